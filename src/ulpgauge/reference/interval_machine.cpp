@@ -1,0 +1,116 @@
+#include "ulpgauge/reference/interval_machine.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "ulpgauge/number/rational.hpp"
+
+namespace ulpgauge {
+namespace {
+
+Interval as_number(const Truth& truth) { return select(truth, 1, 0); }
+
+Interval ulp_base(const Interval& a, const Format& subject) {
+  if (a.existence() == Existence::none) {
+    return a;
+  }
+  const Instruction on_points{Op::ulp_base, Rounding::subject, {}, 0};
+  const auto at = [&](const Real& x) { return apply_rounded(on_points, subject, x, x, x); };
+  const Interval size = abs(a);
+  return {Interval(at(size.lower()), at(size.upper())).bounds(), a.existence()};
+}
+
+} // namespace
+
+Interval apply_exact(Op op, const Format& subject, const Interval& a, const Interval& b,
+                     const Interval& c) {
+  switch (op) {
+  case Op::eps: return Interval(Real::power_of_two(1 - subject.precision));
+  case Op::tiny: return Interval(Real::power_of_two(subject.emin));
+  case Op::pi: return Interval::pi();
+  case Op::convert: return a;
+  case Op::neg: return -a;
+  case Op::abs: return abs(a);
+  case Op::sqrt: return sqrt(a);
+  case Op::sin: return sin(a);
+  case Op::cos: return cos(a);
+  case Op::asin: return asin(a);
+  case Op::acos: return acos(a);
+  case Op::ulp_base: return ulp_base(a, subject);
+  case Op::is_finite: return as_number(is_finite(a));
+  case Op::add: return a + b;
+  case Op::sub: return a - b;
+  case Op::mul: return a * b;
+  case Op::div: return a / b;
+  case Op::min: return min(a, b);
+  case Op::max: return max(a, b);
+  case Op::atan2: return atan2(a, b);
+  case Op::less: return as_number(a < b);
+  case Op::less_equal: return as_number(a <= b);
+  case Op::equal: return as_number(a == b);
+  case Op::fma: return fma(a, b, c);
+  case Op::select: return select(a != 0, b, c);
+  case Op::input:
+  case Op::constant: break;
+  }
+  throw std::logic_error("inputs and constants are not operations");
+}
+
+IntervalMachine::IntervalMachine(const Tape& tape, const Format& format)
+    : tape_(&tape), format_(format), rounded_(tape, format), values_(tape.code.size()),
+      lifted_(tape.outputs) {
+  for (const Instruction& instruction : tape.code) {
+    if (instruction.rounding == Rounding::exact) {
+      std::copy_n(instruction.operands.begin(), arity(instruction.op), std::back_inserter(lifted_));
+    }
+  }
+  std::erase_if(lifted_, [&](Node node) { return tape.code[node].rounding == Rounding::exact; });
+  std::sort(lifted_.begin(), lifted_.end());
+  lifted_.erase(std::unique(lifted_.begin(), lifted_.end()), lifted_.end());
+}
+
+void IntervalMachine::load(std::span<const Real> rounded_inputs) {
+  rounded_.run(rounded_inputs);
+  for (const Node node : lifted_) {
+    values_[node] = Interval(rounded_.value(node));
+  }
+}
+
+void IntervalMachine::enclose(std::span<const Interval> exact_inputs) {
+  enclose_constants();
+  const std::size_t first_exact_input = tape_->input_count - exact_inputs.size();
+  for (std::size_t n = 0; n < values_.size(); ++n) {
+    const Instruction& instruction = tape_->code[n];
+    if (instruction.rounding != Rounding::exact || instruction.op == Op::constant) {
+      continue;
+    }
+    const auto [a, b, c] = instruction.operands;
+    values_[n] = instruction.op == Op::input
+                     ? exact_inputs[instruction.index - first_exact_input]
+                     : apply_exact(instruction.op, format_, values_[a], values_[b], values_[c]);
+  }
+}
+
+void IntervalMachine::enclose_constants() {
+  if (constants_precision_ == PrecisionScope::current()) {
+    return;
+  }
+  constants_precision_ = PrecisionScope::current();
+  for (std::size_t n = 0; n < values_.size(); ++n) {
+    const Instruction& instruction = tape_->code[n];
+    if (instruction.op == Op::constant && instruction.rounding == Rounding::exact) {
+      values_[n] = ulpgauge::enclose(Rational(tape_->literals[instruction.index]));
+    }
+  }
+}
+
+std::vector<Interval> IntervalMachine::outputs() const {
+  std::vector<Interval> result;
+  result.reserve(tape_->outputs.size());
+  for (const Node output : tape_->outputs) {
+    result.push_back(values_[output]);
+  }
+  return result;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,164 @@
+#include "ulpgauge/tape/builder.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+
+Node TapeBuilder::input(Rounding rounding) {
+  return intern({Op::input, rounding, {}, static_cast<std::uint32_t>(tape_.input_count++)});
+}
+
+std::vector<Node> TapeBuilder::inputs(std::size_t count, Rounding rounding) {
+  std::vector<Node> nodes(count);
+  for (Node& node : nodes) {
+    node = input(rounding);
+  }
+  return nodes;
+}
+
+Node TapeBuilder::constant(double value, Rounding rounding) {
+  if (!std::isfinite(value)) {
+    throw InputError("a constant must be finite");
+  }
+  const Node size = intern_literal(Rational(value).get_str(), rounding);
+  return value == 0 && std::signbit(value) ? apply(Op::neg, rounding, size) : size;
+}
+
+Node TapeBuilder::literal(std::string_view text, Rounding rounding) {
+  const std::size_t slash = text.find('/');
+  const auto numerator = parse_rational(text.substr(0, slash));
+  const auto denominator =
+      parse_rational(slash == std::string_view::npos ? "1" : text.substr(slash + 1));
+  if (!numerator || !denominator || *denominator == 0) {
+    throw InputError(quote(text) + " is not a number, or its exponent is too large");
+  }
+  return intern_literal(Rational(*numerator / *denominator).get_str(), rounding);
+}
+
+Node TapeBuilder::apply(Op op, Rounding rounding, Node a, Node b, Node c) {
+  if (op == Op::convert && at(a).rounding == rounding) {
+    return a;
+  }
+  if ((op == Op::add || op == Op::mul) && fingerprints_.at(b) < fingerprints_.at(a)) {
+    std::swap(a, b);
+  }
+  const std::array<Node, 3> operands{a, b, c};
+  const bool may_narrow = op == Op::convert || op == Op::is_finite;
+  const Rounding widest = may_narrow && rounding == Rounding::subject ? Rounding::wide : rounding;
+  Instruction instruction{op, rounding, {}, 0};
+  for (std::size_t k = 0; k < arity(op); ++k) {
+    if (at(operands[k]).rounding > widest) {
+      throw std::logic_error("a rounded " + std::string(name_of(op)) + " reads a wider operand");
+    }
+    instruction.operands[k] = operands[k];
+  }
+  return intern(instruction);
+}
+
+std::vector<Node> TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
+                                      std::optional<Rounding> rounding) {
+  if (arguments.size() != tape.input_count) {
+    throw std::logic_error("a tape is spliced with the wrong number of arguments");
+  }
+  std::vector<Node> copy(tape.code.size());
+  for (std::size_t n = 0; n < copy.size(); ++n) {
+    const Instruction& instruction = tape.code[n];
+    const Rounding applied = rounding.value_or(instruction.rounding);
+    const auto [a, b, c] = instruction.operands;
+    if (instruction.op == Op::input) {
+      copy[n] = arguments[instruction.index];
+    } else if (instruction.op == Op::constant) {
+      copy[n] = intern_literal(tape.literals[instruction.index], applied);
+    } else {
+      copy[n] = apply(instruction.op, applied, copy[a], copy[b], copy[c]);
+    }
+  }
+  std::vector<Node> outputs;
+  outputs.reserve(tape.outputs.size());
+  for (const Node output : tape.outputs) {
+    outputs.push_back(copy[output]);
+  }
+  return outputs;
+}
+
+Tape TapeBuilder::finish(std::span<const Node> outputs) const {
+  constexpr Node unplaced = ~Node{0};
+  Tape tape{tape_.input_count, {}, {}, {}};
+  std::vector<Node> moved_to(size(), unplaced);
+  // Depth first, on a stack of its own: a tape can be deeper than the call stack.
+  std::vector<Node> pending(outputs.rbegin(), outputs.rend());
+  while (!pending.empty()) {
+    const Node node = pending.back();
+    Instruction instruction = at(node);
+    for (std::size_t k = arity(instruction.op); k-- > 0;) {
+      Node& operand = instruction.operands[k];
+      if (moved_to[operand] == unplaced) {
+        pending.push_back(operand);
+      }
+      operand = moved_to[operand];
+    }
+    if (pending.back() != node) {
+      continue;
+    }
+    pending.pop_back();
+    if (moved_to[node] != unplaced) {
+      continue;
+    }
+    if (instruction.op == Op::constant) {
+      instruction.index = static_cast<std::uint32_t>(tape.literals.size());
+      tape.literals.push_back(literal_at(node));
+    }
+    moved_to[node] = static_cast<Node>(tape.code.size());
+    tape.code.push_back(instruction);
+  }
+  for (const Node output : outputs) {
+    tape.outputs.push_back(moved_to[output]);
+  }
+  return tape;
+}
+
+std::uint64_t TapeBuilder::fingerprint(const Instruction& instruction) const {
+  std::uint64_t hash = 0;
+  const auto mix = [&](std::uint64_t word) {
+    hash = (hash + word + 1) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 29U;
+  };
+  mix(static_cast<std::uint64_t>(instruction.op));
+  if (instruction.op == Op::input) {
+    mix(instruction.index);
+  } else if (instruction.op == Op::constant) {
+    for (const char digit : tape_.literals[instruction.index]) {
+      mix(static_cast<unsigned char>(digit));
+    }
+  }
+  for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+    mix(fingerprints_[instruction.operands[k]]);
+  }
+  return hash;
+}
+
+Node TapeBuilder::intern(const Instruction& instruction) {
+  const auto [place, is_new] = nodes_.try_emplace(instruction, static_cast<Node>(size()));
+  if (is_new) {
+    fingerprints_.push_back(fingerprint(instruction));
+    tape_.code.push_back(instruction);
+  }
+  return place->second;
+}
+
+Node TapeBuilder::intern_literal(const std::string& lowest_terms, Rounding rounding) {
+  const auto [place, is_new] =
+      literal_indices_.try_emplace(lowest_terms, static_cast<std::uint32_t>(tape_.literals.size()));
+  if (is_new) {
+    tape_.literals.push_back(lowest_terms);
+  }
+  return intern({Op::constant, rounding, {}, place->second});
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,40 @@
+#include "ulpgauge/tape/tracer.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace ulpgauge {
+namespace {
+
+thread_local TapeBuilder* scoped_builder = nullptr;
+
+TracedCondition combine(Op op, TracedCondition a, TracedCondition b) {
+  TapeBuilder& builder = TraceScope::builder();
+  const Rounding rounding = std::max(builder.at(a.node).rounding, builder.at(b.node).rounding);
+  return {builder.apply(op, rounding, a.node, b.node)};
+}
+
+} // namespace
+
+TraceScope::TraceScope(TapeBuilder& builder) : outer_(std::exchange(scoped_builder, &builder)) {}
+
+TraceScope::~TraceScope() { scoped_builder = outer_; }
+
+TapeBuilder& TraceScope::builder() {
+  if (scoped_builder == nullptr) {
+    throw std::logic_error("a traced scalar is used outside a TraceScope");
+  }
+  return *scoped_builder;
+}
+
+TracedCondition operator!(TracedCondition a) {
+  TapeBuilder& builder = TraceScope::builder();
+  return combine(Op::sub, {builder.constant(1, builder.at(a.node).rounding)}, a);
+}
+
+TracedCondition operator&&(TracedCondition a, TracedCondition b) { return combine(Op::min, a, b); }
+
+TracedCondition operator||(TracedCondition a, TracedCondition b) { return combine(Op::max, a, b); }
+
+} // namespace ulpgauge
