@@ -1,0 +1,2 @@
+# Sources that the build generates for the library.
+proof_sources = []

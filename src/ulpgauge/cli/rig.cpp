@@ -1,0 +1,11 @@
+// Not written yet.
+#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge::cli {
+
+Verb rig_verb() {
+  return {"rig", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+}
+
+} // namespace ulpgauge::cli

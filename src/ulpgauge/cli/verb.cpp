@@ -1,0 +1,47 @@
+#include "ulpgauge/cli/verb.hpp"
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::cli {
+
+std::string Arguments::text(const std::string& name) const {
+  return has(name) ? values.at(name).back() : std::string();
+}
+
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  return has(name) ? values.at(name) : std::vector<std::string>();
+}
+
+std::optional<double> Arguments::number(const std::string& name) const {
+  if (!has(name)) {
+    return std::nullopt;
+  }
+  const auto value = parse_number(text(name), Format::binary64());
+  if (!value || !value->is_finite()) {
+    throw InputError(name, quote(text(name)) + " is not a finite number");
+  }
+  return value->to_double();
+}
+
+std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
+  if (!has(name)) {
+    return std::nullopt;
+  }
+  std::string digits = text(name);
+  std::erase(digits, '_');
+  const auto value = parse_rational(digits);
+  if (!value || value->get_den() != 1 || *value < 0 || !value->get_num().fits_slong_p()) {
+    throw InputError(name, quote(text(name)) + " is not a whole number from 0 to 2^63 - 1");
+  }
+  return value->get_num().get_ui();
+}
+
+Format Arguments::format(const Format& fallback) const {
+  return has("--format") ? at_place("--format", [&] { return Format::parse(text("--format")); })
+                         : fallback;
+}
+
+} // namespace ulpgauge::cli

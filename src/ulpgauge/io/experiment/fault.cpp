@@ -1,0 +1,8 @@
+// Not written yet.
+#include "ulpgauge/io/experiment/readers.hpp"
+
+namespace ulpgauge {
+
+void read_fault(const CaseSource&, Trial&) {}
+
+} // namespace ulpgauge

@@ -1,0 +1,92 @@
+#include "ulpgauge/io/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+struct Closer {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, Closer>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+[[noreturn]] void fail(const std::filesystem::path& path, std::string_view action,
+                       const std::error_code& error) {
+  throw InputError(printable(path.string()), fmt::format("cannot {}: {}", action, error.message()));
+}
+
+std::filesystem::path scratch_in(const std::filesystem::path& folder) {
+  return folder / fmt::format(".ulpgauge-{}-{}.tmp", getpid(), gettid());
+}
+
+/// Writes through to the disk, and leaves no file behind on failure.
+std::error_code write_new(const std::filesystem::path& path, std::string_view content) {
+  const File file(std::fopen(path.c_str(), "wb"));
+  if (file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+      std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0) {
+    return {};
+  }
+  const std::error_code error = last_error();
+  unlink(path.c_str());
+  return error;
+}
+
+} // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t limit) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) {
+    fail(path, "read", last_error());
+  }
+  std::string content;
+  std::array<char, 1U << 16U> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    content.append(buffer.data(), count);
+    if (content.size() > limit) {
+      throw InputError(printable(path.string()),
+                       fmt::format("the file is larger than the limit of {} bytes", limit));
+    }
+  }
+  if (std::ferror(file.get()) != 0) {
+    fail(path, "read", last_error());
+  }
+  return content;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view content) {
+  const std::filesystem::path scratch = scratch_in(path.parent_path());
+  std::error_code error = write_new(scratch, content);
+  if (!error) {
+    std::filesystem::rename(scratch, path, error);
+  }
+  if (error) {
+    unlink(scratch.c_str());
+    fail(path, "write", error);
+  }
+}
+
+void prepare_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error) {
+    error = write_new(scratch_in(folder), std::string(1U << 16U, '\0'));
+    unlink(scratch_in(folder).c_str());
+  }
+  if (error) {
+    fail(folder, "write in this folder", error);
+  }
+}
+
+} // namespace ulpgauge

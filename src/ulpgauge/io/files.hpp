@@ -1,0 +1,20 @@
+// Whole files. Failures throw InputError, naming the path and the cause.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace ulpgauge {
+
+/// Refuses a file of more than `limit` bytes without reading it all.
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Afterwards the path holds all of `content` or, on any failure or crash, what it held before.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// Makes the folder if need be, and shows that a file can be written there.
+void prepare_folder(const std::filesystem::path& folder);
+
+} // namespace ulpgauge

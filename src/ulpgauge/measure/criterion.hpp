@@ -1,0 +1,51 @@
+// A criterion: how a sample's error is counted, and the limit that it is held to.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/catalog/kernel.hpp"
+
+namespace ulpgauge {
+
+struct CriterionText {
+  std::string base = "1";
+  /// Replaces abs(computed - out); its absolute value is taken. May have any shape.
+  std::string error;
+  /// The output groups or columns that count; all of them if empty.
+  std::vector<std::string> outputs;
+  /// abs + rel * max(|computed|, |exact|) is forgiven before the rest is counted.
+  double abs = 0;
+  double rel = 0;
+  /// Whether the unit is eps * base, or just the base.
+  bool in_ulps = true;
+  /// Whether a computed NaN or infinity is an infinite error, or only data for `error`.
+  bool watches_outputs = true;
+  std::optional<double> limit;
+};
+
+/// A sample's error is the largest, over the terms, of deviation / unit.
+struct Criterion {
+  struct Term {
+    std::string label;
+    /// Output columns: if one is computed as NaN or infinity, the term is infinite.
+    std::vector<std::size_t> watched;
+  };
+
+  CriterionText text;
+  std::vector<Term> terms;
+  /// Inputs: the kernel's and the computed outputs (rounded), then the exact outputs and a loop's
+  /// extras (exact). Outputs: every term's deviation, and then every term's unit.
+  Tape tape;
+  /// The output columns that count.
+  std::vector<std::size_t> outputs;
+  /// Goal::base, where there is no `error` and the base needs only the inputs and `out`.
+  std::optional<Tape> plain_base;
+};
+
+/// Throws InputError for a bad expression, a wrong shape or an unknown output.
+Criterion compile_criterion(const Kernel& kernel, CriterionText text);
+
+} // namespace ulpgauge

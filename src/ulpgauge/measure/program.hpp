@@ -1,0 +1,37 @@
+// A program: a subject, its meaning and any criteria on one tape, for either tier to run.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "ulpgauge/measure/criterion.hpp"
+
+namespace ulpgauge {
+
+struct Program {
+  /// Nodes of `tape`. The term's value is deviation / unit, and the deviation is never negative.
+  struct Term {
+    Node deviation = 0;
+    Node unit = 0;
+    /// If one of these is not finite, the term is infinite and its deviation means nothing.
+    std::vector<Node> watched;
+  };
+  struct Test {
+    std::vector<Term> terms;
+    /// The exact outputs that must exist for the sample to count.
+    std::vector<Node> required;
+  };
+
+  /// Its inputs are the kernel's; then, for a compiled subject or a loop, the computed outputs;
+  /// then, for a loop, what that encloses. Every node named here is among its outputs.
+  Tape tape;
+  std::vector<Node> computed;
+  std::vector<Node> exact;
+  /// One for each criterion.
+  std::vector<Test> tests;
+};
+
+Program link_program(const Kernel& kernel, std::span<const Criterion> criteria);
+
+} // namespace ulpgauge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "ulpgauge/measure/criterion.hpp"
+#include "ulpgauge/number/block.hpp"
+
+namespace ulpgauge {
+
+/// One criterion's error on every lane. A lane with NaN at either end says nothing. Any other
+/// promises that the sample counts (it is not excluded), and that lo <= error <= hi.
+struct LaneBounds {
+  Lanes lo;
+  Lanes hi;
+};
+
+/// A quick tier in front of the MPFR ladder, for one thread.
+class Screen {
+public:
+  virtual ~Screen() = default;
+  /// `bounds` has an entry for each criterion.
+  virtual void bound(const Block& inputs, std::span<LaneBounds> bounds) = 0;
+};
+
+/// Gives null where it has no screen for the case.
+using ScreenFactory = std::function<std::unique_ptr<Screen>(const Kernel&, const Format&,
+                                                            std::span<const Criterion>)>;
+
+/// The vector ball tier, for binary32 and binary64 kernels without a loop.
+std::unique_ptr<Screen> make_ball_screen(const Kernel& kernel, const Format& format,
+                                         std::span<const Criterion> criteria);
+
+} // namespace ulpgauge

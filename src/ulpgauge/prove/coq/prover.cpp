@@ -1,0 +1,8 @@
+// Not written yet.
+#include "ulpgauge/prove/goal.hpp"
+
+namespace ulpgauge {
+
+std::optional<Proof> prove_by_theorem(const Goal&) { return {}; }
+
+} // namespace ulpgauge

@@ -1,0 +1,217 @@
+// Results: all that a run found, and all that a report may show. docs/results.md gives the JSON.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ulpgauge {
+
+/// Names and values, in a fixed order.
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+/// A true value lies between the two. Either may be infinite.
+struct Bracket {
+  double lo = 0;
+  double hi = 0;
+};
+
+enum class Verdict : std::uint8_t {
+  proved,
+  refuted,
+  held,
+  undecided,
+  /// The claim has no limit.
+  measured,
+};
+
+enum class Expectation : std::uint8_t {
+  /// Met by `proved` too.
+  held,
+  proved,
+  refuted,
+  /// For a study in which the verdict turns as a setting varies.
+  any,
+};
+
+/// In rising order of what decides the exit code.
+enum class Outcome : std::uint8_t { as_expected, open, wrong };
+
+struct Witness {
+  Bracket error;
+  /// The output, or the term of an `error` expression, that has this error.
+  std::string output;
+  /// By column, in hex.
+  Fields inputs;
+  /// "sweep", "search" or "table".
+  std::string found_by;
+  /// In a table, where the first data row is 1.
+  std::optional<std::uint64_t> row;
+  /// Where it lies in a model: file, clip, time and node.
+  Fields place;
+  /// A shell command that shows this error again.
+  std::string replay;
+};
+
+struct HistogramBin {
+  /// The first bin starts at 0, and that of infinite errors has both ends infinite.
+  Bracket errors;
+  std::uint64_t count = 0;
+};
+
+struct Quantile {
+  double fraction = 0;
+  Bracket error;
+};
+
+/// Whether a tolerance is too large.
+struct Audit {
+  struct Fault {
+    std::string name;
+    /// For a fault that has a size: the smallest that the tolerance caught.
+    std::optional<double> size;
+    bool caught = false;
+  };
+
+  /// The tolerance over the worst error found.
+  Bracket slack;
+  /// Its spread: `fraction` of the samples have at most this much slack.
+  std::vector<Quantile> slack_quantiles;
+  std::vector<Fault> faults;
+};
+
+struct ClaimResult {
+  std::string name;
+  /// The author's words on what the claim shows.
+  std::string note;
+  std::string kernel;
+  std::string format;
+  /// The case of a study that this is; empty outside one.
+  Fields vary;
+
+  std::string base;
+  /// The expression measured, where that is not abs(computed - out).
+  std::string error;
+  std::vector<std::string> outputs;
+  /// What `ulps`, the histogram and every error here are counted in.
+  std::string unit = "ulps";
+  std::optional<double> ulps;
+  double abs = 0;
+  double rel = 0;
+
+  Expectation expect = Expectation::held;
+  Verdict verdict = Verdict::undecided;
+
+  /// The sweep's, excluded and unresolved ones included.
+  std::uint64_t samples = 0;
+  std::uint64_t excluded = 0;
+  std::uint64_t unresolved = 0;
+  std::uint64_t exceeded = 0;
+  std::uint64_t search_evaluations = 0;
+  std::vector<HistogramBin> histogram;
+  std::vector<Quantile> quantiles;
+  std::optional<Witness> worst;
+
+  /// The best bound proved over the whole domain, even if it is above `ulps`.
+  std::optional<double> proved_ulps;
+  std::string proved_by;
+  std::string proof_detail;
+
+  std::optional<Audit> audit;
+};
+
+/// The data of one plot.
+struct Series {
+  struct Point {
+    double x = 0;
+    /// Names the point where the x axis is not numeric.
+    std::string label;
+    Bracket y;
+  };
+  struct Line {
+    std::string name;
+    std::vector<Point> points;
+  };
+
+  std::string title;
+  std::string x_label;
+  std::string y_label;
+  bool log_x = false;
+  std::vector<Line> lines;
+};
+
+/// A count of the samples on which a condition holds.
+struct Finding {
+  std::string name;
+  std::string note;
+  std::string condition;
+  Fields vary;
+  std::uint64_t samples = 0;
+  std::uint64_t count = 0;
+  /// Samples on which the condition has no value, or could not be decided.
+  std::uint64_t undecided = 0;
+  /// The first sample that meets it, in hex.
+  Fields example;
+};
+
+/// Something that an author says or relies on, judged by claims and findings of the experiment.
+struct Statement {
+  std::string id;
+  std::string name;
+  std::string note;
+  /// The names of the claims and findings that it rests on.
+  std::vector<std::string> evidence;
+  Verdict verdict = Verdict::undecided;
+};
+
+/// All that it takes to repeat a run.
+struct Provenance {
+  /// The experiment file's name and whole text.
+  std::string file;
+  std::string text;
+  /// From the command line: "samples" and "seed".
+  Fields overrides;
+  /// Paths as the experiment gives them, with the SHA-256 of each.
+  Fields input_files;
+};
+
+/// The only part of the results that may differ between two runs of one experiment.
+struct RunRecord {
+  double seconds = 0;
+  unsigned threads = 1;
+  unsigned ranks = 1;
+  std::uint64_t resumed_samples = 0;
+  /// The folder that the experiment's relative paths start from.
+  std::string folder;
+  /// Version, compiler, flags, CPU, vector target and reference tier.
+  Fields platform;
+};
+
+struct Results {
+  std::string title;
+  std::string description;
+  std::string kernel;
+  std::string format;
+  std::uint64_t seed = 0;
+  std::vector<ClaimResult> claims;
+  std::vector<Series> series;
+  std::vector<Finding> findings;
+  std::vector<Statement> statements;
+  Provenance experiment;
+  RunRecord run;
+};
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Expectation expectation);
+/// Both throw InputError.
+Verdict parse_verdict(std::string_view name);
+Expectation parse_expectation(std::string_view name);
+
+Outcome outcome_of(const ClaimResult& claim);
+/// 0, 3 or 1.
+int exit_code(Outcome outcome);
+
+} // namespace ulpgauge

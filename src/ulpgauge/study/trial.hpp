@@ -1,0 +1,45 @@
+// A trial: one case of an experiment, ready to run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/measure/problem.hpp"
+#include "ulpgauge/study/results.hpp"
+
+namespace ulpgauge {
+
+/// What a claim or a finding has besides its criterion.
+struct Claim {
+  std::string name;
+  std::string note;
+  /// "FILE:LINE", for messages.
+  std::string place;
+  std::string unit = "ulps";
+  Expectation expect = Expectation::held;
+  /// A finding counts the samples that exceed its criterion, and has no verdict.
+  bool is_finding = false;
+  bool audit = false;
+};
+
+struct Trial {
+  Problem problem;
+  /// One for each criterion.
+  std::vector<Claim> claims;
+  Fields vary;
+  std::uint64_t seed = 1;
+  std::uint64_t samples = 0;
+  /// For each claim; 0 for no search.
+  std::uint64_t search_evaluations = 0;
+  /// Whether `ulpgauge check` knows the kernel by name, and so can replay a witness.
+  bool is_catalogued = true;
+  /// If present, completes a witness: its place in a model, say.
+  std::function<void(std::span<const Real> inputs, Witness&)> describe;
+  /// The files that it read, as the experiment names them.
+  std::vector<std::string> input_files;
+};
+
+} // namespace ulpgauge

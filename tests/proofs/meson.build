@@ -1,0 +1,1 @@
+# Rechecks the theorems.
