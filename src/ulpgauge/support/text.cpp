@@ -2,28 +2,15 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
 
 #include <fmt/core.h>
+
+#include "ulpgauge/support/spelling.hpp"
 
 namespace ulpgauge {
 namespace {
 
 constexpr std::size_t longest_quote = 80;
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t k = 1; k < row.size(); ++k) {
-      const std::size_t replaced = diagonal + (letter == to[k - 1] ? 0 : 1);
-      diagonal = row[k];
-      row[k] = std::min({replaced, row[k] + 1, row[k - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 /// The length of the printable UTF-8 character that starts `text`, or 0 if there is none.
 std::size_t printable_length(std::string_view text) {

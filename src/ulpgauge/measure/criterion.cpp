@@ -1,0 +1,189 @@
+#include "ulpgauge/measure/criterion.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/loop.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/tracer.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// Gives each group, and each of its columns, the name that `rename` makes of its own.
+template <class Rename>
+void bind_groups(Scope& scope, std::span<const Group> groups, std::span<const Node> nodes,
+                 Rename rename) {
+  for (const Group& group : groups) {
+    const auto own = nodes.first(group.columns.size());
+    nodes = nodes.subspan(own.size());
+    for (std::size_t k = 0; k < own.size(); ++k) {
+      scope.values[rename(group.columns[k])] = {{}, {own[k]}};
+    }
+    scope.values[rename(group.name)] = {group.shape, {own.begin(), own.end()}};
+  }
+}
+
+/// A criterion's tape with its inputs in place, and the names that expressions have for them.
+struct Workbench {
+  explicit Workbench(const Kernel& kernel) {
+    const std::size_t output_count = columns_of(kernel.outputs).size();
+    const std::vector<Group> extras = kernel.loop ? kernel.loop->extras() : std::vector<Group>();
+    inputs = builder.inputs(columns_of(kernel.inputs).size());
+    computed = builder.inputs(output_count, Rounding::wide);
+    exact = builder.inputs(output_count, Rounding::exact);
+    const auto extra_nodes = builder.inputs(columns_of(extras).size(), Rounding::exact);
+
+    const auto as_it_is = [](const std::string& name) { return name; };
+    bind_groups(scope, kernel.outputs, computed, [](const std::string& name) {
+      return name.starts_with("out") ? "computed" + name.substr(3) : "computed_" + name;
+    });
+    bind_groups(scope, kernel.outputs, exact, as_it_is);
+    bind_groups(scope, extras, extra_nodes, as_it_is);
+    shape = kernel.outputs.size() == 1 ? kernel.outputs[0].shape : Shape{output_count, 1};
+    scope.values["computed"] = {shape, computed};
+    scope.values["out"] = {shape, exact};
+    Tensor& ulp = scope.values["ulp"] = {shape, exact};
+    for (Node& node : ulp.nodes) {
+      node = builder.apply(Op::ulp_base, Rounding::exact, node);
+    }
+    bind_groups(scope, kernel.inputs, inputs, as_it_is);
+    for (const RoundedBase& base : kernel.rounded_bases) {
+      const std::vector<Node> nodes = builder.splice(base.tape, inputs);
+      scope.values[base.name] = {{nodes.size(), 1}, nodes};
+    }
+    scope.definitions = kernel.definitions;
+  }
+
+  TapeBuilder builder;
+  Scope scope;
+  /// Of `out`.
+  Shape shape;
+  std::vector<Node> inputs;
+  std::vector<Node> computed;
+  std::vector<Node> exact;
+};
+
+std::vector<std::size_t> select_outputs(const Kernel& kernel,
+                                        const std::vector<std::string>& wanted) {
+  std::vector<std::string> valid;
+  std::vector<std::size_t> selected;
+  std::size_t index = 0;
+  const auto is_wanted = [&](const std::string& name) {
+    valid.push_back(name);
+    return wanted.empty() || std::count(wanted.begin(), wanted.end(), name) != 0;
+  };
+  for (const Group& group : kernel.outputs) {
+    const bool whole = is_wanted(group.name);
+    for (const std::string& column : group.columns) {
+      if (is_wanted(column) || whole) {
+        selected.push_back(index);
+      }
+      ++index;
+    }
+  }
+  for (const std::string& name : wanted) {
+    if (std::count(valid.begin(), valid.end(), name) == 0) {
+      throw InputError(unknown_name("output", name, valid));
+    }
+  }
+  return selected;
+}
+
+/// One base for each term. `measured` is the shape that the terms, at `places`, are picked from.
+std::vector<Node> bases_of_terms(const Tensor& base, const Shape& measured,
+                                 const std::vector<std::size_t>& places, const std::string& text) {
+  if (base.shape != measured && base.shape == Shape{places.size(), 1} &&
+      places.size() < measured.size()) {
+    return base.nodes;
+  }
+  if (base.shape != measured && base.nodes.size() != 1) {
+    throw InputError(fmt::format("wrong shape: the base {} is {}, but must be a scalar or {}",
+                                 quote(text), base.shape.describe(), measured.describe()));
+  }
+  std::vector<Node> nodes;
+  nodes.reserve(places.size());
+  for (const std::size_t place : places) {
+    nodes.push_back(base.nodes[base.nodes.size() == 1 ? 0 : place]);
+  }
+  return nodes;
+}
+
+Node forgive(TracedExact deviation, TracedExact magnitude, const CriterionText& text) {
+  if (text.abs == 0 && text.rel == 0) {
+    return deviation.node();
+  }
+  return max(deviation - (text.abs + text.rel * magnitude), 0).node();
+}
+
+/// `bases` as a function of the kernel's inputs alone, if that is what it is.
+std::optional<Tape> over_inputs(const Kernel& kernel, const Workbench& bench, const Tape& bases) {
+  const auto is_computed = [&](const Instruction& instruction) {
+    return instruction.op == Op::input && instruction.rounding == Rounding::wide;
+  };
+  if (std::any_of(bases.code.begin(), bases.code.end(), is_computed)) {
+    return std::nullopt;
+  }
+  if (kernel.loop) {
+    return Tape();
+  }
+  TapeBuilder builder;
+  std::vector<Node> arguments = builder.inputs(bench.inputs.size());
+  const std::vector<Node> exact = builder.splice(kernel.meaning, arguments);
+  arguments.resize(arguments.size() + bench.computed.size());
+  arguments.insert(arguments.end(), exact.begin(), exact.end());
+  return builder.finish(builder.splice(bases, arguments));
+}
+
+} // namespace
+
+Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
+  Workbench bench(kernel);
+  const TraceScope tracing(bench.builder);
+  Criterion criterion;
+  criterion.outputs = select_outputs(kernel, text.outputs);
+  const Tensor base = compile_expression(text.base, bench.scope, bench.builder);
+  const auto watching = [&](const std::vector<std::size_t>& outputs) {
+    return text.watches_outputs ? outputs : std::vector<std::size_t>();
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Node> bases;
+  if (text.error.empty()) {
+    const std::vector<std::string> columns = columns_of(kernel.outputs);
+    for (const std::size_t output : criterion.outputs) {
+      const auto computed = TracedExact::of(bench.computed[output]);
+      const auto exact = TracedExact::of(bench.exact[output]);
+      nodes.push_back(forgive(abs(computed - exact), max(abs(computed), abs(exact)), text));
+      criterion.terms.push_back({columns[output], watching({output})});
+    }
+    bases = bases_of_terms(base, bench.shape, criterion.outputs, text.base);
+    criterion.plain_base = over_inputs(kernel, bench, bench.builder.finish(bases));
+  } else {
+    if (text.rel != 0) {
+      throw InputError("rel has no meaning beside an error expression; put the term in the base");
+    }
+    const Tensor error = compile_expression(text.error, bench.scope, bench.builder);
+    std::vector<std::size_t> places(error.nodes.size());
+    std::iota(places.begin(), places.end(), 0);
+    for (const std::size_t place : places) {
+      nodes.push_back(forgive(abs(TracedExact::of(error.nodes[place])), 0, text));
+      criterion.terms.push_back({places.size() == 1 ? "error" : fmt::format("error[{}]", place),
+                                 watching(criterion.outputs)});
+    }
+    bases = bases_of_terms(base, error.shape, places, text.base);
+  }
+
+  for (const Node term_base : bases) {
+    nodes.push_back(text.in_ulps ? (TracedExact::eps() * TracedExact::of(term_base)).node()
+                                 : bench.builder.apply(Op::convert, Rounding::exact, term_base));
+  }
+  criterion.tape = bench.builder.finish(nodes);
+  criterion.text = std::move(text);
+  return criterion;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,64 @@
+#include "ulpgauge/measure/program.hpp"
+
+#include "ulpgauge/catalog/loop.hpp"
+
+namespace ulpgauge {
+namespace {
+
+void append(std::vector<Node>& to, const std::vector<Node>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+} // namespace
+
+Program link_program(const Kernel& kernel, std::span<const Criterion> criteria) {
+  const std::size_t output_count = columns_of(kernel.outputs).size();
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(columns_of(kernel.inputs).size());
+  const std::vector<Node> computed = kernel.loop || kernel.compiled
+                                         ? builder.inputs(output_count)
+                                         : builder.splice(kernel.subject, inputs);
+  const std::vector<Node> enclosed =
+      kernel.loop
+          ? builder.inputs(output_count + columns_of(kernel.loop->extras()).size(), Rounding::exact)
+          : builder.splice(kernel.meaning, inputs);
+
+  std::vector<Node> arguments = inputs;
+  append(arguments, computed);
+  append(arguments, enclosed);
+  std::vector<Node> outputs(arguments.begin() + std::ssize(inputs),
+                            arguments.begin() + std::ssize(inputs) + 2 * std::ssize(computed));
+  for (const Criterion& criterion : criteria) {
+    append(outputs, builder.splice(criterion.tape, arguments));
+  }
+
+  Program program{builder.finish(outputs), {}, {}, {}};
+  std::span<const Node> unread(program.tape.outputs);
+  const auto take = [&](std::size_t count) {
+    const auto taken = unread.first(count);
+    unread = unread.subspan(count);
+    return std::vector<Node>(taken.begin(), taken.end());
+  };
+  program.computed = take(output_count);
+  program.exact = take(output_count);
+  for (const Criterion& criterion : criteria) {
+    const std::vector<Node> deviations = take(criterion.terms.size());
+    const std::vector<Node> units = take(criterion.terms.size());
+    Program::Test& test = program.tests.emplace_back();
+    for (std::size_t t = 0; t < criterion.terms.size(); ++t) {
+      test.terms.push_back({deviations[t], units[t], {}});
+      for (const std::size_t output : criterion.terms[t].watched) {
+        test.terms.back().watched.push_back(program.computed[output]);
+      }
+    }
+    // A condition that only counts samples can have a value where the meaning has none.
+    for (const std::size_t output : criterion.outputs) {
+      if (criterion.text.watches_outputs) {
+        test.required.push_back(program.exact[output]);
+      }
+    }
+  }
+  return program;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,57 @@
+#include "ulpgauge/study/proofs.hpp"
+
+#include <deque>
+
+namespace ulpgauge {
+namespace {
+
+/// Claims often differ only in their limit, and an analysis can take a second.
+std::optional<Proof> analyse_once(const Goal& goal) {
+  struct Question {
+    Tape subject;
+    Tape meaning;
+    Tape base;
+    Format format;
+    std::vector<std::size_t> outputs;
+    std::vector<Range> box;
+
+    bool operator==(const Question&) const = default;
+  };
+  constexpr std::size_t remembered = 64;
+  thread_local std::deque<std::pair<Question, std::optional<Proof>>> answers;
+
+  Question question{goal.kernel->subject, goal.kernel->meaning, goal.base,
+                    goal.format,          goal.outputs,         goal.box};
+  for (const auto& [asked, answer] : answers) {
+    if (asked == question) {
+      return answer;
+    }
+  }
+  answers.emplace_front(std::move(question), prove_by_analyser(goal));
+  if (answers.size() > remembered) {
+    answers.pop_back();
+  }
+  return answers.front().second;
+}
+
+} // namespace
+
+std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
+  const Criterion& claim = problem.criteria[criterion];
+  // Nothing ties a compiled subject to any tape.
+  if (!claim.plain_base || !claim.text.in_ulps || problem.kernel.compiled) {
+    return std::nullopt;
+  }
+  // abs and rel only forgive, so a bound that ignores them still holds.
+  const Goal goal{&problem.kernel,   problem.format,  claim.outputs,
+                  *claim.plain_base, claim.text.base, problem.domain.box};
+  auto theorem = prove_by_theorem(goal);
+  if (problem.kernel.loop ||
+      (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
+    return theorem;
+  }
+  auto analysis = analyse_once(goal);
+  return theorem && (!analysis || theorem->ulps <= analysis->ulps) ? theorem : analysis;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "ulpgauge/measure/problem.hpp"
+#include "ulpgauge/prove/goal.hpp"
+
+namespace ulpgauge {
+
+/// A bound on one criterion over the problem's whole domain: a checked theorem's if that meets the
+/// limit, and otherwise the smaller of the theorem's and the analyser's.
+std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion);
+
+} // namespace ulpgauge
