@@ -1,0 +1,30 @@
+// From bounds on errors to bounds on ranks, for a whole block at once.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "ulpgauge/measure/meter.hpp"
+
+namespace ulpgauge {
+
+/// Monotone in `error`. Without a limit, pass infinity.
+constexpr Rank rank_of(double error, double limit) {
+  return cell_of(error) | (error > limit ? exceeds_limit : 0);
+}
+
+/// Whether lo <= rank <= hi answers a question of `Reading` with `lo`. For a sweep, `floor` is
+/// the larger of the reading's and of any rank that the block is known to reach.
+constexpr bool answers(Reading::Ask ask, Rank lo, Rank hi, Rank floor) {
+  const bool same_bin = bin_of(lo) == bin_of(hi) && (lo ^ hi) < exceeds_limit;
+  return lo == hi || (hi < floor && (same_bin || ask == Reading::Ask::each_above_floor));
+}
+
+/// Sets the first `size` ranks from the lower bounds, and all others to 0. Gives the lanes on which
+/// that is not yet the answer.
+LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, Reading& reading);
+
+/// The largest of the block.
+Rank top_rank(const Reading& reading);
+
+} // namespace ulpgauge

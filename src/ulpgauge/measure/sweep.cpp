@@ -1,0 +1,127 @@
+#include "ulpgauge/measure/sweep.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+#include <utility>
+
+#include "ulpgauge/measure/meter.hpp"
+#include "ulpgauge/measure/ranking.hpp"
+#include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/sample/draw.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// Few enough that a job is short even if all of it goes to MPFR, and that a small sweep is still
+/// shared out. The screen has no say, so a checkpoint serves either tier.
+std::uint64_t samples_per_job(const Problem& problem, std::uint64_t samples) {
+  if (problem.kernel.loop) {
+    return std::clamp<std::uint64_t>(samples / 16, 1, block_lanes);
+  }
+  std::uint64_t cost = 1 + problem.kernel.subject.code.size() + problem.kernel.meaning.code.size();
+  for (const Criterion& criterion : problem.criteria) {
+    cost += criterion.tape.code.size();
+  }
+  if (problem.format.emulated) {
+    cost *= 16 + static_cast<std::uint64_t>(problem.format.precision) / 4;
+  }
+  constexpr std::uint64_t operations_per_job = 1U << 23U;
+  const std::uint64_t blocks = std::min(operations_per_job / cost, samples / 8) / block_lanes;
+  return block_lanes * std::clamp<std::uint64_t>(blocks, 1, 512);
+}
+
+/// One criterion's tally during a job, with a histogram that is quick to add to.
+class Counter {
+public:
+  /// Also raises the reading's floor past the worst so far: ties go to the earlier sample.
+  void add(Reading& reading, const Block& points, std::uint64_t first) {
+    const auto excluded = static_cast<unsigned>(std::popcount(reading.excluded));
+    const auto unresolved = static_cast<unsigned>(std::popcount(reading.unresolved));
+    tally_.excluded += excluded;
+    tally_.unresolved += unresolved;
+    tally_.counted += points.size() - excluded - unresolved;
+
+    const Rank top = top_rank(reading);
+    for (std::size_t lane = 0; lane < points.size(); ++lane) {
+      ++counts_[reading.rank[lane] >> cell_bits_in_bin];
+    }
+    highest_ = std::max(highest_, top);
+    if (top >= std::max<Rank>(reading.floor[0], 1)) {
+      const auto lane = static_cast<std::size_t>(
+          std::find(reading.rank.begin(), reading.rank.end(), top) - reading.rank.begin());
+      tally_.worst = {top, first + lane, std::vector<double>(points.columns())};
+      for (std::size_t c = 0; c < points.columns(); ++c) {
+        tally_.worst->point[c] = points.column(c)[lane];
+      }
+      reading.floor[0] = top + 1;
+    }
+  }
+
+  /// Gives the tally, and starts afresh.
+  CriterionTally take() {
+    counts_[0] = 0; // Samples that did not count.
+    const auto end = counts_.begin() + (highest_ >> cell_bits_in_bin) + 1;
+    const auto is_used = [](std::uint32_t count) { return count != 0; };
+    for (auto at = counts_.begin(); (at = std::find_if(at, end, is_used)) != end; *at = 0) {
+      const Rank rank = static_cast<Rank>(at - counts_.begin()) << cell_bits_in_bin;
+      tally_.histogram[bin_of(rank)] += *at;
+      tally_.exceeded += rank >= exceeds_limit ? *at : 0;
+    }
+    highest_ = 0;
+    return std::exchange(tally_, {});
+  }
+
+private:
+  CriterionTally tally_;
+  /// By the leading bits of a rank.
+  std::vector<std::uint32_t> counts_ = std::vector<std::uint32_t>(1U << (32 - cell_bits_in_bin));
+  Rank highest_ = 0;
+};
+
+class Sweeper {
+public:
+  Sweeper(const Problem& problem, std::uint64_t seed)
+      : coordinates_(problem.domain.coordinates), seed_(seed), sampler_(problem),
+        meter_(problem.kernel, problem.format, problem.criteria, problem.screen),
+        points_(coordinates_.size(), Format::binary64()), counters_(problem.criteria.size()) {}
+
+  Tally measure(std::uint64_t first, std::uint64_t count) {
+    std::vector<Reading> readings(counters_.size());
+    for (std::uint64_t done = 0; done < count; done += block_lanes) {
+      points_.resize(std::min<std::uint64_t>(count - done, block_lanes));
+      draw(coordinates_, seed_, first + done, points_);
+      meter_.read(sampler_.inputs(points_), readings);
+      for (std::size_t c = 0; c < counters_.size(); ++c) {
+        counters_[c].add(readings[c], points_, first + done);
+      }
+    }
+    Tally tally;
+    for (Counter& counter : counters_) {
+      tally.push_back(counter.take());
+    }
+    return tally;
+  }
+
+private:
+  std::span<const Coordinate> coordinates_;
+  std::uint64_t seed_;
+  Sampler sampler_;
+  Meter meter_;
+  Block points_;
+  std::vector<Counter> counters_;
+};
+
+} // namespace
+
+Stage sweep_stage(const Problem& problem, std::uint64_t seed, std::uint64_t samples) {
+  const std::uint64_t size = samples_per_job(problem, samples);
+  const auto make_worker = [&problem, seed, samples, size]() -> Stage::Worker {
+    return [sweeper = std::make_shared<Sweeper>(problem, seed), samples, size](std::uint64_t job) {
+      return sweeper->measure(job * size, std::min(size, samples - job * size));
+    };
+  };
+  return {"sweep", samples / size + (samples % size == 0 ? 0 : 1), samples, make_worker};
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,233 @@
+// Sample n's random bits are Philox4x32-7 of the counter (n, k), k = 0, 1, ..., keyed by the seed.
+// The rounds are Random123's, in vector lanes. A coordinate takes the next 64 bits of that stream,
+// or the next 32 if it is uniform in binary32.
+#include "ulpgauge/sample/draw.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <Random123/philox.h>
+
+#include "ulpgauge/support/compiled_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ulpgauge/sample/draw.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgauge::drawing::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::ScalableTag<double> reals;
+constexpr hn::ScalableTag<std::uint64_t> words;
+using Reals = hn::Vec<decltype(reals)>;
+using Words = hn::Vec<decltype(words)>;
+constexpr std::size_t width = hn::MaxLanes(reals);
+
+/// The fewest that pass BigCrush (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3").
+constexpr int philox_rounds = 7;
+
+using WordLanes = std::array<std::uint64_t, block_lanes>;
+
+/// The 128 bits of one counter, for each lane.
+struct alignas(64) Bits : std::array<WordLanes, 2> {};
+
+/// The low half of each lane, times `factor`.
+HWY_INLINE Words widening_product(Words x, std::uint32_t factor) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Set(words, (hn::GetLane(x) & 0xffffffffU) * factor);
+#else
+  constexpr hn::Repartition<std::uint32_t, decltype(words)> halves;
+  return hn::MulEven(hn::BitCast(halves, x), hn::Set(halves, factor));
+#endif
+}
+
+/// Each 32-bit word of the state is the low half of a lane; the high halves are never read.
+void philox(std::uint64_t seed, std::uint64_t first, std::uint64_t counter, Bits& bits) {
+  const Words low_half = hn::Set(words, 0xffffffffU);
+  const Words offsets = hn::Iota(words, 0);
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    Words x0 = hn::Add(offsets, hn::Set(words, first + lane));
+    Words x1 = hn::ShiftRight<32>(x0);
+    Words x2 = hn::Set(words, counter);
+    Words x3 = hn::Zero(words);
+#pragma GCC unroll 7
+    for (std::uint64_t round = 0; round < philox_rounds; ++round) {
+      const Words key0 = hn::Set(words, seed + round * PHILOX_W32_0);
+      const Words key1 = hn::Set(words, (seed >> 32U) + round * PHILOX_W32_1);
+      const Words product0 = widening_product(x0, PHILOX_M4x32_0);
+      const Words product1 = widening_product(x2, PHILOX_M4x32_1);
+      x0 = hn::Xor3(hn::ShiftRight<32>(product1), x1, key0);
+      x2 = hn::Xor3(hn::ShiftRight<32>(product0), x3, key1);
+      x1 = product1;
+      x3 = product0;
+    }
+    hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x0), x1, low_half), words, &bits[0][lane]);
+    hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x2), x3, low_half), words, &bits[1][lane]);
+  }
+}
+
+/// The top 52 bits as the fraction of a number in [scale, 2 scale), for a power of two.
+HWY_INLINE Reals in_binade(Words bits, double scale) {
+  return hn::Or(hn::BitCast(reals, hn::ShiftRight<12>(bits)), hn::Set(reals, scale));
+}
+
+HWY_INLINE Reals fraction(Words bits, double scale = 1) {
+  return hn::Sub(in_binade(bits, scale), hn::Set(reals, scale));
+}
+
+/// Continues `fraction(own)` with the 12 bits that it left and then with a neighbour's, so that a
+/// value near zero has a full significand too.
+HWY_INLINE Reals tail(Words own, Words neighbour) {
+  return fraction(hn::Xor(hn::ShiftLeft<52>(own), hn::ShiftLeft<12>(neighbour)), 0x1p-52);
+}
+
+/// Of a whole number from -1022 to 1023.
+HWY_INLINE Reals power_of_two(Reals exponent) {
+  const Words biased = hn::BitCast(words, hn::Add(exponent, hn::Set(reals, 0x1p52 + 1023)));
+  return hn::BitCast(reals, hn::ShiftLeft<52>(biased));
+}
+
+/// Fills a column with `law(lane)`, kept in the range and rounded to the coordinate's format.
+template <class Law> HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Law law) {
+  const Reals lo = hn::Set(reals, coordinate.range.lo);
+  const Reals hi = hn::Set(reals, coordinate.range.hi);
+  const bool binary32 = coordinate.binary32;
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    Reals x = law(lane);
+    x = hn::IfThenElse(hn::Gt(x, lo), x, lo);
+    x = hn::IfThenElse(hn::Lt(x, hi), x, hi);
+    if (binary32) {
+      x = hn::PromoteTo(reals, hn::DemoteTo(hn::Rebind<float, decltype(reals)>(), x));
+    }
+    hn::Store(x, reals, &column[lane]);
+  }
+}
+
+/// A coordinate's share of the stream.
+struct Share {
+  const WordLanes& own;
+  const WordLanes& neighbour;
+  /// Whether it starts in the middle of `own`.
+  bool second_half;
+};
+
+HWY_INLINE Words load(const WordLanes& bits, std::size_t lane) {
+  return hn::Load(words, &bits[lane]);
+}
+
+void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& column) {
+  const auto [lo, hi] = coordinate.range;
+  // Halves, since hi - lo may overflow.
+  const Reals centre = hn::Set(reals, lo / 2 + hi / 2);
+  const Reals reach = hn::Set(reals, hi / 2 - lo / 2);
+  const auto place = [&](Words bits) HWY_ATTR {
+    return hn::Add(centre, hn::Mul(reach, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
+  };
+  if (!coordinate.binary32) {
+    fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
+      const Words own = load(share.own, lane);
+      const Reals rest = tail(own, load(share.neighbour, lane));
+      return hn::Add(place(own), hn::Mul(reach, hn::Add(rest, rest)));
+    });
+  } else if (share.second_half) {
+    fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
+      return place(hn::RotateRight<32>(load(share.own, lane)));
+    });
+  } else {
+    fill(coordinate, column,
+         [&](std::size_t lane) HWY_ATTR { return place(load(share.own, lane)); });
+  }
+}
+
+/// Uniform in e + f, for the number (1 + f) 2^e.
+void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& column) {
+  int lowest = 0;
+  int highest = 0;
+  const double start = 2 * std::frexp(coordinate.range.lo, &lowest) - 1;
+  const double end = 2 * std::frexp(coordinate.range.hi, &highest) - 1;
+  const Reals span = hn::Set(reals, (highest - lowest) + (end - start));
+  fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
+    const Words own = load(share.own, lane);
+    const Reals place = hn::Add(hn::Set(reals, start), hn::Mul(span, fraction(own)));
+    const Reals binade = hn::Floor(place);
+    const Reals rest = hn::Mul(span, tail(own, load(share.neighbour, lane)));
+    const Reals significand = hn::Add(hn::Add(hn::Sub(place, binade), rest), hn::Set(reals, 1));
+    // In two steps, which reach the subnormals.
+    const Reals exponent = hn::Add(binade, hn::Set(reals, lowest - 1));
+    const Reals half = hn::Floor(hn::Mul(exponent, hn::Set(reals, 0.5)));
+    return hn::Mul(hn::Mul(significand, power_of_two(half)), power_of_two(hn::Sub(exponent, half)));
+  });
+  if (coordinate.law == Law::signed_binades) {
+    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+      const Reals sign = hn::BitCast(reals, hn::ShiftLeft<63>(load(share.own, lane)));
+      hn::Store(hn::Or(hn::Load(reals, &column[lane]), sign), reals, &column[lane]);
+    }
+  }
+}
+
+void fill_integers(const Coordinate& coordinate, const Share& share, Lanes& column) {
+  const Range whole{std::ceil(coordinate.range.lo), std::floor(coordinate.range.hi)};
+  const Reals count = hn::Set(reals, whole.hi - whole.lo + 1);
+  fill({coordinate.law, whole, coordinate.binary32}, column, [&](std::size_t lane) HWY_ATTR {
+    const Reals step = hn::Floor(hn::Mul(count, fraction(load(share.own, lane))));
+    return hn::Add(hn::Set(reals, whole.lo), step);
+  });
+}
+
+void fill_cycle(const Range& range, std::uint64_t first, Lanes& column) {
+  const double lo = std::ceil(range.lo);
+  const auto count = static_cast<std::uint64_t>(std::clamp(range.hi - lo, 0.0, 0x1p63)) + 1;
+  std::uint64_t step = first % count;
+  for (double& value : column) {
+    value = lo + static_cast<double>(step);
+    step = step + 1 == count ? 0 : step + 1;
+  }
+}
+
+} // namespace
+
+void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std::uint64_t first,
+                Block& points) {
+  Bits bits;
+  std::uint64_t taken = 0; // In 32-bit words, four to a counter.
+  for (std::size_t c = 0; c < coordinates.size(); ++c) {
+    const Coordinate& coordinate = coordinates[c];
+    const bool is_short = coordinate.binary32 && coordinate.law == Law::uniform;
+    taken += is_short ? 0 : taken % 2;
+    if (taken % 4 == 0) {
+      philox(seed, first, taken / 4, bits);
+    }
+    const std::size_t word = taken / 2 % 2;
+    const Share share{bits[word], bits[1 - word], taken % 2 == 1};
+    taken += is_short ? 1 : 2;
+    switch (coordinate.law) {
+    case Law::uniform: fill_uniform(coordinate, share, points.column(c)); break;
+    case Law::binades:
+    case Law::signed_binades: fill_binades(coordinate, share, points.column(c)); break;
+    case Law::integer: fill_integers(coordinate, share, points.column(c)); break;
+    case Law::cycle: fill_cycle(coordinate.range, first, points.column(c)); break;
+    }
+  }
+}
+
+} // namespace ulpgauge::drawing::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgauge {
+namespace drawing {
+HWY_EXPORT(draw_block);
+}
+
+void draw(std::span<const Coordinate> coordinates, std::uint64_t seed, std::uint64_t first,
+          Block& points) {
+  using namespace drawing;
+  HWY_DYNAMIC_DISPATCH(draw_block)(coordinates, seed, first, points);
+}
+
+} // namespace ulpgauge
+#endif
