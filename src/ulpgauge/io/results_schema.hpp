@@ -1,0 +1,169 @@
+// The fields of a results file, in order. Each is described once, for reading and for writing.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "ulpgauge/study/results.hpp"
+
+namespace ulpgauge::schema {
+
+constexpr std::uint64_t version = 1;
+
+enum class Presence : std::uint8_t {
+  /// Always written; keeps its default if a file lacks it.
+  usual,
+  required,
+  /// Left out where it would be null.
+  rare,
+};
+
+/// T, or const T.
+template <class Record, class T>
+concept Is = std::same_as<std::remove_const_t<Record>, T>;
+
+// Each `describe` calls field(key, member, presence) for every member. A Bracket that is described
+// in place lends its `lo` and `hi` to the enclosing object.
+
+void describe(Is<Bracket> auto& bracket, auto& field) {
+  field("lo", bracket.lo, Presence::required);
+  field("hi", bracket.hi, Presence::required);
+  field.demand(!(bracket.lo > bracket.hi), "lo is above hi");
+}
+
+void describe(Is<Witness> auto& witness, auto& field) {
+  describe(witness.error, field);
+  field.demand(witness.error.lo >= 0 && witness.error.hi >= 0, "an error must be 0 or more");
+  field("output", witness.output);
+  field("inputs", witness.inputs);
+  field("row", witness.row, Presence::rare);
+  field("found_by", witness.found_by);
+  field("place", witness.place);
+  field("replay", witness.replay);
+}
+
+void describe(Is<HistogramBin> auto& bin, auto& field) {
+  describe(bin.errors, field);
+  field("count", bin.count, Presence::required);
+}
+
+void describe(Is<Quantile> auto& quantile, auto& field) {
+  field("fraction", quantile.fraction, Presence::required);
+  describe(quantile.error, field);
+}
+
+void describe(Is<Audit::Fault> auto& fault, auto& field) {
+  field("name", fault.name, Presence::required);
+  field("size", fault.size);
+  field("caught", fault.caught, Presence::required);
+}
+
+void describe(Is<Audit> auto& audit, auto& field) {
+  field("slack", audit.slack, Presence::required);
+  field("slack_quantiles", audit.slack_quantiles);
+  field("faults", audit.faults);
+}
+
+void describe(Is<ClaimResult> auto& claim, auto& field) {
+  field("name", claim.name, Presence::required);
+  field("note", claim.note);
+  field("kernel", claim.kernel);
+  field("format", claim.format);
+  field("vary", claim.vary);
+  field("base", claim.base, Presence::required);
+  field("error", claim.error);
+  field("outputs", claim.outputs);
+  field("unit", claim.unit);
+  field("ulps", claim.ulps);
+  field("abs", claim.abs);
+  field("rel", claim.rel);
+  field("expect", claim.expect);
+  field("verdict", claim.verdict, Presence::required);
+  field("samples", claim.samples, Presence::required);
+  field("excluded", claim.excluded);
+  field("unresolved", claim.unresolved);
+  field("exceeded", claim.exceeded);
+  field("search_evaluations", claim.search_evaluations);
+  field("proved_ulps", claim.proved_ulps);
+  field.text_or_null("proved_by", claim.proved_by);
+  field("proof_detail", claim.proof_detail);
+  field("worst", claim.worst);
+  field("quantiles", claim.quantiles);
+  field("histogram", claim.histogram);
+  field("audit", claim.audit);
+}
+
+void describe(Is<Series::Point> auto& point, auto& field) {
+  field("x", point.x, Presence::required);
+  field("label", point.label);
+  describe(point.y, field);
+}
+
+void describe(Is<Series::Line> auto& line, auto& field) {
+  field("name", line.name);
+  field("points", line.points, Presence::required);
+}
+
+void describe(Is<Series> auto& series, auto& field) {
+  field("title", series.title);
+  field("x_label", series.x_label);
+  field("y_label", series.y_label);
+  field("log_x", series.log_x);
+  field("lines", series.lines, Presence::required);
+}
+
+void describe(Is<Finding> auto& finding, auto& field) {
+  field("name", finding.name, Presence::required);
+  field("note", finding.note);
+  field("condition", finding.condition);
+  field("vary", finding.vary);
+  field("samples", finding.samples, Presence::required);
+  field("count", finding.count, Presence::required);
+  field("undecided", finding.undecided);
+  field("example", finding.example);
+}
+
+void describe(Is<Statement> auto& statement, auto& field) {
+  field("id", statement.id);
+  field("name", statement.name, Presence::required);
+  field("note", statement.note);
+  field("evidence", statement.evidence);
+  field("verdict", statement.verdict, Presence::required);
+}
+
+void describe(Is<Provenance> auto& experiment, auto& field) {
+  field("file", experiment.file);
+  field("text", experiment.text);
+  field("overrides", experiment.overrides);
+  field("input_files", experiment.input_files);
+}
+
+void describe(Is<RunRecord> auto& run, auto& field) {
+  field("seconds", run.seconds);
+  field("threads", run.threads);
+  field("ranks", run.ranks);
+  field("resumed_samples", run.resumed_samples);
+  field("folder", run.folder);
+  field("platform", run.platform);
+}
+
+void describe(Is<Results> auto& results, auto& field) {
+  std::uint64_t found = version;
+  field("schema", found, Presence::required);
+  field.demand(found <= version, "its schema is newer than this ulpgauge can read");
+  field.demand(found > 0, "there is no schema 0");
+  field("title", results.title, Presence::required);
+  field("description", results.description);
+  field("kernel", results.kernel, Presence::required);
+  field("format", results.format, Presence::required);
+  field("seed", results.seed, Presence::required);
+  field("claims", results.claims, Presence::required);
+  field("series", results.series);
+  field("findings", results.findings);
+  field("statements", results.statements);
+  field("experiment", results.experiment);
+  field("run", results.run);
+}
+
+} // namespace ulpgauge::schema
