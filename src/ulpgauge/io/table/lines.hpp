@@ -1,0 +1,52 @@
+// The lines of a text file, in constant memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ulpgauge::table {
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark, and gives UTF-8. Lines end in LF, CRLF
+/// or CR. Throws InputError.
+class Lines {
+public:
+  /// `path` is "-" for standard input.
+  explicit Lines(const std::string& path);
+  Lines(std::string name, std::string content);
+
+  /// Without its line end, and valid until the next call. Empty at the end of the file.
+  std::optional<std::string_view> next();
+  /// Makes `next` give its last line again.
+  void put_back();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Of the last line read, from 1.
+  [[nodiscard]] std::uint64_t number() const { return number_; }
+  [[nodiscard]] std::string place(std::uint64_t line) const;
+
+private:
+  enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };
+
+  bool read_bytes();
+  void detect_encoding();
+  void decode_utf16();
+  bool fill();
+
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, nullptr};
+  std::uint64_t bytes_read_ = 0;
+  Encoding encoding_ = Encoding::unknown;
+  /// Bytes that are not yet decoded, and decoded text, of which `[next_, size)` is unread.
+  std::string raw_;
+  std::string text_;
+  std::size_t next_ = 0;
+  std::size_t last_ = 0;
+  std::uint64_t number_ = 0;
+};
+
+} // namespace ulpgauge::table
