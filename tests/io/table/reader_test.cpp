@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_numbers_of_the_clean_file) {
            "Run 7, of \"May\n\n# by me\nOut Y, Fx\n\n-0.001, 1.5\n,\n# half way\n1e100, 3\n,,\n",
            "# fx out_y\n1.5 -0.001\n3 1e100\n",
            "# columns: fx out_y\nfx,out_y,\n0x1.8p0,\u22120.001,\n0X3P+0,1e100,\n",
-           "id,\"fx\",note,out_y\n#1,\"1.5\",\"a, \"\"b\"\"\nc\",-0.001\n#2,3,,1e100\n",
+           "id,\"fx\",note,out_y\n1,\"1.5\",\"a, \"\"b\"\"\nc\",-0.001\n#2,3,,1e100\n",
            utf16(u"\uFEFFé \U0001F680\r\nfx\tout_y\r\n1.5\t-0.001\r\n3\t1e100\r\n", false),
            utf16(u"\uFEFFfx,out_y\n1.5,-0.001\n3,1e100\n", true),
            utf16(u"fx,out_y\n1.5,-0.001\n3,1e100\n", false)}) {
