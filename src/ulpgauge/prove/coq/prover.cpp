@@ -1,8 +1,181 @@
-// Not written yet.
+// Applies a checked theorem to a goal. Coq has checked the statement; what is left is to see that
+// the goal's box meets its hypotheses, and to restate its bound in ulps of the goal's base.
+#include <algorithm>
+#include <cmath>
+
+#include "ulpgauge/prove/coq/manifest.hpp"
+#include "ulpgauge/prove/coq/node_ranges.hpp"
+#include "ulpgauge/prove/coq/normal_form.hpp"
 #include "ulpgauge/prove/goal.hpp"
+#include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {
+namespace coq {
+namespace {
 
-std::optional<Proof> prove_by_theorem(const Goal&) { return {}; }
+/// Interval ends past 2^(+-this) are no bases that anyone means, and are slow as rationals.
+constexpr long widest_binade = 100'000;
+
+/// A theorem's bound over eps, in one format: slope * base + offset.
+struct Line {
+  Rational slope;
+  Rational offset;
+};
+
+Line line_of(const Theorem& theorem, const Format& format) {
+  const Rational eps = to_rational(Real::power_of_two(1 - format.precision));
+  const Rational tiny = to_rational(Real::power_of_two(format.emin));
+  const auto value = [&](const Constant& k) -> Rational {
+    return Rational(k.first) + Rational(k.second) * eps;
+  };
+  return {value(theorem.ulps), value(theorem.underflow) * tiny};
+}
+
+/// The largest c for which no coefficient of wanted - c * proved has changed its sign.
+Rational share(const Polynomial& proved, const Polynomial& wanted) {
+  std::optional<Rational> least;
+  for (const auto& [monomial, coefficient] : proved) {
+    const auto found = wanted.find(monomial);
+    const Rational ratio = found == wanted.end() ? Rational(0) : found->second / coefficient;
+    least = least ? std::min(*least, ratio) : ratio;
+  }
+  return least.value_or(0);
+}
+
+/// A K with slope * proved + offset <= K * wanted over the box.
+std::optional<Rational> ulps_of(const Line& line, const Polynomial& proved,
+                                const Polynomial& wanted, const NormalForms& forms) {
+  const Rational least = forms.lower_bound(proved);
+  const Rational least_error = line.slope * least + line.offset;
+  if (proved.size() == 1 && proved.begin()->first.empty()) {
+    const Rational least_base = forms.lower_bound(wanted);
+    return least_base > 0 ? std::optional<Rational>(least_error / least_base) : std::nullopt;
+  }
+  // For any c, wanted >= c * proved + rest. Both sides of the goal are then lines in `proved`, so
+  // it is enough to compare their slopes, and their values where `proved` is least.
+  const Rational c = share(proved, wanted);
+  if (c <= 0) {
+    return std::nullopt;
+  }
+  const Rational least_base = c * least + forms.lower_bound(add_multiple(wanted, -c, proved));
+  if (least_base > 0) {
+    return std::max<Rational>(line.slope / c, least_error / least_base);
+  }
+  return least_base == 0 && least_error <= 0 ? std::optional<Rational>(line.slope / c)
+                                             : std::nullopt;
+}
+
+std::optional<Rational> best_ulps(const Line& line, Node proved, Node wanted,
+                                  const NormalForms& forms) {
+  std::optional<Rational> best;
+  for (const Polynomial& minorant : forms.minorants(forms.of(wanted))) {
+    const auto ulps = ulps_of(line, forms.of(proved), minorant, forms);
+    if (ulps && (!best || *ulps < *best)) {
+      best = ulps;
+    }
+  }
+  return best;
+}
+
+bool is_usable(const Interval& range) {
+  const auto is_moderate = [](const Real& end) {
+    return end.is_zero() || std::abs(end.binade()) < widest_binade;
+  };
+  return range.is_bounded() && is_moderate(range.lower()) && is_moderate(range.upper());
+}
+
+/// The hypotheses `defined` and `domain` of Tape.v, but for the base.
+bool meets_hypotheses(const Instance& instance, const Goal& goal) {
+  const auto is_defined = [&](const Tape& tape) {
+    const auto ranges = node_ranges(tape, goal.format, goal.box);
+    return std::all_of(ranges.begin(), ranges.end(), is_usable);
+  };
+  const auto domain = node_ranges(instance.domain, goal.format, goal.box);
+  return is_defined(instance.computed) && is_defined(instance.meant) &&
+         is_defined(instance.domain) &&
+         std::all_of(instance.domain.outputs.begin(), instance.domain.outputs.end(),
+                     [&](Node node) { return domain[node].lower() >= 0; });
+}
+
+/// For each of the goal's outputs, the theorem's base and then the goal's.
+std::optional<Tape> pair_bases(const Instance& instance, const Goal& goal) {
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(goal.box.size());
+  const std::vector<Node> proved = builder.splice(instance.base, inputs);
+  const std::vector<Node> wanted = builder.splice(goal.base, inputs);
+  std::vector<Node> pairs;
+  for (std::size_t k = 0; k < goal.outputs.size(); ++k) {
+    const auto found = std::find(instance.outputs.begin(), instance.outputs.end(), goal.outputs[k]);
+    if (found == instance.outputs.end()) {
+      return std::nullopt;
+    }
+    pairs.push_back(proved[static_cast<std::size_t>(found - instance.outputs.begin())]);
+    pairs.push_back(wanted[k]);
+  }
+  return builder.finish(pairs);
+}
+
+std::optional<Instance> checked_instance(const Theorem& theorem, const Kernel& kernel) {
+  try {
+    Instance instance = instantiate(theorem, kernel);
+    const auto statement = error_statement(theorem, instance);
+    return statement && is_checked(*statement) ? std::optional(std::move(instance)) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt; // Someone else's kernel, under the same name.
+  }
+}
+
+std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) {
+  const auto instance = checked_instance(theorem, *goal.kernel);
+  const auto bases = instance ? pair_bases(*instance, goal) : std::nullopt;
+  if (!instance || !bases || !meets_hypotheses(*instance, goal)) {
+    return std::nullopt;
+  }
+  const auto ranges = node_ranges(*bases, goal.format, goal.box);
+  if (!std::all_of(ranges.begin(), ranges.end(), is_usable)) {
+    return std::nullopt;
+  }
+  const NormalForms forms(*bases, goal.format, ranges);
+  const Line line = line_of(theorem, goal.format);
+  Rational worst;
+  for (std::size_t k = 0; k < bases->outputs.size(); k += 2) {
+    const auto ulps = best_ulps(line, bases->outputs[k], bases->outputs[k + 1], forms);
+    if (!ulps) {
+      return std::nullopt;
+    }
+    worst = std::max(worst, *ulps);
+  }
+  return worst;
+}
+
+bool is_about_tapes(const Goal& goal) {
+  const Kernel& kernel = *goal.kernel;
+  return !kernel.loop && !kernel.compiled && !goal.outputs.empty() &&
+         goal.base.outputs.size() == goal.outputs.size() &&
+         goal.base.input_count == goal.box.size() && kernel.subject.input_count == goal.box.size();
+}
+
+} // namespace
+} // namespace coq
+
+std::optional<Proof> prove_by_theorem(const Goal& goal) {
+  if (!coq::is_about_tapes(goal) || !coq::is_admissible(goal.format)) {
+    return std::nullopt;
+  }
+  const PrecisionScope precision(128);
+  std::optional<Proof> best;
+  for (const coq::Theorem& theorem : coq::theorems()) {
+    const auto exact =
+        theorem.kernel == goal.kernel->name ? coq::apply_theorem(theorem, goal) : std::nullopt;
+    if (!exact) {
+      continue;
+    }
+    const double ulps = round_to(*exact, Format::binary64(), MPFR_RNDU).to_double();
+    if (std::isfinite(ulps) && (!best || ulps < best->ulps)) {
+      best = Proof{ulps, "coq", theorem.name};
+    }
+  }
+  return best;
+}
 
 } // namespace ulpgauge

@@ -1,0 +1,174 @@
+// From tapes to the statements that Coq checks.
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/columns.hpp"
+#include "ulpgauge/kernels/transforms/chain_base.hpp"
+#include "ulpgauge/prove/coq/syntax.hpp"
+#include "ulpgauge/prove/coq/theorems.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/tracer.hpp"
+
+namespace ulpgauge::coq {
+namespace {
+
+Tensor as_vector(std::vector<Node> nodes) { return {{nodes.size(), 1}, std::move(nodes)}; }
+
+std::vector<Node> pick(const std::vector<Node>& nodes, const std::vector<std::size_t>& indices) {
+  std::vector<Node> picked;
+  for (const std::size_t index : indices) {
+    if (index >= nodes.size()) {
+      throw InputError("the kernel has too few outputs for the theorem");
+    }
+    picked.push_back(nodes[index]);
+  }
+  return picked;
+}
+
+Scope scope_of(const Kernel& kernel, const std::vector<Node>& inputs, TapeBuilder& builder) {
+  Scope scope;
+  auto next = inputs.begin();
+  for (const Group& group : kernel.inputs) {
+    const auto end = next + static_cast<std::ptrdiff_t>(group.columns.size());
+    scope.values[group.name] = {group.shape, {next, end}};
+    next = end;
+  }
+  for (const RoundedBase& base : kernel.rounded_bases) {
+    scope.values[base.name] = as_vector(builder.splice(base.tape, inputs));
+  }
+  return scope;
+}
+
+std::string constant(const Constant& k) {
+  return fmt::format("({}, {})%Q", rational(k.first), rational(k.second));
+}
+
+std::string list(const std::vector<std::string>& terms) {
+  return terms.empty() ? "[]" : "[\n    " + join(terms, ";\n    ") + "]";
+}
+
+Statement define(const std::string& name, const std::string& proposition) {
+  return {name, fmt::format("Definition {} : Prop :=\n  {}.\n", name, proposition)};
+}
+
+std::vector<std::string> required_expressions(const Tape& tape) {
+  auto terms = expressions(tape);
+  if (!terms) {
+    throw std::logic_error("a tape that has a theorem cannot be written in Coq");
+  }
+  return std::move(*terms);
+}
+
+/// The inputs are those of `link_inputs` in Tape.v.
+Tape trace_extend_chain() {
+  TapeBuilder builder;
+  const TraceScope scope(builder);
+  std::vector<Traced> entries;
+  for (const Node node : builder.inputs(32)) {
+    entries.push_back(Traced::of(node));
+  }
+  ColumnReader<Traced> in(entries);
+  const Mat4<Traced> parent = in.matrix<4>();
+  const Mat4<Traced> local = in.matrix<4>();
+  const auto carried = [&] { return Wide<Traced>::of(builder.input(Rounding::wide)); };
+  const auto next = extend_chain<Traced>({carried(), carried()}, parent, local);
+  return builder.finish(std::array{next.linear.node(), next.translation.node()});
+}
+
+} // namespace
+
+Instance instantiate(const Theorem& theorem, const Kernel& kernel) {
+  std::vector<std::size_t> outputs = theorem.outputs;
+  if (outputs.empty()) {
+    outputs.resize(kernel.subject.outputs.size());
+    std::iota(outputs.begin(), outputs.end(), 0);
+  }
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(kernel.subject.input_count);
+  const std::vector<Node> computed = pick(builder.splice(kernel.subject, inputs), outputs);
+  const std::vector<Node> meant = pick(builder.splice(kernel.meaning, inputs), outputs);
+
+  Scope scope = scope_of(kernel, inputs, builder);
+  scope.values["out"] = as_vector(meant);
+  std::vector<Node> base = compile_expression(theorem.base, scope, builder).nodes;
+  if (base.size() == 1) {
+    base = std::vector<Node>(outputs.size(), base.front());
+  }
+  if (base.size() != outputs.size()) {
+    throw InputError("the theorem's base does not have the shape of the kernel's outputs");
+  }
+  const Tensor domain =
+      theorem.domain.empty() ? Tensor() : compile_expression(theorem.domain, scope, builder);
+  return {outputs, builder.finish(computed), builder.finish(meant), builder.finish(base),
+          builder.finish(domain.nodes)};
+}
+
+std::optional<Statement> error_statement(const Theorem& theorem, const Instance& instance) {
+  const auto computed = expressions(instance.computed);
+  const auto meant = expressions(instance.meant);
+  const auto bases = expressions(instance.base);
+  const auto domain = expressions(instance.domain);
+  if (!computed || !meant || !bases || !domain || bases->empty()) {
+    return std::nullopt;
+  }
+  const bool is_shared = std::equal(bases->begin() + 1, bases->end(), bases->begin());
+  std::vector<std::string> outputs;
+  for (std::size_t k = 0; k < bases->size(); ++k) {
+    outputs.push_back(fmt::format("Output {}\n           {}\n           {}", (*computed)[k],
+                                  (*meant)[k], is_shared ? "shared" : (*bases)[k]));
+  }
+  return define(theorem.name,
+                fmt::format("{}error_bound {} {} {} {}",
+                            is_shared ? "let shared := " + bases->front() + " in\n  " : "",
+                            list(*domain), constant(theorem.ulps), constant(theorem.underflow),
+                            list(outputs)));
+}
+
+Statement fallback_statement(const Kernel& kernel, const std::string& base) {
+  for (const RoundedBase& candidate : kernel.rounded_bases) {
+    Tape tape = candidate.tape;
+    const Instruction choice = tape.code.at(tape.outputs.at(0));
+    if (candidate.name == base && choice.op == Op::select) {
+      tape.outputs = {choice.operands[2]};
+      return define(base + "_fallback", "range_bound 4 " + required_expressions(tape).front());
+    }
+  }
+  throw std::logic_error(kernel.name + " has no base " + base + " with a fallback");
+}
+
+Statement chain_statement(const Kernel& product) {
+  const std::vector<std::string> bases = required_expressions(trace_extend_chain());
+  return define("chain_error",
+                fmt::format("chain_bound {} (Link {} {}\n    {}\n    {})", constant({"3", "2"}),
+                            list(required_expressions(product.subject)),
+                            list(required_expressions(product.meaning)), bases[0], bases[1]));
+}
+
+std::vector<Statement> all_statements(const std::vector<Kernel>& kernels) {
+  const auto named = [&](const std::string& name) -> const Kernel& {
+    const auto found = std::find_if(kernels.begin(), kernels.end(),
+                                    [&](const Kernel& kernel) { return kernel.name == name; });
+    if (found == kernels.end()) {
+      throw std::logic_error("a theorem is about " + name + ", which is not in the catalog");
+    }
+    return *found;
+  };
+  std::vector<Statement> statements;
+  for (const Theorem& theorem : theorems()) {
+    auto statement = error_statement(theorem, instantiate(theorem, named(theorem.kernel)));
+    if (!statement) {
+      throw std::logic_error(theorem.name + " cannot be written in Coq");
+    }
+    statements.push_back(std::move(*statement));
+  }
+  statements.push_back(fallback_statement(named("mat4_product"), "product_operand"));
+  statements.push_back(fallback_statement(named("mat4_column"), "column_operand"));
+  statements.push_back(chain_statement(named("mat4_product")));
+  return statements;
+}
+
+} // namespace ulpgauge::coq
