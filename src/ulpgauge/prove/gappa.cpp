@@ -1,0 +1,201 @@
+#include "ulpgauge/prove/gappa.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/prove/coq/node_ranges.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// The number keeps it apart from Gappa's keywords, and from columns that differ only in symbols.
+std::string identifier(const char* kind, std::size_t number, std::string column) {
+  const auto is_symbol = [](unsigned char letter) {
+    return letter > 127 || std::isalnum(letter) == 0;
+  };
+  std::replace_if(column.begin(), column.end(), is_symbol, '_');
+  return fmt::format("{}{}_{}", kind, number, column);
+}
+
+/// The operand that the instruction's value is, all over the box.
+std::optional<Node> decided_arm(const Instruction& instruction,
+                                const std::vector<Interval>& ranges) {
+  const auto [a, b, c] = instruction.operands;
+  const auto first_if = [](const Truth& yes, const Truth& no, Node first, Node second) {
+    return yes || no ? std::optional(yes ? first : second) : std::nullopt;
+  };
+  switch (instruction.op) {
+  case Op::select: return first_if(ranges[a] != 0, ranges[a] == 0, b, c);
+  case Op::min: return first_if(ranges[a] <= ranges[b], ranges[b] <= ranges[a], a, b);
+  case Op::max: return first_if(ranges[b] <= ranges[a], ranges[a] <= ranges[b], a, b);
+  default: return std::nullopt;
+  }
+}
+
+/// The kernel's computed outputs and then its exact ones, without the branches that `box` decides.
+Tape straightened(const Kernel& kernel, const Format& format, std::span<const Range> box) {
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(box.size());
+  std::vector<Node> outputs;
+  for (Tape tape : {kernel.subject, kernel.meaning}) {
+    const std::vector<Interval> ranges = node_ranges(tape, format, box);
+    for (Instruction& instruction : tape.code) {
+      if (const auto arm = decided_arm(instruction, ranges)) {
+        instruction = {Op::convert, instruction.rounding, {*arm, 0, 0}, 0};
+      }
+    }
+    const std::vector<Node> copied = builder.splice(tape, inputs);
+    outputs.insert(outputs.end(), copied.begin(), copied.end());
+  }
+  return builder.finish(outputs);
+}
+
+std::string operation(const Tape& tape, const Instruction& instruction, const Format& format,
+                      const std::vector<std::string>& names) {
+  const auto operand = [&](std::size_t k) { return names[instruction.operands.at(k)]; };
+  switch (instruction.op) {
+  case Op::constant: return tape.literals[instruction.index];
+  case Op::eps: return fmt::format("1b{}", 1 - format.precision);
+  case Op::tiny: return fmt::format("1b{}", format.emin);
+  case Op::convert: return operand(0);
+  case Op::neg: return "-" + operand(0);
+  case Op::abs: return "|" + operand(0) + "|";
+  case Op::sqrt: return "sqrt(" + operand(0) + ")";
+  case Op::add: return operand(0) + " + " + operand(1);
+  case Op::sub: return operand(0) + " - " + operand(1);
+  case Op::mul: return operand(0) + " * " + operand(1);
+  case Op::div: return operand(0) + " / " + operand(1);
+  case Op::fma: return operand(0) + " * " + operand(1) + " + " + operand(2);
+  case Op::is_finite:
+  case Op::less:
+  case Op::less_equal:
+  case Op::equal:
+  case Op::min:
+  case Op::max:
+  case Op::select:
+    throw InputError(fmt::format("Gappa has no branches, and the inputs' ranges do not decide a "
+                                 "branch on '{}'; narrow them",
+                                 name_of(instruction.op)));
+  default: throw InputError(fmt::format("Gappa has no '{}'", name_of(instruction.op)));
+  }
+}
+
+/// Appends a definition for each new value, and gives every node's name.
+std::vector<std::string> define_nodes(const Tape& tape, const Format& format,
+                                      const std::vector<std::string>& inputs, std::string& script) {
+  std::vector<std::string> names;
+  // Gappa warns of an expression that has two names.
+  std::map<std::string, std::string> name_of_text;
+  for (const Instruction& instruction : tape.code) {
+    const Op op = instruction.op;
+    const Node first = instruction.operands[0];
+    if (op == Op::input) {
+      names.push_back(inputs[instruction.index]);
+      continue;
+    }
+    if (op == Op::convert && tape.code[first].rounding < instruction.rounding) {
+      names.push_back(std::string(names[first]));
+      continue;
+    }
+    std::string text = operation(tape, instruction, format, names);
+    const bool is_exact = instruction.rounding == Rounding::exact;
+    if (!is_exact && op != Op::neg && op != Op::abs) {
+      text = fmt::format("{}({})", instruction.rounding == Rounding::wide ? "wide" : "rnd", text);
+    }
+    const auto [place, is_new] =
+        name_of_text.try_emplace(text, fmt::format("{}{}", is_exact ? 'e' : 'c', names.size()));
+    if (is_new) {
+      script += fmt::format("{} = {};\n", place->second, text);
+    }
+    names.push_back(place->second);
+  }
+  return names;
+}
+
+/// Gappa bounds a quotient's error only through relative errors, which a numerator that can be
+/// zero does not have. These hints give it the absolute form, for each quotient with an exact twin.
+std::string quotient_hints(const Tape& tape, const Format& format,
+                           const std::vector<std::string>& names) {
+  std::map<std::string, std::string> exact_name;
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    if (tape.code[n].rounding == Rounding::exact) {
+      exact_name.emplace(operation(tape, tape.code[n], format, names), names[n]);
+    }
+  }
+  std::vector<std::string> twins = names;
+  std::string hints;
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    const Instruction& instruction = tape.code[n];
+    if (instruction.rounding == Rounding::exact || instruction.op == Op::input) {
+      continue;
+    }
+    const auto [a, b, c] = instruction.operands;
+    const auto twin = exact_name.find(operation(tape, instruction, format, twins));
+    if (twin == exact_name.end()) {
+      twins[n] = instruction.op == Op::convert ? twins[a] : names[n];
+      continue;
+    }
+    twins[n] = twin->second;
+    if (instruction.op == Op::div && (names[a] != twins[a] || names[b] != twins[b])) {
+      hints += fmt::format("{0} / {1} - {4} -> (({0} - {2}) - {4} * ({1} - {3})) / {1} "
+                           "{{ {1} <> 0, {3} <> 0 }};\n",
+                           names[a], names[b], twins[a], twins[b], twins[n]);
+    }
+  }
+  return hints;
+}
+
+std::string rounding_operator(const char* name, const Format& format) {
+  return fmt::format("@{} = float<{},{},ne>;\n", name, format.precision,
+                     format.emin - format.precision + 1);
+}
+
+} // namespace
+
+std::string gappa_script(const Kernel& kernel, const Format& format, std::span<const Range> box) {
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  if (kernel.loop || kernel.compiled) {
+    throw InputError(quote(kernel.name) + " has no tape to export: it is a loop or compiled code");
+  }
+  if (box.size() != columns.size()) {
+    throw InputError(fmt::format("{} has {} inputs, but {} ranges are given", quote(kernel.name),
+                                 columns.size(), box.size()));
+  }
+  std::string script = fmt::format(
+      "# {} in {}: the absolute error of each output.\n"
+      "# cN is a computed value and eN an exact one. Gappa's formats do not overflow.\n{}{}\n",
+      printable(kernel.name), format.name(), rounding_operator("rnd", format),
+      rounding_operator("wide", format.wide()));
+
+  std::vector<std::string> inputs;
+  std::vector<std::string> hypotheses;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const auto [lo, hi] = box[k];
+    if (!std::isfinite(lo) || !std::isfinite(hi) || hi < lo) {
+      throw InputError("Gappa needs a finite range for the input " + quote(columns[k]));
+    }
+    inputs.push_back(identifier("x", k, columns[k]));
+    script += fmt::format("{0} = rnd(real_{0});\n", inputs.back());
+    hypotheses.push_back(fmt::format("{} in [{:a}, {:a}]", inputs.back(), lo, hi));
+  }
+
+  const Tape tape = straightened(kernel, format, box);
+  const std::vector<std::string> names = define_nodes(tape, format, inputs, script);
+  const std::vector<std::string> outputs = columns_of(kernel.outputs);
+  std::vector<std::string> goals;
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    goals.push_back(identifier("error", k, outputs[k]) + " in ?");
+    script += fmt::format("{} = {} - {};\n", identifier("error", k, outputs[k]),
+                          names[tape.outputs[k]], names[tape.outputs[outputs.size() + k]]);
+  }
+  script += fmt::format("\n{{ {}{}{} }}\n", join(hypotheses, " /\\\n  "),
+                        hypotheses.empty() ? "" : "\n  ->\n  ", join(goals, " /\\\n  "));
+  return script + quotient_hints(tape, format, names);
+}
+
+} // namespace ulpgauge
