@@ -1,9 +1,253 @@
-// Not written yet.
+// [inputs], as docs/inputs.md describes it.
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/io/experiment/readers.hpp"
+#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
+namespace {
 
-void read_inputs(const CaseSource&, Trial&) { throw InputError("not written yet"); }
+using Kind = Setting::Kind;
+
+/// A table's rows are all kept in memory.
+constexpr std::size_t max_table_cells = 4'000'000;
+
+/// The literal rounded to odd, with bits to spare, so that rounding it to any format in any
+/// direction is as good as rounding the literal itself.
+Real read_real(const Setting& setting) {
+  const std::string literal = setting.literal();
+  const std::optional<Rational> exact = parse_rational(literal);
+  if (!exact) {
+    setting.refuse(quote(literal) + " is not a finite number");
+  }
+  Real value = Real::with_precision(Format::max_precision + 2);
+  const bool is_inexact = mpfr_set_q(value.get(), exact->get_mpq_t(), MPFR_RNDZ) != 0;
+  if (is_inexact && mpfr_min_prec(value.get()) < value.precision()) {
+    (value.sign() > 0 ? mpfr_nextabove : mpfr_nextbelow)(value.get());
+  }
+  return value.is_zero() && literal.starts_with('-') ? -value : value;
+}
+
+std::pair<Setting, Setting> read_ends(const Setting& range) {
+  const std::vector<Setting> ends = range.items();
+  if (ends.size() != 2) {
+    range.refuse(fmt::format("{} must be a range [lo, hi], but the list has {} entries",
+                             quote(range.key()), ends.size()));
+  }
+  return {ends[0], ends[1]};
+}
+
+/// A list, or a list of rows of one length.
+std::vector<Real> read_values(const Setting& list) {
+  std::vector<Real> values;
+  std::optional<std::size_t> row_length;
+  for (const Setting& item : list.items()) {
+    const std::vector<Setting> row = item.kind() == Kind::list ? item.items() : std::vector{item};
+    if (row.size() != row_length.value_or(row.size())) {
+      item.refuse("the rows of " + quote(list.key()) + " differ in length");
+    }
+    row_length = row.size();
+    for (const Setting& entry : row) {
+      values.push_back(read_real(entry));
+    }
+  }
+  return values;
+}
+
+bool read_flag(const Setting& table, std::string_view key) {
+  const std::optional<Setting> flag = table.find(key);
+  return flag && flag->boolean();
+}
+
+PopulationChoice::Value read_parameter(const Setting& setting) {
+  if (setting.kind() != Kind::list) {
+    return setting.number();
+  }
+  const auto [lo, hi] = read_ends(setting);
+  return {lo.number(), hi.number()};
+}
+
+/// The population that `name` gives, with the parameters that stand in `table`.
+PopulationChoice read_population(const Setting& name, const Setting& table) {
+  PopulationChoice choice{.name = name.text()};
+  const Population& population =
+      *at_place(name.place(), [&] { return &find_population(choice.name); });
+  for (const Population::Parameter& parameter : population.parameters) {
+    if (const std::optional<Setting> setting = table.find(parameter.name)) {
+      const PopulationChoice::Value value = read_parameter(*setting);
+      at_place(setting->place(), [&] { parameter.check(value); });
+      choice.parameters.emplace(parameter.name, value);
+    }
+  }
+  if (const auto shape = population.shapes.empty() ? std::nullopt : table.find("shape")) {
+    choice.shape = shape->text();
+    return at_place(shape->place(), [&] { return population.complete(choice); });
+  }
+  return choice;
+}
+
+/// Reads the setting of one group or column into a builder.
+class InputReader {
+public:
+  InputReader(DomainBuilder& builder, Setting setting, std::string name)
+      : builder_(&builder), setting_(std::move(setting)), name_(std::move(name)) {}
+
+  void read(std::size_t columns) const {
+    if (setting_.kind() == Kind::table) {
+      read_inline_table();
+    } else if (setting_.kind() != Kind::list) {
+      const Real value = read_real(setting_);
+      apply([&] { builder_->value(name_, value); });
+    } else if (holds_values(columns)) {
+      set_values(setting_);
+    } else {
+      set_range(read_ends(setting_), false, false);
+    }
+  }
+
+private:
+  /// Two numbers are always a range, even for a group of two.
+  [[nodiscard]] bool holds_values(std::size_t columns) const {
+    const std::vector<Setting> items = setting_.items();
+    return (columns > 2 && items.size() == columns) ||
+           (!items.empty() && items[0].kind() == Kind::list);
+  }
+
+  void read_inline_table() const {
+    if (const auto name = setting_.find("population")) {
+      const PopulationChoice choice = read_population(*name, setting_);
+      apply([&] { builder_->population(name_, choice); });
+    } else if (const auto values = setting_.find("values")) {
+      set_values(*values);
+    } else if (const auto binades = setting_.find("binades")) {
+      set_range(read_ends(*binades), true, read_flag(setting_, "signed"));
+    } else if (setting_.find("from") || setting_.find("to")) {
+      const bool is_log = read_flag(setting_, "log");
+      set_range({setting_.at("from"), setting_.at("to")}, is_log,
+                is_log && read_flag(setting_, "signed"));
+    } else {
+      setting_.refuse_unknown_keys();
+      setting_.refuse(quote(name_) + " needs from and to, binades, values or population");
+    }
+  }
+
+  void set_values(const Setting& list) const {
+    const std::vector<Real> values = read_values(list);
+    apply([&] { builder_->values(name_, values); });
+  }
+
+  void set_range(const std::pair<Setting, Setting>& ends, bool in_binades, bool is_signed) const {
+    const Real lo = read_real(ends.first);
+    const Real hi = read_real(ends.second);
+    apply([&] {
+      in_binades ? builder_->binades(name_, lo, hi, is_signed) : builder_->range(name_, lo, hi);
+    });
+  }
+
+  template <class Action> void apply(Action action) const {
+    at_place(setting_.place() + ": input " + quote(name_), action);
+  }
+
+  DomainBuilder* builder_;
+  Setting setting_;
+  std::string name_;
+};
+
+/// `columns`, as the text of --columns.
+std::string read_mapping(const Setting& inputs) {
+  const std::optional<Setting> mapping = inputs.find("columns");
+  if (!mapping || mapping->kind() != Kind::table) {
+    return mapping ? mapping->text() : "";
+  }
+  std::vector<std::string> pairs;
+  for (const Setting& entry : mapping->entries()) {
+    pairs.push_back(entry.key() + "=" + entry.text());
+  }
+  return join(pairs, ",");
+}
+
+void read_table(const std::string& path, const std::string& mapping, const Problem& problem,
+                DomainBuilder& builder) {
+  std::vector<TableColumn> columns = table_columns(problem.kernel.inputs, problem.format);
+  for (TableColumn& column : columns) {
+    column.optional = true;
+  }
+  TableReader reader(path, columns, mapping);
+  std::vector<std::size_t> present;
+  std::vector<std::string> names;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    if (reader.has_column(k)) {
+      present.push_back(k);
+      names.push_back(columns[k].name);
+    }
+  }
+  if (present.empty()) {
+    throw InputError(printable(path), "the table has none of the kernel's columns: " +
+                                          join(columns_of(problem.kernel.inputs), " "));
+  }
+  std::vector<std::vector<Real>> rows;
+  for (std::vector<Real> row; reader.next(row);) {
+    if ((rows.size() + 1) * present.size() > max_table_cells) {
+      throw InputError(reader.place(),
+                       fmt::format("an input table may have at most {} cells", max_table_cells));
+    }
+    rows.emplace_back().reserve(present.size());
+    for (const std::size_t k : present) {
+      rows.back().push_back(row[k]);
+    }
+  }
+  builder.table(names, std::move(rows));
+}
+
+void read_populations(const Setting& inputs, DomainBuilder& builder) {
+  const std::optional<Setting> names = inputs.find("population");
+  if (!names) {
+    return;
+  }
+  for (const Setting& name : names->kind() == Kind::list ? names->items() : std::vector{*names}) {
+    const PopulationChoice choice = read_population(name, inputs);
+    at_place(name.place(), [&] { builder.population(choice); });
+  }
+}
+
+void read_group(const Setting& inputs, const Group& group, DomainBuilder& builder) {
+  if (const std::optional<Setting> setting = inputs.find(group.name)) {
+    InputReader(builder, *setting, group.name).read(group.columns.size());
+  }
+  for (const std::string& column : group.columns) {
+    if (const auto setting = column == group.name ? std::nullopt : inputs.find(column)) {
+      InputReader(builder, *setting, column).read(1);
+    }
+  }
+}
+
+} // namespace
+
+void read_inputs(const CaseSource& source, Trial& trial) {
+  Problem& problem = trial.problem;
+  const Setting inputs = source.root.at("inputs");
+  DomainBuilder builder(problem.kernel, problem.format);
+  read_populations(inputs, builder);
+  if (const std::optional<Setting> table = inputs.find("table")) {
+    const std::string file = table->text();
+    const std::string mapping = read_mapping(inputs);
+    // A file called "-" is not standard input here: every case reads the table afresh.
+    const std::string path = (source.folder / (file == "-" ? "./-" : file)).string();
+    at_place(table->place(), [&] { read_table(path, mapping, problem, builder); });
+    trial.input_files.push_back(file);
+  }
+  for (const Group& group : problem.kernel.inputs) {
+    read_group(inputs, group, builder);
+  }
+  // A misspelt name explains a missing column better than the column's own message would.
+  inputs.refuse_unknown_keys();
+  problem.domain = at_place(inputs.place(), [&] { return builder.build(); });
+}
 
 } // namespace ulpgauge
