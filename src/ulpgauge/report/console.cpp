@@ -1,0 +1,129 @@
+#include "ulpgauge/report/console.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/wording.hpp"
+
+namespace ulpgauge {
+namespace {
+
+using namespace report;
+
+constexpr std::size_t most_cases_listed = 4;
+constexpr std::size_t most_complaints = 3;
+constexpr std::size_t longest_replay = 4000;
+
+using Row = std::array<std::string, 6>;
+
+std::string aligned(const std::vector<Row>& rows) {
+  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      widths[k] = std::min<std::size_t>(std::max(widths[k], row[k].size()), 60);
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      line += fmt::format("  {:{}}", row[k], widths[k]);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string remark_on(const ClaimResult& claim) {
+  if (outcome_of(claim) != Outcome::as_expected) {
+    return outcome_of(claim) == Outcome::wrong ? " (UNEXPECTED)" : " (OPEN)";
+  }
+  return claim.expect == Expectation::refuted && claim.verdict == Verdict::refuted
+             ? " (as expected)"
+             : "";
+}
+
+Row row_of(const Cases& cases) {
+  const ClaimResult& worst = worst_case(cases);
+  const std::optional<double> bound = common_bound(cases);
+  return {cases.size() == 1 ? full_name(worst)
+                            : fmt::format("{} ({} cases)", one_line(worst.name), cases.size()),
+          verdict_counts(cases) + remark_on(leading_case(cases)),
+          worst.worst ? enclosure(worst.worst->error, worst.ulps) : "-",
+          bound ? rounded_up(*bound, worst.ulps) : "-",
+          worst.ulps ? exactly(*worst.ulps) : "-",
+          measure_of(worst)};
+}
+
+std::string claim_rows(const std::vector<Cases>& claims) {
+  std::vector<Row> rows{{"claim", "verdict", "worst seen", "proved", "limit", "in"}};
+  for (const Cases& cases : claims) {
+    if (cases.size() > most_cases_listed) {
+      rows.push_back(row_of(cases));
+      continue;
+    }
+    for (const ClaimResult* claim : cases) {
+      rows.push_back(row_of({claim}));
+    }
+  }
+  return claims.empty() ? "" : aligned(rows);
+}
+
+std::string complaint(const ClaimResult& claim) {
+  std::string text = fmt::format("  {}: {}\n", full_name(claim), complaint_of(claim));
+  if (claim.verdict == Verdict::refuted && claim.worst) {
+    const std::string& replay = claim.worst->replay;
+    text += fmt::format("    {}\n", grounds_of(claim));
+    text +=
+        claim.worst->place.empty() ? "" : fmt::format("    At {}.\n", listed(claim.worst->place));
+    if (replay.size() > longest_replay) {
+      text += "    Replay: see worst.replay in the results file.\n";
+    } else if (!replay.empty()) {
+      text += fmt::format("    Replay: {}\n", many_lines(replay));
+    }
+  }
+  return text;
+}
+
+std::string complaints(Cases cases) {
+  std::erase_if(cases,
+                [](const auto* claim) { return outcome_of(*claim) == Outcome::as_expected; });
+  std::stable_partition(cases.begin(), cases.end(),
+                        [](const auto* claim) { return outcome_of(*claim) == Outcome::wrong; });
+  std::string text;
+  for (std::size_t k = 0; k < std::min(cases.size(), most_complaints); ++k) {
+    text += complaint(*cases[k]);
+  }
+  if (cases.size() > most_complaints) {
+    text += fmt::format("  {}: {} not as expected; see the results file.\n",
+                        one_line(cases.front()->name),
+                        counted(cases.size() - most_complaints, "more case"));
+  }
+  return text;
+}
+
+} // namespace
+
+std::string verdict_table(const Results& results) {
+  const std::vector<Cases> claims = claims_by_name(results);
+  std::string text =
+      fmt::format("{} ({}, seed {})\n", one_line(results.title), subject_of(results), results.seed);
+  text += claim_rows(claims);
+  for (const FindingCases& cases : findings_by_name(results)) {
+    text += fmt::format("  finding {}: {}\n", one_line(cases.front()->name), finding_count(cases));
+  }
+  for (const Statement& statement : results.statements) {
+    text +=
+        fmt::format("  statement {}: {}\n", one_line(statement.id + " (" + statement.name + ")"),
+                    name_of(statement.verdict));
+  }
+  for (const Cases& cases : claims) {
+    text += complaints(cases);
+  }
+  return text;
+}
+
+} // namespace ulpgauge

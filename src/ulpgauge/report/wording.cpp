@@ -1,0 +1,195 @@
+#include "ulpgauge/report/wording.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::report {
+namespace {
+
+/// The values that the claims give a field, or only their number if they are many.
+std::string distinct(const Results& results, std::string ClaimResult::*field,
+                     const std::string& fallback, const std::string& noun) {
+  std::vector<std::string> values;
+  for (const Cases& cases :
+       group_by(results.claims, [&](const auto& claim) { return claim.*field; })) {
+    values.push_back(cases.front()->*field);
+  }
+  if (values.size() > 3) {
+    return counted(values.size(), noun);
+  }
+  return one_line(values.empty() || values.front().empty() ? fallback : join(values, ", "));
+}
+
+std::string witness_size(const ClaimResult& claim) {
+  if (std::isinf(claim.worst->error.lo)) {
+    return "an infinite error (a NaN, an overflow, or an error on a zero base)";
+  }
+  return fmt::format("an error of {} {}", enclosure(claim.worst->error, claim.ulps),
+                     one_line(claim.unit));
+}
+
+std::string remedy_for_undecided(const ClaimResult& claim) {
+  if (claim.unresolved > 0) {
+    return fmt::format("The top precision could not place {} on either side of the limit. Move the "
+                       "limit a little, or narrow the inputs to leave them out.",
+                       counted(claim.unresolved, "sample"));
+  }
+  if (claim.samples <= claim.excluded) {
+    return "No sample counted. Choose inputs that have an exact value and a finite base.";
+  }
+  return "The worst error may lie on either side of the limit. Move the limit a little, or give "
+         "the inputs and outputs with more digits.";
+}
+
+std::string remedy_for_unproved(const ClaimResult& claim) {
+  if (claim.proved_ulps) {
+    return fmt::format("It was expected to be proved, but the best bound is {}. Raise the limit to "
+                       "that, or narrow the inputs.",
+                       rounded_up(*claim.proved_ulps, claim.ulps));
+  }
+  return fmt::format("It was expected to be proved, but no proof covers it{}. Give the inputs "
+                     "bounded ranges and use a base that a prover knows, or expect \"held\".",
+                     claim.proof_detail.empty() ? "" : " (" + one_line(claim.proof_detail) + ")");
+}
+
+} // namespace
+
+std::string one_line(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  std::vector<std::string> words;
+  for (std::size_t start = text.find_first_not_of(spaces); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(spaces, start);
+    words.push_back(printable(text.substr(start, end - start)));
+    start = text.find_first_not_of(spaces, end);
+  }
+  return join(words, " ");
+}
+
+std::string many_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines.push_back(printable(line.substr(0, line.find_last_not_of('\r') + 1)));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return join(lines, "\n");
+}
+
+std::string listed(const Fields& fields) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : fields) {
+    parts.push_back(fmt::format("{} = {}", one_line(key), one_line(value)));
+  }
+  return join(parts, ", ");
+}
+
+std::string subject_of(const Results& results) {
+  return distinct(results, &ClaimResult::kernel, results.kernel, "kernel") + " in " +
+         distinct(results, &ClaimResult::format, results.format, "format");
+}
+
+std::string full_name(const ClaimResult& claim) {
+  return one_line(claim.name) + (claim.vary.empty() ? "" : " (" + listed(claim.vary) + ")");
+}
+
+std::string measure_of(const ClaimResult& claim) {
+  const bool is_plain = claim.base.empty() || (claim.base == "1" && claim.unit != "ulps");
+  return one_line(is_plain ? claim.unit : claim.unit + " of " + claim.base);
+}
+
+std::string allowance(const ClaimResult& claim, const std::string& amount) {
+  std::string text = amount + " " + measure_of(claim);
+  text += claim.abs != 0 ? fmt::format(", plus {} absolute", exactly(claim.abs)) : "";
+  text += claim.rel != 0 ? fmt::format(", plus {} relative", exactly(claim.rel)) : "";
+  return text;
+}
+
+std::string prover_of(const ClaimResult& claim) {
+  if (claim.proved_by == "coq") {
+    return "Coq";
+  }
+  return claim.proved_by.empty() ? "an unnamed prover" : "the " + one_line(claim.proved_by);
+}
+
+std::string effort_of(const ClaimResult& claim) {
+  std::string text = counted(claim.samples, "sample");
+  if (claim.excluded > 0) {
+    text += fmt::format(" ({} excluded)", grouped(claim.excluded));
+  }
+  if (claim.search_evaluations > 0) {
+    text += " and " + counted(claim.search_evaluations, "search evaluation");
+  }
+  return text;
+}
+
+std::string verdict_counts(const Cases& cases) {
+  std::map<Verdict, std::uint64_t> counts;
+  for (const ClaimResult* claim : cases) {
+    ++counts[claim->verdict];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts) {
+    parts.push_back((counts.size() > 1 ? grouped(count) + " " : "").append(name_of(verdict)));
+  }
+  return join(parts, ", ");
+}
+
+std::string grounds_of(const ClaimResult& claim) {
+  std::vector<std::string> sentences;
+  if (claim.proved_ulps) {
+    sentences.push_back(fmt::format("A proof by {} bounds the error by {} {} on the whole domain.",
+                                    prover_of(claim), rounded_up(*claim.proved_ulps, claim.ulps),
+                                    one_line(claim.unit)));
+  }
+  if (claim.worst) {
+    sentences.push_back(
+        fmt::format("The worst of {} has {}.", effort_of(claim), witness_size(claim)));
+  }
+  if (claim.verdict == Verdict::refuted && claim.ulps) {
+    sentences.push_back(fmt::format("That is above the limit of {}.", exactly(*claim.ulps)));
+  }
+  if (claim.verdict == Verdict::held) {
+    sentences.emplace_back(
+        "No input tried exceeds the limit, which is not a proof that none does.");
+  }
+  return join(sentences, " ");
+}
+
+std::string complaint_of(const ClaimResult& claim) {
+  if (outcome_of(claim) == Outcome::as_expected) {
+    return "";
+  }
+  if (claim.verdict == Verdict::undecided) {
+    return remedy_for_undecided(claim);
+  }
+  if (claim.verdict == Verdict::refuted) {
+    return fmt::format("It was expected to {}, and is refuted.",
+                       claim.expect == Expectation::proved ? "be proved" : "hold");
+  }
+  if (claim.expect != Expectation::refuted) {
+    return remedy_for_unproved(claim);
+  }
+  return claim.verdict == Verdict::proved
+             ? "It was expected to be refuted, and is proved."
+             : "It was expected to be refuted, and held. Try more samples or a longer search.";
+}
+
+std::string finding_count(const FindingCases& cases) {
+  Finding total;
+  for (const Finding* finding : cases) {
+    total.count += finding->count;
+    total.samples += finding->samples;
+    total.undecided += finding->undecided;
+  }
+  return fmt::format("{} of {}{}{}", grouped(total.count), counted(total.samples, "sample"),
+                     cases.size() > 1 ? " in " + counted(cases.size(), "case") : "",
+                     total.undecided > 0 ? ", " + grouped(total.undecided) + " undecided" : "");
+}
+
+} // namespace ulpgauge::report

@@ -1,0 +1,50 @@
+// The phrases that the console, the report and JUnit XML share. All are plain text on one line.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ulpgauge/report/cases.hpp"
+
+namespace ulpgauge::report {
+
+/// A user's text, printable, with each run of white space as one space.
+std::string one_line(std::string_view text);
+
+/// A user's text, printable, with its line breaks kept.
+std::string many_lines(std::string_view text);
+
+/// "format = binary32, cond = 1000".
+std::string listed(const Fields& fields);
+
+/// The kernels and formats that an experiment ran: "mat4_product in binary32, binary64".
+std::string subject_of(const Results& results);
+
+/// The claim's name, and its case if it has one.
+std::string full_name(const ClaimResult& claim);
+
+/// What an error is counted in: "ulps of norm(f) + tiny", or "arcsec".
+std::string measure_of(const ClaimResult& claim);
+
+/// "12 ulps of norm(f) + tiny", with any abs and rel terms, for `amount` "12".
+std::string allowance(const ClaimResult& claim, const std::string& amount);
+
+/// "Coq" or "the analyser".
+std::string prover_of(const ClaimResult& claim);
+
+/// "1,000,000 samples and 50,000 search evaluations".
+std::string effort_of(const ClaimResult& claim);
+
+/// "held" if all agree, or else "38 held, 2 refuted".
+std::string verdict_counts(const Cases& cases);
+
+/// What the verdict rests on, in a sentence or two.
+std::string grounds_of(const ClaimResult& claim);
+
+/// Why the outcome is wrong, or what would decide it if it is open. Empty if it is as expected.
+std::string complaint_of(const ClaimResult& claim);
+
+/// "87 of 2,000,000 samples", over all the cases.
+std::string finding_count(const FindingCases& cases);
+
+} // namespace ulpgauge::report
