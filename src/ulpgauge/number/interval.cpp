@@ -35,6 +35,11 @@ Existence existence_of(const Interval& a, const Interval& b) {
   return std::max(a.existence(), b.existence());
 }
 
+/// 1 for [0, x], -1 for [-x, 0], and 0 for any other interval.
+int side_of_zero(const Interval& a) {
+  return a.lower().is_zero() || a.upper().is_zero() ? a.lower().sign() + a.upper().sign() : 0;
+}
+
 Existence doubt_if(bool may_leave_domain, Existence operands) {
   return may_leave_domain ? std::max(operands, Existence::doubtful) : operands;
 }
@@ -123,7 +128,13 @@ Interval operator*(const Interval& a, const Interval& b) {
 
 Interval operator/(const Interval& a, const Interval& b) {
   const bool may_be_zero = b.lower().sign() <= 0 && b.upper().sign() >= 0;
-  return {a.bounds() / b.bounds(), doubt_if(may_be_zero, existence_of(a, b))};
+  const Existence existence = doubt_if(may_be_zero, existence_of(a, b));
+  // Where both end at zero Boost gives the whole line, though the quotient has one sign.
+  if (const int sign = side_of_zero(a) * side_of_zero(b); sign != 0) {
+    return {sign > 0 ? Interval::Bounds(0, infinity, true) : Interval::Bounds(-infinity, 0, true),
+            existence};
+  }
+  return {a.bounds() / b.bounds(), existence};
 }
 
 Interval fma(const Interval& a, const Interval& b, const Interval& c) {

@@ -5,7 +5,7 @@
 
 namespace ulpgauge {
 
-/// The fewest letters to insert, remove or replace.
+/// The fewest letters to insert, remove, replace, or swap with a neighbour.
 std::size_t edit_distance(std::string_view from, std::string_view to);
 
 /// Whether `typed` is near enough to `name` to have been meant for it.

@@ -1,0 +1,148 @@
+#include <fstream>
+#include <functional>
+#include <limits>
+#include <map>
+#include <random>
+
+#include "support/harness.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/number/rounded.hpp"
+
+using namespace ulpgauge;
+using namespace ulpgauge::testing;
+
+namespace {
+
+using Operands = std::vector<Interval>;
+
+const std::map<std::string, std::function<Interval(const Operands&)>> operations{
+    {"neg", [](const Operands& x) { return -x[0]; }},
+    {"add", [](const Operands& x) { return x[0] + x[1]; }},
+    {"sub", [](const Operands& x) { return x[0] - x[1]; }},
+    {"mul", [](const Operands& x) { return x[0] * x[1]; }},
+    {"div", [](const Operands& x) { return x[0] / x[1]; }},
+    {"recip", [](const Operands& x) { return 1 / x[0]; }},
+    {"sqr", [](const Operands& x) { return square(x[0]); }},
+    {"sqrt", [](const Operands& x) { return sqrt(x[0]); }},
+    {"fma", [](const Operands& x) { return fma(x[0], x[1], x[2]); }},
+    {"sin", [](const Operands& x) { return sin(x[0]); }},
+    {"cos", [](const Operands& x) { return cos(x[0]); }},
+    {"asin", [](const Operands& x) { return asin(x[0]); }},
+    {"acos", [](const Operands& x) { return acos(x[0]); }},
+    {"atan2", [](const Operands& x) { return atan2(x[0], x[1]); }},
+    {"abs", [](const Operands& x) { return abs(x[0]); }},
+    {"min", [](const Operands& x) { return min(x[0], x[1]); }},
+    {"max", [](const Operands& x) { return max(x[0], x[1]); }}};
+
+/// The intervals of a line such as "add [1.0,2.0] [empty] = [empty];".
+Operands intervals_on(std::string line) {
+  std::erase(line, ' ');
+  Operands found;
+  for (auto open = line.find('['); open != std::string::npos; open = line.find('[', open + 1)) {
+    std::string text = line.substr(open + 1, line.find(']', open) - open - 1);
+    text = text == "entire" ? "-inf,inf" : text;
+    const auto end = [](const std::string& number) {
+      return parse_number(number, Format::binary64()).value();
+    };
+    const auto comma = text.find(',');
+    found.push_back(text == "empty"
+                        ? Interval::undefined()
+                        : Interval(end(text.substr(0, comma)), end(text.substr(comma + 1))));
+  }
+  return found;
+}
+
+bool is_same_in_binary64(const Interval& ours, const Interval& expected) {
+  if (expected.existence() == Existence::none) {
+    return ours.existence() == Existence::none;
+  }
+  return ours.lower().to_double(MPFR_RNDD) == expected.lower() &&
+         ours.upper().to_double(MPFR_RNDU) == expected.upper();
+}
+
+bool holds(const Interval& x, const Rational& truth) {
+  return x.is_bounded() && to_rational(x.lower()) <= truth && truth <= to_rational(x.upper());
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(intervals)
+
+BOOST_AUTO_TEST_CASE(give_the_tightest_results_of_itf1788, *needs_shared()) {
+  std::ifstream file(shared_path("data/itf1788/libieeep1788_elem.itl"));
+  const PrecisionScope binary64(53);
+  std::map<std::string, int> cases;
+  bool is_decorated = false;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("testcase")) {
+      is_decorated = line.find("_dec_") != std::string::npos;
+    }
+    line.erase(0, line.find_first_not_of(' '));
+    const auto operation = operations.find(line.substr(0, line.find(' ')));
+    if (!is_decorated && operation != operations.end()) {
+      const Operands operands = intervals_on(line);
+      BOOST_TEST(is_same_in_binary64(operation->second(operands), operands.back()), line);
+      ++cases[operation->first];
+    }
+  }
+  BOOST_TEST(cases.size() == operations.size());
+}
+
+BOOST_AUTO_TEST_CASE(contain_exact_rationals_tightly_at_any_precision) {
+  std::mt19937_64 random(1788);
+  const auto draw = [&] {
+    return std::ldexp(static_cast<double>(static_cast<std::int64_t>(random())),
+                      static_cast<int>(random() % 2000) - 1100);
+  };
+  for (int trial = 0; trial < 2000; ++trial) {
+    const int bits = 2 + static_cast<int>(random() % 400);
+    const PrecisionScope precision(bits);
+    const double a = draw();
+    const double b = trial % 4 == 0 ? std::nextafter(-a, 1) : draw();
+    const std::vector<std::pair<Interval, Rational>> results{
+        {Interval(a) + b, Rational(a) + b},
+        {Interval(a) * b, Rational(a) * b},
+        {Interval(a) / b, Rational(a) / b},
+        {fma(Interval(a), a, b), Rational(a) * a + b}};
+    for (const auto& [enclosure, truth] : results) {
+      BOOST_TEST_CONTEXT(to_hex(a) << " and " << to_hex(b) << " at " << bits) {
+        BOOST_TEST(holds(enclosure, truth));
+        BOOST_TEST((to_rational(enclosure.width()) <=
+                    abs(truth) * to_rational(Real::power_of_two(1 - bits))));
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(track_whether_a_value_exists) {
+  const Interval around_zero(-1, 1);
+  BOOST_TEST(((1 / Interval(0)).existence() == Existence::none));
+  BOOST_TEST(((0 * (1 / around_zero)).existence() == Existence::doubtful));
+  BOOST_TEST((sqrt(around_zero).existence() == Existence::doubtful));
+  BOOST_TEST((sqrt(around_zero * around_zero).existence() == Existence::certain));
+  BOOST_TEST((acos(Interval(0, 2)).existence() == Existence::doubtful));
+  BOOST_TEST((atan2(around_zero, Interval(0, 1)).existence() == Existence::doubtful));
+  BOOST_TEST((Interval(std::numeric_limits<double>::infinity()).existence() == Existence::none));
+}
+
+BOOST_AUTO_TEST_CASE(select_ignores_the_arm_not_taken_and_hulls_in_doubt) {
+  BOOST_TEST(select(Interval(1) < 2, 3, Interval::undefined()).is_bounded());
+  const Interval either = select(Interval(1, 3) < 2, 5, 7);
+  BOOST_TEST((either.lower() == 5 && either.upper() == 7));
+  BOOST_TEST(
+      (select(Interval(1, 3) < 2, 5, Interval::undefined()).existence() == Existence::doubtful));
+  BOOST_TEST((select(Interval::undefined() < 2, 5, 7).existence() == Existence::none));
+}
+
+BOOST_AUTO_TEST_CASE(know_closed_forms_of_trigonometry) {
+  const Interval pi = Interval::pi();
+  BOOST_TEST(sin(pi / 6).contains(0.5));
+  BOOST_TEST(cos(pi / 3).contains(0.5));
+  BOOST_TEST((sin(pi / 6).width() < 0x1p-120));
+  BOOST_TEST((sin(Interval(1, 2)).upper() == 1));
+  BOOST_TEST((cos(Interval(3, 4)).lower() == -1));
+  BOOST_TEST((4 * atan2(Interval(1), Interval(1)) - pi).contains(0));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
