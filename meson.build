@@ -31,6 +31,7 @@ subdir('src')
 program = executable(
   'ulpgauge',
   cli_files,
+  link_with: ranks,
   dependencies: ulpgauge_dep,
   override_options: ['optimization=1'],
 )

@@ -4,7 +4,6 @@ library_dependencies = [
   dependency('gmpxx'),
   dependency('fmt'),
   dependency('libhwy', include_type: 'system'),
-  dependency('tbb'),
   dependency('threads'),
   dependency('tomlplusplus'),
   dependency('nlohmann_json'),
@@ -19,12 +18,14 @@ build_config.set_quoted(
   'ULPGAUGE_FLAGS',
   ' '.join(['-O' + get_option('optimization')] + strict_arithmetic + get_option('cpp_args')),
 )
+experiments_dir = get_option('datadir') / 'ulpgauge' / 'experiments'
+build_config.set_quoted('ULPGAUGE_EXPERIMENTS_FROM_BIN', '..' / experiments_dir)
 configure_file(output: 'build_config.hpp', configuration: build_config)
 
 source_root = include_directories('.')
 
 engine_sources = run_command('sh', '-c', 'find ulpgauge/support ulpgauge/number ulpgauge/tape ulpgauge/sample ulpgauge/reference ulpgauge/measure ulpgauge/prove ulpgauge/io/table -name "*.cpp" | sort', check: true).stdout().split()
-front_sources = run_command('sh', '-c', 'find ulpgauge/catalog ulpgauge/study ulpgauge/io ulpgauge/report ulpgauge/run -name "*.cpp" ! -path "*/io/table/*" | sort', check: true).stdout().split()
+front_sources = run_command('sh', '-c', 'find ulpgauge/catalog ulpgauge/study ulpgauge/io ulpgauge/report ulpgauge/run -name "*.cpp" ! -path "*/io/table/*" ! -name join_ranks.cpp | sort', check: true).stdout().split()
 cli_sources = run_command('sh', '-c', 'find ulpgauge/cli -name "*.cpp" | sort', check: true).stdout().split()
 
 # Code that no sweep waits for compiles in half the time at -O1.
@@ -35,3 +36,7 @@ libulpgauge = static_library('ulpgauge', engine_sources, proof_sources, link_who
 ulpgauge_dep = declare_dependency(link_with: libulpgauge, include_directories: source_root,
   dependencies: library_dependencies)
 cli_files = files(cli_sources)
+
+mpi = dependency('mpi', language: 'cpp', include_type: 'system', required: get_option('mpi'))
+ranks = static_library('ranks', 'ulpgauge/run/join_ranks.cpp', include_directories: source_root,
+  dependencies: mpi, cpp_args: mpi.found() ? ['-DULPGAUGE_WITH_MPI'] : [])

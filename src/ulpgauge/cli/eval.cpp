@@ -1,11 +1,92 @@
-// Not written yet.
+#include <fmt/core.h>
+
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/measure/enclose.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/study/results.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
+namespace {
+
+std::vector<std::string> header_of(const Kernel& kernel, bool encloses) {
+  std::vector<std::string> header = columns_of(kernel.inputs);
+  const std::vector<std::string> outputs = columns_of(kernel.outputs);
+  header.insert(header.end(), outputs.begin(), outputs.end());
+  for (const std::string& output : encloses ? outputs : std::vector<std::string>()) {
+    header.push_back(output + "_lo");
+    header.push_back(output + "_hi");
+  }
+  return header;
+}
+
+Format output_format(const Kernel& kernel, std::size_t output, const Format& format) {
+  const Tape& tape = kernel.subject;
+  return kernel.loop ? format : format_of(tape.code[tape.outputs[output]].rounding, format);
+}
+
+/// Gives whether the ends are as close as promised.
+bool append_enclosures(Assessor& assessor, std::vector<std::string>& cells) {
+  const EnclosedOutputs outputs = enclose_outputs(assessor);
+  for (const Interval& exact : outputs.exact) {
+    const Interval& shown = exact.existence() == Existence::doubtful ? Interval::unknown() : exact;
+    cells.push_back(to_hex(shown.lower().is_zero() ? Real() : shown.lower()));
+    cells.push_back(to_hex(shown.upper().is_zero() ? Real() : shown.upper()));
+  }
+  return outputs.is_tight;
+}
+
+int eval(const Arguments& arguments) {
+  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  const Format format = arguments.format(kernel.default_format);
+  const bool encloses = arguments.has("--enclose");
+  const bool in_hex = arguments.has("--hex");
+  const std::vector<TableColumn> columns = table_columns(kernel.inputs, format);
+  TableReader table(arguments.text("TABLE"), columns, arguments.text("--columns"));
+  Assessor assessor(kernel, format, {});
+
+  Outcome outcome = Outcome::as_expected;
+  for (std::vector<Real> inputs; table.next(inputs);) {
+    at_place(table.place(), [&] { assessor.load(inputs); });
+    std::vector<std::string> cells;
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      cells.push_back(in_hex && !columns[k].is_count ? to_hex(inputs[k])
+                                                     : to_decimal(inputs[k], columns[k].format));
+    }
+    const std::vector<Real> outputs = assessor.computed();
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      cells.push_back(in_hex ? to_hex(outputs[k])
+                             : to_decimal(outputs[k], output_format(kernel, k, format)));
+    }
+    if (encloses && !append_enclosures(assessor, cells)) {
+      fmt::print(stderr, "ulpgauge: {}: the top precision cannot enclose this row tightly\n",
+                 table.place());
+      outcome = Outcome::open;
+    }
+    if (table.row_number() == 1) {
+      fmt::print("{}\n", join(header_of(kernel, encloses), ","));
+    }
+    fmt::print("{}\n", join(cells, ","));
+  }
+  return exit_code(outcome);
+}
+
+} // namespace
 
 Verb eval_verb() {
-  return {"eval", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+  using enum Parameter::Kind;
+  return {"eval",
+          "Run a kernel on the rows of a table, and print inputs and outputs as CSV",
+          {{required, "KERNEL", "A kernel's name; see list"},
+           {required, "TABLE", "A table with the kernel's input columns, or - for standard input"},
+           {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
+           {option, "--columns", "Map the table's own column names to the kernel's"},
+           {flag, "--hex", "Print C99 hex"},
+           {flag, "--enclose", "Add OUTPUT_lo and OUTPUT_hi around each exact value"}},
+          eval};
 }
 
 } // namespace ulpgauge::cli

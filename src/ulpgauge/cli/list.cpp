@@ -1,11 +1,85 @@
-// Not written yet.
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/loop.hpp"
+#include "ulpgauge/catalog/populations.hpp"
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
+namespace {
+
+void print_field(std::string_view label, const std::vector<std::string>& lines) {
+  for (const std::string& line : lines) {
+    fmt::print("  {:13}{}\n", &line == lines.data() ? label : "", line);
+  }
+}
+
+std::vector<std::string> describe(const std::vector<Group>& groups) {
+  std::vector<std::string> lines;
+  lines.reserve(groups.size());
+  for (const Group& group : groups) {
+    lines.push_back(group.columns.size() == 1
+                        ? group.name
+                        : fmt::format("{}: {}", group.name, join(group.columns, " ")));
+  }
+  return lines;
+}
+
+std::string default_tolerance(const Kernel& kernel) {
+  return fmt::format("{} ulps of {}", kernel.default_ulps, kernel.default_base);
+}
+
+void print_in_full(const Kernel& kernel) {
+  std::vector<std::string> names{"ulp"};
+  for (const RoundedBase& base : kernel.rounded_bases) {
+    names.push_back(base.name);
+  }
+  for (const auto& [name, text] : kernel.definitions) {
+    names.push_back(fmt::format("{} = {}", name, text));
+  }
+  fmt::print("{}: {}\n", kernel.name, kernel.summary);
+  print_field("conventions", {kernel.conventions});
+  print_field("format", {kernel.default_format.name()});
+  print_field("inputs", describe(kernel.inputs));
+  print_field("outputs", describe(kernel.outputs));
+  print_field("tolerance", {default_tolerance(kernel)});
+  print_field("named bases", names);
+  if (kernel.loop) {
+    print_field("also exact", describe(kernel.loop->extras()));
+  }
+  print_field("populations", describe_populations(kernel));
+}
+
+std::string group_names(const std::vector<Group>& groups) {
+  std::vector<std::string> names;
+  names.reserve(groups.size());
+  for (const Group& group : groups) {
+    names.push_back(group.name);
+  }
+  return join(names, ", ");
+}
+
+int list(const Arguments& arguments) {
+  if (arguments.has("KERNEL")) {
+    print_in_full(find_kernel(arguments.text("KERNEL")));
+    return 0;
+  }
+  for (const Kernel& kernel : all_kernels()) {
+    fmt::print("{}({}): {}\n    {}, {}\n", kernel.name, group_names(kernel.inputs), kernel.summary,
+               kernel.default_format.name(), default_tolerance(kernel));
+  }
+  fmt::print("\n`ulpgauge list KERNEL` gives its columns, conventions, bases and populations.\n");
+  return 0;
+}
+
+} // namespace
 
 Verb list_verb() {
-  return {"list", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+  return {"list",
+          "Show the kernels, or all about one",
+          {{Parameter::Kind::optional, "KERNEL", "A kernel's name"}},
+          list};
 }
 
 } // namespace ulpgauge::cli

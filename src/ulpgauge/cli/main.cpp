@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -23,7 +24,7 @@ void declare(CLI::App& command, const Parameter& parameter) {
     return;
   }
   CLI::Option* const option = command.add_option(parameter.name)->description(parameter.help);
-  option->required(parameter.kind == Kind::required || parameter.kind == Kind::one_or_more);
+  option->required(parameter.kind == Kind::required);
   if (parameter.kind == Kind::one_or_more) {
     option->expected(1, -1)->allow_extra_args();
   } else if (parameter.kind == Kind::repeated_option) {
@@ -87,6 +88,8 @@ int complain(const std::string& message, int code) {
 
 int main(int argc, char** argv) {
   using namespace ulpgauge::cli;
+  // A write past the limit on file size should fail with a message, and not kill.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     return dispatch(argc, argv);
   } catch (const ulpgauge::InputError& error) {

@@ -1,0 +1,163 @@
+#include "ulpgauge/io/experiment/claims.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+constexpr std::size_t most_claims = 64;
+
+std::vector<Setting> items_under(const Setting& table, std::string_view key) {
+  const auto value = table.find(key);
+  if (!value) {
+    return {};
+  }
+  return value->kind() == Setting::Kind::list ? value->items() : std::vector{*value};
+}
+
+std::optional<double> size_under(const Setting& table, std::string_view key) {
+  const auto value = table.find(key);
+  if (value && value->number() < 0) {
+    value->refuse(quote(key) + " must not be negative");
+  }
+  return value ? std::optional(value->number()) : std::nullopt;
+}
+
+/// Adds each key in turn to a criterion that is known to compile, so that an error is placed on
+/// the line of the key that causes it.
+Criterion compile_in_place(const Kernel& kernel, const CriterionText& text, const Setting& table,
+                           std::string_view error_key) {
+  const auto compile = [&](const CriterionText& part, std::string_view key) {
+    return at_place(table.find(key).value_or(table).place(),
+                    [&] { return compile_criterion(kernel, part); });
+  };
+  try {
+    return compile_criterion(kernel, text);
+  } catch (const InputError&) {
+    compile({.outputs = text.outputs}, "outputs");
+    compile({.error = text.error, .rel = text.rel}, error_key);
+    return compile(text, "base");
+  }
+}
+
+void add(Trial& trial, Claim claim, Criterion criterion) {
+  const auto has_same_name = [&](const Claim& other) { return other.name == claim.name; };
+  if (std::any_of(trial.claims.begin(), trial.claims.end(), has_same_name)) {
+    throw InputError(claim.place, fmt::format("the name {} is used twice", quote(claim.name)));
+  }
+  if (trial.claims.size() == most_claims) {
+    throw InputError(claim.place, fmt::format("there are more than {} claims", most_claims));
+  }
+  trial.claims.push_back(std::move(claim));
+  trial.problem.criteria.push_back(std::move(criterion));
+}
+
+void read_claim(const Setting& table, Trial& trial) {
+  const Kernel& kernel = trial.problem.kernel;
+  Claim claim{.name = text_or(table, "name", fmt::format("claim-{}", trial.claims.size() + 1)),
+              .note = text_or(table, "note"),
+              .place = table.find("base").value_or(table).place(),
+              .unit = text_or(table, "unit", "ulps")};
+  CriterionText text{.error = text_or(table, "error"),
+                     .abs = size_under(table, "abs").value_or(0),
+                     .rel = size_under(table, "rel").value_or(0),
+                     .in_ulps = claim.unit == "ulps"};
+  const auto base = table.find("base");
+  const bool is_plain = text.in_ulps && text.error.empty();
+  text.base = is_plain ? kernel.default_base : "1";
+  if (base) {
+    text.base = base->kind() == Setting::Kind::number ? base->literal() : base->text();
+  }
+  for (const Setting& output : items_under(table, "outputs")) {
+    text.outputs.push_back(output.text());
+  }
+
+  text.limit = size_under(table, text.in_ulps ? "ulps" : "limit");
+  if (const auto stray = table.find(text.in_ulps ? "limit" : "ulps")) {
+    stray->refuse("a claim has either ulps, or a unit and a limit");
+  }
+  const auto audit = table.find("audit");
+  claim.audit = audit && audit->boolean();
+  const auto expect = table.find("expect");
+  if (expect) {
+    const std::string name = expect->text();
+    claim.expect = at_place(expect->place(), [&] { return parse_expectation(name); });
+  }
+  table.refuse_unknown_keys();
+  const bool needs_limit =
+      claim.audit || claim.expect == Expectation::proved || claim.expect == Expectation::refuted;
+  if (needs_limit && !text.limit) {
+    table.refuse("a claim without ulps only measures, and has no verdict to expect or audit");
+  }
+  add(trial, std::move(claim), compile_in_place(kernel, text, table, "error"));
+}
+
+void read_finding(const Setting& table, Trial& trial) {
+  Claim finding{.note = text_or(table, "note"), .place = table.place(), .is_finding = true};
+  finding.name = table.at("name").text();
+  const CriterionText text{
+      .error = table.at("count").text(), .in_ulps = false, .watches_outputs = false, .limit = 0};
+  if (text.error.empty()) {
+    table.at("count").refuse("the condition is empty");
+  }
+  add(trial, std::move(finding), compile_in_place(trial.problem.kernel, text, table, "count"));
+}
+
+std::vector<std::string> read_evidence(const Setting& table, std::string_view key,
+                                       const Trial& trial, bool are_findings) {
+  std::vector<std::string> valid;
+  for (const Claim& claim : trial.claims) {
+    if (claim.is_finding == are_findings) {
+      valid.push_back(claim.name);
+    }
+  }
+  std::vector<std::string> names;
+  for (const Setting& item : items_under(table, key)) {
+    names.push_back(item.text());
+    if (std::count(valid.begin(), valid.end(), names.back()) == 0) {
+      item.refuse(unknown_name(are_findings ? "finding" : "claim", names.back(), valid));
+    }
+  }
+  return names;
+}
+
+} // namespace
+
+std::string text_or(const Setting& table, std::string_view key, const std::string& fallback) {
+  const auto value = table.find(key);
+  return value ? value->text() : fallback;
+}
+
+void read_claims(const Setting& root, Trial& trial) {
+  for (const Setting& table : items_under(root, "claim")) {
+    read_claim(table, trial);
+  }
+  for (const Setting& table : items_under(root, "finding")) {
+    read_finding(table, trial);
+  }
+}
+
+std::vector<StatementRule> read_statements(const Setting& root, const Trial& trial) {
+  std::vector<StatementRule> rules;
+  for (const Setting& table : items_under(root, "statement")) {
+    StatementRule rule{{.id = text_or(table, "id"), .note = text_or(table, "note")},
+                       read_evidence(table, "held", trial, false),
+                       read_evidence(table, "refuted", trial, false),
+                       read_evidence(table, "seen", trial, true),
+                       read_evidence(table, "unseen", trial, true)};
+    rule.statement.name = table.at("name").text();
+    table.refuse_unknown_keys();
+    if (rule.held.empty() && rule.refuted.empty() && rule.seen.empty() && rule.unseen.empty()) {
+      table.refuse("a statement needs evidence: held, refuted, seen or unseen");
+    }
+    rules.push_back(std::move(rule));
+  }
+  return rules;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,190 @@
+#include "ulpgauge/io/experiment/load.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/io/experiment/claims.hpp"
+#include "ulpgauge/io/experiment/readers.hpp"
+#include "ulpgauge/io/experiment/vary.hpp"
+#include "ulpgauge/io/files.hpp"
+#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/sha256.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
+constexpr std::size_t largest_input = std::size_t{1} << 31U;
+constexpr std::uint64_t default_samples = 100'000;
+
+void read_problem(const CaseSource& source, Trial& trial) {
+  if (read_chain_problem(source, trial)) {
+    return;
+  }
+  if (auto core = read_fpcore_kernel(source, trial)) {
+    trial.problem.kernel = std::move(*core);
+  } else {
+    const Setting kernel = source.root.at("kernel");
+    const std::string name = kernel.text();
+    trial.problem.kernel = at_place(kernel.place(), [&] { return find_kernel(name); });
+  }
+  trial.problem.format = read_format(source, trial.problem.kernel.default_format);
+  read_inputs(source, trial);
+}
+
+void read_effort(const Setting& root, Trial& trial) {
+  if (const auto seed = root.find("seed")) {
+    trial.seed = seed->count();
+  }
+  if (const auto search = root.find("search")) {
+    trial.search_evaluations = search->at("evaluations").count();
+  }
+  if (const auto samples = root.find("samples")) {
+    trial.samples = samples->count();
+    if (trial.samples == 0 && trial.search_evaluations == 0) {
+      samples->refuse("samples must be at least 1, unless there is a [search]");
+    }
+  } else if (trial.samples == 0) {
+    const auto& table = trial.problem.domain.table;
+    trial.samples = table ? table->size() : default_samples;
+  }
+}
+
+void apply_overrides(const Setting& root, const Fields& overrides) {
+  for (const auto& [key, value] : overrides) {
+    if ((key != "samples" && key != "seed") || value.empty() ||
+        value.find_first_not_of("0123456789") != std::string::npos) {
+      throw InputError(fmt::format("{} = {} is not an override", quote(key), quote(value)));
+    }
+    root.set(key, Setting::parse(fmt::format("value = '{}'", value), "--" + key).at("value"));
+  }
+}
+
+Fields hash_input_files(const Experiment& experiment, const fs::path& folder) {
+  Fields hashes;
+  for (const Trial& trial : experiment.trials) {
+    for (const std::string& name : trial.input_files) {
+      if (std::none_of(hashes.begin(), hashes.end(),
+                       [&](const auto& h) { return h.first == name; })) {
+        hashes.emplace_back(name, sha256(read_file(folder / name, largest_input)));
+      }
+    }
+  }
+  return hashes;
+}
+
+/// The first of the results' own folder, the working folder and the original one that has every
+/// input file as it was.
+fs::path find_input_folder(const fs::path& path, const Results& results) {
+  std::string complaint;
+  for (const fs::path& folder : {path.parent_path(), fs::path("."), fs::path(results.run.folder)}) {
+    const Fields& files = results.experiment.input_files;
+    const auto changed = std::find_if(files.begin(), files.end(), [&](const auto& file) {
+      return !fs::is_regular_file(folder / file.first) ||
+             sha256(read_file(folder / file.first, largest_input)) != file.second;
+    });
+    if (changed == files.end()) {
+      return folder;
+    }
+    complaint = fmt::format("the input file {} is missing, or has changed since these results were "
+                            "made; put the original beside them",
+                            quote(changed->first));
+  }
+  throw InputError(printable(path.string()), complaint);
+}
+
+LoadedExperiment repeat(const fs::path& path, const Fields& overrides) {
+  const Results results = results_from_json(read_file(path, largest_input), path.string());
+  Provenance provenance = results.experiment;
+  if (provenance.text.empty()) {
+    throw InputError(printable(path.string()), "these results hold no experiment to repeat");
+  }
+  for (const auto& given : overrides) {
+    std::erase_if(provenance.overrides, [&](const auto& old) { return old.first == given.first; });
+    provenance.overrides.push_back(given);
+  }
+  std::sort(provenance.overrides.begin(), provenance.overrides.end());
+  const fs::path folder = find_input_folder(path, results);
+  Experiment experiment = read_experiment(provenance, path.string() + "/experiment", folder);
+  if (experiment.provenance.input_files != provenance.input_files) {
+    throw InputError(printable(path.string()), "the experiment now reads other input files");
+  }
+  return {std::move(experiment), folder};
+}
+
+} // namespace
+
+Format read_format(const CaseSource& source, const Format& fallback) {
+  const auto format = source.root.find("format");
+  if (!format) {
+    return fallback;
+  }
+  const std::string name = format->text();
+  return at_place(format->place(), [&] { return Format::parse(name); });
+}
+
+Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder) {
+  Experiment experiment;
+  for (const Case& each : cases_of(Setting::parse(provenance.text, path.string()))) {
+    const Setting& root = each.root;
+    apply_overrides(root, provenance.overrides);
+    experiment.title = text_or(root, "title", fs::path(provenance.file).stem().string());
+    experiment.description = text_or(root, "description");
+    static_cast<void>(root.find("vary"));
+
+    Trial& trial = experiment.trials.emplace_back(Trial{.vary = each.vary});
+    const CaseSource source{root, folder};
+    read_problem(source, trial);
+    read_fault(source, trial);
+    read_effort(root, trial);
+    read_claims(root, trial);
+    experiment.statements = read_statements(root, trial);
+    root.refuse_unknown_keys();
+    if (trial.claims.empty()) {
+      root.refuse("there is nothing to run: add a [[claim]] or a [[finding]]");
+    }
+  }
+  provenance.input_files = hash_input_files(experiment, folder);
+  experiment.provenance = std::move(provenance);
+  return experiment;
+}
+
+LoadedExperiment load_experiment(const fs::path& path, const Fields& overrides) {
+  if (path.extension() == ".json") {
+    return repeat(path, overrides);
+  }
+  const Provenance provenance{path.filename().string(), read_file(path, largest_experiment),
+                              overrides};
+  return {read_experiment(provenance, path, path.parent_path()), path.parent_path()};
+}
+
+std::vector<fs::path> experiment_files(std::span<const std::string> paths) {
+  std::vector<fs::path> files;
+  for (const std::string& path : paths) {
+    if (!fs::is_directory(path)) {
+      files.emplace_back(path);
+      continue;
+    }
+    const auto first = std::ssize(files);
+    for (auto entry = fs::recursive_directory_iterator(path); entry != fs::end(entry); ++entry) {
+      if (entry->path().filename() == "long") {
+        entry.disable_recursion_pending();
+      } else if (entry->is_regular_file() && entry->path().extension() == ".toml") {
+        files.push_back(entry->path());
+      }
+    }
+    if (std::ssize(files) == first) {
+      throw InputError(printable(path), "there is no .toml file in this folder");
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,39 @@
+#include "ulpgauge/measure/enclose.hpp"
+
+#include <algorithm>
+
+namespace ulpgauge {
+namespace {
+
+bool are_tight(const std::vector<Interval>& outputs, bool is_last_rung) {
+  Real largest;
+  for (const Interval& output : outputs) {
+    if (output.is_bounded()) {
+      largest = std::max(largest, abs(output).lower());
+    }
+  }
+  // Outputs that all straddle zero may only be very small, until no rung is left to tell.
+  Real allowed = largest.is_zero() && is_last_rung ? Real::power_of_two(-1100) : largest;
+  if (!largest.is_zero()) {
+    mpfr_div_2ui(allowed.get(), allowed.get(), 80, MPFR_RNDD);
+  }
+  return std::all_of(outputs.begin(), outputs.end(), [&](const Interval& output) {
+    return output.existence() == Existence::none ||
+           (output.is_bounded() && output.width() <= allowed);
+  });
+}
+
+} // namespace
+
+EnclosedOutputs enclose_outputs(Assessor& assessor) {
+  std::vector<Interval> exact;
+  while (assessor.climb()) {
+    exact = assessor.exact();
+    if (are_tight(exact, false)) {
+      return {exact, true};
+    }
+  }
+  return {exact, are_tight(exact, true)};
+}
+
+} // namespace ulpgauge

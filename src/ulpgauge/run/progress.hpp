@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "ulpgauge/measure/stage.hpp"
+#include "ulpgauge/run/journal.hpp"
+
+namespace ulpgauge {
+
+/// "sweep  40%  12.5 M/s  0:07 left", for `rate` in samples a second.
+std::string describe_progress(const Stage& stage, const StageRecord& record, double rate);
+
+/// One line on standard error, rewritten in place and erased at the end.
+class ProgressLine {
+public:
+  /// It shows only if `is_wanted` and standard error is a terminal.
+  ProgressLine(std::string title, bool is_wanted, const Journal& resumed);
+  ~ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  void update(const Stage& stage, const StageRecord& record);
+
+private:
+  std::string title_;
+  bool is_shown_;
+  std::chrono::steady_clock::time_point last_update_ = std::chrono::steady_clock::now();
+  /// Of the stage under way, at the last update; 0 between stages.
+  std::uint64_t jobs_done_ = 0;
+};
+
+} // namespace ulpgauge

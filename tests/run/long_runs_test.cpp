@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "support/experiments.hpp"
+#include "ulpgauge/run/checkpoint.hpp"
+#include "ulpgauge/run/progress.hpp"
+#include "ulpgauge/run/team.hpp"
+
+using namespace ulpgauge;
+using namespace ulpgauge::testing;
+
+namespace {
+
+const std::string experiment =
+    site_experiment + "[search]\nevaluations = 20000\n[[claim]]\nbase = 'abs(out)'\n";
+
+/// Starts a run that is far too slow to end by itself, and signals it when `ready` holds.
+Finished interrupt(const Scratch& scratch, const std::string& ready, const std::string& signal) {
+  return scratch.shell(
+      fmt::format("ulpgauge run e.toml --samples 20000000 --reference mpfr --threads 1 --out cut & "
+                  "for try in $(seq 600); do {} && break; sleep 0.1; done; kill -{} $!; wait $!",
+                  ready, signal));
+}
+
+void resumes_to_the_same_results(const Scratch& scratch) {
+  BOOST_TEST(!std::filesystem::exists(scratch.path() / "cut/e.json"));
+  const std::string run = "ulpgauge run e.toml --samples 20000000 --threads 2";
+  BOOST_TEST(scratch.shell(run + " --out cut --resume && " + run + " --out whole").code == 0);
+  BOOST_TEST(outside_run(scratch, "cut/e.json") == outside_run(scratch, "whole/e.json"));
+  BOOST_TEST(read_results(scratch, "cut/e.json").run.resumed_samples > 0U);
+  BOOST_TEST(!std::filesystem::exists(scratch.path() / "cut/e.checkpoint"));
+}
+
+/// Job j counts 2^31 + j samples, and has a worst of rank j mod 7.
+Stage synthetic_stage() {
+  return {"synthetic", 500, 0, [] {
+            return [](std::uint64_t job) {
+              return Tally{{.counted = (1ULL << 31U) + job,
+                            .histogram = {{static_cast<Bin>(job % 3), 1ULL << 31U}},
+                            .worst = Candidate{static_cast<Rank>(job % 7), job, {-0.0, 1e-320}}}};
+            };
+          }};
+}
+
+boost::unit_test::precondition needs_mpi() {
+  return needs_program(std::getenv("ULPGAUGE_WITH_MPI") != nullptr ? "mpirun" : "MPI support");
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(long_runs)
+
+BOOST_AUTO_TEST_CASE(a_team_stopped_after_any_wave_goes_on_to_the_same_tally) {
+  const Tally expected = SerialExecutor().run(synthetic_stage());
+  BOOST_TEST(expected[0].counted == 500 * (1ULL << 31U) + 499 * 500 / 2);
+  BOOST_TEST(expected[0].worst->number == 6U);
+
+  Ranks alone;
+  std::string checkpoint = write_checkpoint({}, {});
+  for (unsigned threads = 1;; threads = threads % 5 + 1) {
+    Team team(alone, threads, read_checkpoint({}, checkpoint),
+              [](const Stage&, const StageRecord&) { throw std::range_error("stop"); });
+    try {
+      BOOST_TEST((team.run(synthetic_stage()) == expected));
+      break;
+    } catch (const std::range_error&) {
+      checkpoint = write_checkpoint({}, team.journal());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused_with_the_reason) {
+  const Provenance then{"e.toml", "seed = 1", {{"samples", "9"}}, {{"rows.csv", "abc"}}};
+  const std::string text = write_checkpoint(then, {{3, 9, 1, {}}});
+  const auto reason = [&](const Provenance& now, const std::string& checkpoint) {
+    return refusal([&] { read_checkpoint(now, checkpoint); });
+  };
+  BOOST_TEST(contains(reason({"", "seed = 2"}, text), "the experiment file has changed"));
+  BOOST_TEST(contains(reason({"", then.text}, text), "--samples or --seed"));
+  BOOST_TEST(contains(reason({"", then.text, then.overrides}, text), "an input file"));
+  BOOST_TEST(contains(reason(then, text.substr(0, text.size() - 3)), "damaged"));
+  BOOST_TEST(contains(reason(then, "{}"), "not a checkpoint"));
+}
+
+BOOST_AUTO_TEST_CASE(a_killed_run_resumes_to_the_same_results) {
+  const Scratch scratch;
+  scratch.write("e.toml", experiment);
+  BOOST_TEST(interrupt(scratch, "test -f cut/e.checkpoint", "KILL").code == 128 + 9);
+  const Finished changed = scratch.shell("ulpgauge run e.toml --out cut --resume");
+  BOOST_TEST(changed.code == 2);
+  BOOST_TEST(contains(changed.err, "cut/e.checkpoint: --samples"));
+  resumes_to_the_same_results(scratch);
+}
+
+BOOST_AUTO_TEST_CASE(sigterm_stops_cleanly_with_a_checkpoint) {
+  const Scratch scratch;
+  scratch.write("e.toml", experiment);
+  const Finished stopped = interrupt(scratch, "test -d cut", "TERM");
+  BOOST_TEST(stopped.code == 128 + 15);
+  BOOST_TEST(contains(stopped.err, "--resume"));
+  resumes_to_the_same_results(scratch);
+}
+
+BOOST_AUTO_TEST_CASE(three_ranks_give_the_results_of_one_process, *needs_mpi()) {
+  const Scratch scratch;
+  scratch.write("e.toml", experiment);
+  const Finished finished = scratch.shell(
+      fmt::format("ulpgauge run e.toml --samples 1000000 --out one && "
+                  "mpirun -n 3 --oversubscribe {} --mca btl self,tcp --mca btl_tcp_if_include lo "
+                  "--mca oob_tcp_if_include lo ulpgauge run e.toml --samples 1000000 --out three",
+                  geteuid() == 0 ? "--allow-run-as-root" : ""));
+  BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
+  BOOST_TEST(read_results(scratch, "three/e.json").run.ranks == 3U);
+  BOOST_TEST(outside_run(scratch, "three/e.json") == outside_run(scratch, "one/e.json"));
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_that_takes_no_data_is_refused_before_the_work) {
+  const Scratch scratch;
+  scratch.write("e.toml", experiment);
+  scratch.write("out/e.json", "earlier");
+  const std::string endless = "ulpgauge run e.toml --samples 1e15 --out ";
+  // A limit on file size fails a write as a full disk does, and needs no privilege.
+  for (const std::string& command : {"ulimit -f 1; " + endless + "out", endless + "e.toml/out"}) {
+    const Finished finished = scratch.shell(command);
+    BOOST_TEST(finished.code == 2);
+    BOOST_TEST(contains(finished.err, "cannot write in this folder"));
+  }
+  BOOST_TEST(scratch.shell("ls -A out").out == "e.json\n");
+  BOOST_TEST(scratch.read("out/e.json") == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(a_disk_that_fills_later_leaves_earlier_results_whole) {
+  const Scratch scratch;
+  scratch.write("e.toml", "# " + std::string(200'000, 'x') + "\n" + experiment);
+  scratch.write("out/e.json", "earlier");
+  const Finished finished = scratch.shell("ulimit -f 150; ulpgauge run e.toml --out out");
+  BOOST_TEST(finished.code == 2);
+  BOOST_TEST(contains(finished.err, "out/e.json: cannot write"));
+  BOOST_TEST(scratch.read("out/e.json") == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(progress_has_a_rate_and_the_time_left) {
+  BOOST_TEST(describe_progress({"sweep", 10, 1'000'000'000}, {.jobs_done = 4}, 8e6) ==
+             "sweep  40%  8.0 M/s  1:15 left");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
