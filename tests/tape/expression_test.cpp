@@ -53,6 +53,7 @@ BOOST_AUTO_TEST_CASE(evaluate_exactly) {
       {"[4 * atan2(1, 1) / pi, 2 * sin(pi / 6), sqrt(16)]", "1 1 4"},
       {"[1 < 2 and not 2 <= 1, 1 > 2 or 1 != 1, v == 3, finite(m)]", "1 0 1 0 1"},
       {"if(v > 0, 1, 1 / (v - 3))", "1 -0.142857142857"},
+      {"[0 and 1 / 0, 1 or 1 / 0]", "0 1"},
       {"twice + parent.v", "9 -12"}};
   for (const auto& [text, expected] : cases) {
     BOOST_TEST_INFO(text);

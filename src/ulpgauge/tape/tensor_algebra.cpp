@@ -219,8 +219,14 @@ constexpr auto functions = std::to_array<Function>({
     {"==", 2, 2, each<Op::equal>},
     {"!=", 2, 2, [](Arguments x) { return is_false(entrywise(Op::equal, x)); }},
     {"not", 1, 1, [](Arguments x) { return is_false(x[0]); }},
-    {"and", 2, 2, each<Op::min>},
-    {"or", 2, 2, each<Op::max>},
+    {"and", 2, 2,
+     [](Arguments x) {
+       return entrywise(Op::select, std::array{x[0], x[1], x[0]});
+     }},
+    {"or", 2, 2,
+     [](Arguments x) {
+       return entrywise(Op::select, std::array{x[0], x[0], x[1]});
+     }},
     {"[]", 1, any_number, joined},
     {"if", 3, 3, each<Op::select>},
     {"finite", 1, 1, [](Arguments x) { return all_finite(x[0]); }},
