@@ -28,6 +28,14 @@ TapeBuilder& TraceScope::builder() {
   return *scoped_builder;
 }
 
+Node detail::record(Op op, Rounding rounding, Node a, Node b, Node c) {
+  return TraceScope::builder().apply(op, rounding, a, b, c);
+}
+
+Node detail::record_constant(double value, Rounding rounding) {
+  return TraceScope::builder().constant(value, rounding);
+}
+
 TracedCondition operator!(TracedCondition a) {
   TapeBuilder& builder = TraceScope::builder();
   return combine(Op::sub, {builder.constant(1, builder.at(a.node).rounding)}, a);

@@ -1,11 +1,11 @@
-// The tracer: a kernel scalar that writes down what is done to it.
+// Running a kernel on the traced scalar, to get its tape.
 #pragma once
 
 #include <cstddef>
-#include <type_traits>
 #include <vector>
 
 #include "ulpgauge/tape/builder.hpp"
+#include "ulpgauge/tape/traced.hpp"
 
 namespace ulpgauge {
 
@@ -23,87 +23,6 @@ public:
 private:
   TapeBuilder* outer_;
 };
-
-/// A traced comparison. It has no conversion to bool, so a kernel that branches on it with `if`
-/// fails to compile; `select` is the way.
-struct TracedCondition {
-  Node node;
-};
-
-TracedCondition operator!(TracedCondition a);
-TracedCondition operator&&(TracedCondition a, TracedCondition b);
-TracedCondition operator||(TracedCondition a, TracedCondition b);
-
-template <Rounding R> class BasicTraced {
-  using Self = BasicTraced;
-  using Condition = TracedCondition;
-
-public:
-  using Wide = BasicTraced<R == Rounding::exact ? Rounding::exact : Rounding::wide>;
-
-  /// Zero.
-  BasicTraced() : BasicTraced(0.0) {}
-  BasicTraced(double value) // NOLINT(*-explicit-*)
-      : node_(TraceScope::builder().constant(value, R)) {}
-  template <Rounding Other>
-  explicit BasicTraced(BasicTraced<Other> other) : node_(record(Op::convert, other.node())) {}
-
-  static Self of(Node node) { return Self(node, nullptr); }
-  static Self eps() { return of(record(Op::eps)); }
-  static Self tiny() { return of(record(Op::tiny)); }
-  static Self pi() { return of(record(Op::pi)); }
-
-  [[nodiscard]] Node node() const { return node_; }
-
-  friend Self operator+(Self a, Self b) { return apply(Op::add, a, b); }
-  friend Self operator-(Self a, Self b) { return apply(Op::sub, a, b); }
-  friend Self operator*(Self a, Self b) { return apply(Op::mul, a, b); }
-  friend Self operator/(Self a, Self b) { return apply(Op::div, a, b); }
-  friend Self operator-(Self a) { return apply(Op::neg, a); }
-  Self& operator+=(Self b) { return *this = *this + b; }
-  Self& operator-=(Self b) { return *this = *this - b; }
-  Self& operator*=(Self b) { return *this = *this * b; }
-  Self& operator/=(Self b) { return *this = *this / b; }
-
-  friend Self fma(Self a, Self b, Self c) { return apply(Op::fma, a, b, c); }
-  friend Self abs(Self a) { return apply(Op::abs, a); }
-  friend Self sqrt(Self a) { return apply(Op::sqrt, a); }
-  friend Self sin(Self a) { return apply(Op::sin, a); }
-  friend Self cos(Self a) { return apply(Op::cos, a); }
-  friend Self asin(Self a) { return apply(Op::asin, a); }
-  friend Self acos(Self a) { return apply(Op::acos, a); }
-  friend Self atan2(Self y, Self x) { return apply(Op::atan2, y, x); }
-  friend Self min(Self a, Self b) { return apply(Op::min, a, b); }
-  friend Self max(Self a, Self b) { return apply(Op::max, a, b); }
-  friend Self select(Condition condition, Self if_true, Self if_false) {
-    return of(record(Op::select, condition.node, if_true.node_, if_false.node_));
-  }
-
-  friend Condition is_finite(Self a) { return {apply(Op::is_finite, a).node_}; }
-  friend Condition operator<(Self a, Self b) { return {apply(Op::less, a, b).node_}; }
-  friend Condition operator<=(Self a, Self b) { return {apply(Op::less_equal, a, b).node_}; }
-  friend Condition operator>(Self a, Self b) { return b < a; }
-  friend Condition operator>=(Self a, Self b) { return b <= a; }
-  friend Condition operator==(Self a, Self b) { return {apply(Op::equal, a, b).node_}; }
-  friend Condition operator!=(Self a, Self b) { return !(a == b); }
-
-private:
-  BasicTraced(Node node, std::nullptr_t /*tag*/) : node_(node) {}
-
-  template <class... Nodes> static Node record(Op op, Nodes... operands) {
-    return TraceScope::builder().apply(op, R, operands...);
-  }
-  template <class... Operands> static Self apply(Op op, Operands... operands) {
-    return of(record(op, operands.node_...));
-  }
-
-  Node node_;
-};
-
-/// Rounds to the subject's format.
-using Traced = BasicTraced<Rounding::subject>;
-/// Does not round.
-using TracedExact = BasicTraced<Rounding::exact>;
 
 /// The tape of `body`, which maps a vector of `input_count` Ts to a range of traced scalars.
 template <class T = Traced, class Body> Tape trace(std::size_t input_count, Body body) {

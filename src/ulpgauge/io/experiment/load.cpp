@@ -23,11 +23,13 @@ constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
 constexpr std::size_t largest_input = std::size_t{1} << 31U;
 constexpr std::uint64_t default_samples = 100'000;
 
-void read_problem(const CaseSource& source, Trial& trial) {
-  if (read_chain_problem(source, trial)) {
+void read_problem(const CaseSource& source, const Kernel* own, Trial& trial) {
+  if (own != nullptr) {
+    trial.problem.kernel = *own;
+    trial.is_catalogued = false;
+  } else if (read_chain_problem(source, trial)) {
     return;
-  }
-  if (auto core = read_fpcore_kernel(source, trial)) {
+  } else if (auto core = read_fpcore_kernel(source, trial)) {
     trial.problem.kernel = std::move(*core);
   } else {
     const Setting kernel = source.root.at("kernel");
@@ -35,6 +37,10 @@ void read_problem(const CaseSource& source, Trial& trial) {
     trial.problem.kernel = at_place(kernel.place(), [&] { return find_kernel(name); });
   }
   trial.problem.format = read_format(source, trial.problem.kernel.default_format);
+  if (trial.problem.kernel.compiled &&
+      trial.problem.format != trial.problem.kernel.default_format) {
+    source.root.at("format").refuse("a compiled function runs only in its own format");
+  }
   read_inputs(source, trial);
 }
 
@@ -129,7 +135,8 @@ Format read_format(const CaseSource& source, const Format& fallback) {
   return at_place(format->place(), [&] { return Format::parse(name); });
 }
 
-Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder) {
+Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder,
+                           const Kernel* own) {
   Experiment experiment;
   for (const Case& each : cases_of(Setting::parse(provenance.text, path.string()))) {
     const Setting& root = each.root;
@@ -140,7 +147,7 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
 
     Trial& trial = experiment.trials.emplace_back(Trial{.vary = each.vary});
     const CaseSource source{root, folder};
-    read_problem(source, trial);
+    read_problem(source, own, trial);
     read_fault(source, trial);
     read_effort(root, trial);
     read_claims(root, trial);

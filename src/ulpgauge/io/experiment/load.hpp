@@ -17,9 +17,9 @@ struct LoadedExperiment {
 };
 
 /// Reads the text that `provenance` holds, under its overrides. `path` names the text in messages.
-/// Throws InputError.
+/// With `own`, the experiment is about that kernel and names none. Throws InputError.
 Experiment read_experiment(Provenance provenance, const std::filesystem::path& path,
-                           const std::filesystem::path& folder);
+                           const std::filesystem::path& folder, const Kernel* own = nullptr);
 
 /// Reads an experiment file, or the experiment inside a results file. The second keeps its own
 /// overrides where `overrides` is silent, and is refused if an input file has changed.
