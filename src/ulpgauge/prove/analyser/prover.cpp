@@ -1,8 +1,116 @@
-// Not written yet.
-#include "ulpgauge/prove/goal.hpp"
+#include <fmt/core.h>
+
+#include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/prove/analyser/identity.hpp"
+#include "ulpgauge/prove/analyser/maximise.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
+namespace {
 
-std::optional<Proof> prove_by_analyser(const Goal&) { return {}; }
+using analyser::Box;
+using analyser::Obstacle;
+using InputSet = std::vector<bool>;
+
+std::string describe(Obstacle obstacle) {
+  switch (obstacle) {
+  case Obstacle::division_by_zero: return "a division by zero is possible";
+  case Obstacle::negative_root: return "the square root of a negative number is possible";
+  case Obstacle::overflow: return "overflow is possible";
+  case Obstacle::elementary_function: return "the analyser has no rule for trigonometric functions";
+  case Obstacle::vanishing_base: return "the base can vanish where the error need not";
+  default: return "the bound is too large to state";
+  }
+}
+
+/// Why the goal is out of reach, where that is plain without analysis.
+std::optional<std::string> refusal(const Goal& goal) {
+  const Kernel& kernel = *goal.kernel;
+  if (kernel.loop || kernel.compiled) {
+    return "the subject is a loop or compiled code, and has no tape";
+  }
+  if (goal.base.outputs.size() != goal.outputs.size() || goal.base.input_count != goal.box.size() ||
+      kernel.subject.input_count != goal.box.size()) {
+    return "the base is not a function of the inputs";
+  }
+  for (std::size_t i = 0; i < goal.box.size(); ++i) {
+    const auto [lo, hi] = goal.box[i];
+    if (!std::isfinite(lo) || !std::isfinite(hi) || lo > hi) {
+      return quote(columns_of(kernel.inputs).at(i)) + " has no finite range";
+    }
+  }
+  if (!analyser::provably_equal(kernel.subject, kernel.meaning, goal.outputs)) {
+    return "the subject could not be shown equal to its meaning in real arithmetic";
+  }
+  return {};
+}
+
+/// The sets of inputs that a base might scale with: each group, and then all of them.
+std::vector<InputSet> scaling_candidates(const Goal& goal) {
+  std::vector<InputSet> sets;
+  std::size_t column = 0;
+  for (const Group& group : goal.kernel->inputs) {
+    InputSet& set = sets.emplace_back(goal.box.size());
+    for (std::size_t k = 0; k < group.columns.size(); ++k) {
+      set.at(column++) = true;
+    }
+  }
+  sets.emplace_back(goal.box.size(), true);
+  return sets;
+}
+
+struct Attempt {
+  analyser::Maximum maximum;
+  bool is_scaled = false;
+};
+
+Attempt attempt(const Goal& goal, const std::vector<InputSet>& candidates, std::uint64_t budget) {
+  Box domain;
+  for (const Range& range : goal.box) {
+    domain.push_back({range.lo, range.hi});
+  }
+  const Tape& subject = goal.kernel->subject;
+  std::vector<analyser::Ratio> ratios;
+  bool is_scaled = false;
+  for (std::size_t k = 0; k < goal.outputs.size(); ++k) {
+    const Node output = subject.outputs.at(goal.outputs[k]);
+    const Node unit = goal.base.outputs[k];
+    std::optional<analyser::Scaling> scaling;
+    for (auto set = candidates.begin(); !scaling && set != candidates.end(); ++set) {
+      scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, domain);
+    }
+    is_scaled = is_scaled || scaling;
+    ratios.emplace_back(subject, output, goal.base, unit, goal.format, domain, scaling);
+  }
+  return {analyser::maximise(ratios, budget), is_scaled};
+}
+
+} // namespace
+
+Analysis analyse(const Goal& goal, std::uint64_t budget) {
+  if (const auto reason = refusal(goal)) {
+    return {{}, *reason};
+  }
+  Attempt result = attempt(goal, scaling_candidates(goal), budget);
+  if (result.is_scaled && result.maximum.bound.obstacle != Obstacle::none) {
+    result = attempt(goal, {}, budget);
+  }
+  const auto& [bound, boxes, converged] = result.maximum;
+  if (bound.obstacle != Obstacle::none) {
+    return {{}, describe(bound.obstacle)};
+  }
+  return {bound.ulps, fmt::format("branch and bound on {} {}{}, {}", boxes,
+                                  boxes == 1 ? "box" : "boxes",
+                                  result.is_scaled ? " at unit scale" : "",
+                                  converged ? "converged" : "stopped before convergence")};
+}
+
+std::optional<Proof> prove_by_analyser(const Goal& goal) {
+  Analysis analysis = analyse(goal);
+  if (!analysis.ulps) {
+    return {};
+  }
+  return Proof{*analysis.ulps, "analyser", std::move(analysis.detail)};
+}
 
 } // namespace ulpgauge

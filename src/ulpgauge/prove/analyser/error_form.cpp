@@ -1,0 +1,116 @@
+// The backward pass: the root's error is the sum, over all nodes, of weight * d.
+//
+// A node's weight sums the products of slopes over every path to the root, with their signs, so an
+// error that reaches the root twice can cancel.
+#include "ulpgauge/prove/analyser/circuit.hpp"
+
+namespace ulpgauge::analyser {
+namespace {
+
+constexpr Span one{1, 1};
+constexpr Span zero_to_one{0, 1};
+
+/// Of min(a, b) in a. The minimum moves by a weighted mean of its operands' moves.
+Span slope_of_min(Span a, Span b) {
+  if (a.hi < b.lo) {
+    return one;
+  }
+  return b.hi < a.lo ? Span{} : zero_to_one;
+}
+
+Span slope_of_abs(Span a) {
+  if (a.lo >= 0) {
+    return one;
+  }
+  return a.hi <= 0 ? -one : Span{-1, 1};
+}
+
+/// Arm 1 is taken where the condition is not zero, and arm 2 where it is.
+Span slope_of_select(Span condition, std::size_t arm) {
+  if (arm == 0) {
+    return {}; // A flip is in the node's slack.
+  }
+  if (condition.contains_zero() && !condition.is_zero()) {
+    return zero_to_one;
+  }
+  return condition.is_zero() == (arm == 2) ? one : Span{};
+}
+
+} // namespace
+
+/// Of a node that is not cut, in its operand k. `value` holds its results before rounding.
+Span Circuit::slope(const Step& step, Span value, std::size_t k) const {
+  const Span a = operand(step, 0).value;
+  const Span b = operand(step, 1).value;
+  switch (step.op) {
+  case Op::neg: return -one;
+  case Op::sub: return k == 0 ? one : -one;
+  // a^ b^ - a b = b^ e_a + a e_b
+  case Op::mul: return k == 0 ? b : a;
+  case Op::fma: return k == 2 ? one : operand(step, 1 - k).value;
+  // a^ / b^ - a / b = (e_a - (a / b) e_b) / b^
+  case Op::div: return (k == 0 ? one : -value) / b;
+  // sqrt(a^) - sqrt(a) = e_a / (sqrt(a^) + sqrt(a))
+  case Op::sqrt: return Span{0.5, 0.5} / sqrt(a);
+  case Op::abs: return slope_of_abs(a);
+  case Op::min: return k == 0 ? slope_of_min(a, b) : slope_of_min(b, a);
+  case Op::max: return k == 0 ? slope_of_min(-a, -b) : slope_of_min(-b, -a);
+  case Op::select: return slope_of_select(a, k);
+  default: return one; // add and convert
+  }
+}
+
+void Circuit::pass_back(std::size_t node) {
+  const Step& step = steps_[node];
+  const Span weight = weights_[node];
+  for (std::size_t k = 0; k < arity(step.op); ++k) {
+    if (operand(step, k).faithful) {
+      continue;
+    }
+    Span share = weight;
+    if (step.op != Op::add) {
+      const Span factor = slope(step, facts_[node].value, k);
+      share = factor.is_finite() ? weight * factor : Span{-infinity, infinity};
+    }
+    Span& sum = weights_[step.operands[k]];
+    if (sum.is_zero() || !share.is_finite()) {
+      sum = share;
+    } else if (sum.is_finite()) {
+      sum = sum + share;
+    }
+  }
+}
+
+double Circuit::error() {
+  std::fill(weights_.begin(), weights_.end(), Span{});
+  weights_[roots_[0]] = one;
+  Span known; // From constants, whose errors have a sign.
+  double unknown = 0;
+  for (std::size_t n = steps_.size(); n-- > 0;) {
+    const Span weight = weights_[n];
+    const Fact& fact = facts_[n];
+    // An arm that is not taken has a weight of zero, and only such a node can have an obstacle.
+    if (weight.is_zero() || fact.faithful) {
+      continue;
+    }
+    if (!weight.is_finite() || !std::isfinite(fact.slack)) {
+      return infinity;
+    }
+    if (steps_[n].op == Op::constant) {
+      const Span term = weight * steps_[n].offset;
+      known = known + term;
+      if (!term.is_finite() || !known.is_finite()) {
+        return infinity;
+      }
+      continue;
+    }
+    unknown = add_up(unknown, mul_up(weight.magnitude(), fact.slack));
+    if (!fact.cut) {
+      pass_back(n);
+    }
+  }
+  const double total = add_up(unknown, known.magnitude());
+  return std::isfinite(total) ? total : infinity;
+}
+
+} // namespace ulpgauge::analyser

@@ -1,0 +1,234 @@
+#include "ulpgauge/prove/analyser/maximise.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace ulpgauge::analyser {
+namespace {
+
+constexpr double tolerance = 1.005;
+/// An obstacle is taken to be real if it outlives this many cuts of one box, or if obstacles have
+/// used up 1 / obstacle_share of the budget.
+constexpr int obstacle_depth = 64;
+constexpr std::uint64_t obstacle_share = 256;
+/// What it costs, in operations, to keep a box, for itself and for each of its sides.
+constexpr std::uint64_t box_cost = 32;
+constexpr std::uint64_t side_cost = 2;
+
+struct Side {
+  Span range;
+  /// Halves with each cut.
+  double share = 1;
+};
+
+struct Piece {
+  Estimate bound;
+  int depth = 0;
+  /// Its number, which makes the order of pieces total, and so the same in any library.
+  std::uint64_t serial = 0;
+  std::size_t ratio = 0;
+  std::vector<Side> sides;
+
+  /// Among equal bounds the deepest goes first, so that a real obstacle is soon run down.
+  bool operator<(const Piece& other) const {
+    return std::tie(bound.ulps, depth, serial) <
+           std::tie(other.bound.ulps, other.depth, other.serial);
+  }
+};
+
+/// Near the middle: by binades, if the range is of one sign and spans many.
+double cut_point(Span range) {
+  if (range.mignitude() > 0 && range.magnitude() > 256 * range.mignitude()) {
+    return std::copysign(power_of_two_up((exponent_of(range.lo) + exponent_of(range.hi)) / 2),
+                         range.lo);
+  }
+  return range.lo / 2 + range.hi / 2;
+}
+
+/// Learns which inputs are worth cutting, as pseudo-costs do in integer programming.
+class Payoffs {
+public:
+  Payoffs(const Ratio& ratio, std::size_t inputs) {
+    for (std::size_t i = 0; i < inputs; ++i) {
+      rates_.push_back(ratio.reads(i) ? 1 : -1);
+    }
+  }
+
+  /// Empty if no side can be cut.
+  [[nodiscard]] std::optional<std::size_t> best_side(const Piece& piece) const {
+    // The floor gives every input its turn: the first cut of [-1, 1] often gains nothing.
+    const double floor = *std::max_element(rates_.begin(), rates_.end()) / 32 + 0x1p-40;
+    const bool is_blocked = piece.bound.obstacle != Obstacle::none;
+    std::optional<std::size_t> best;
+    double best_score = -1;
+    for (std::size_t i = 0; i < rates_.size(); ++i) {
+      const auto& [range, share] = piece.sides[i];
+      const double score = share * (is_blocked ? 1 : rates_[i] + floor);
+      const double cut = cut_point(range);
+      if (rates_[i] >= 0 && score > best_score && range.lo < cut && cut < range.hi) {
+        best = i;
+        best_score = score;
+      }
+    }
+    return best;
+  }
+
+  /// `gain` is the part of the bound that a cut removed.
+  void record(std::size_t side, double share, double gain) {
+    rates_[side] += (std::min(gain / share, 64.0) - rates_[side]) / 8;
+  }
+
+private:
+  /// The gain of a cut over its side's share; negative for an input that is not read.
+  std::vector<double> rates_;
+};
+
+class Search {
+public:
+  Search(std::span<Ratio> ratios, std::uint64_t budget) : ratios_(ratios), budget_(budget) {}
+
+  Maximum run() {
+    for (std::size_t r = 0; r < ratios_.size(); ++r) {
+      if (const auto failure = start(r)) {
+        return {*failure, boxes_};
+      }
+    }
+    for (std::uint64_t round = 0; !heap_.empty() && !should_stop(); ++round) {
+      const Piece& top = heap_.front();
+      if (round % 16 == 15 && top.bound.obstacle == Obstacle::none) {
+        probe(top);
+      }
+      const auto side = top.sides.empty() ? std::nullopt : payoffs_[top.ratio].best_side(top);
+      if (!side) {
+        break;
+      }
+      cut_top(*side);
+    }
+    const bool is_open = !heap_.empty() && heap_.front().bound.ulps > settled_;
+    const Estimate bound = is_open ? heap_.front().bound : Estimate{settled_};
+    return {bound, boxes_, bound.ulps <= attained_ * tolerance};
+  }
+
+private:
+  /// Gives the obstacle at a single point, if it meets one: no cut would get round that.
+  std::optional<Estimate> start(std::size_t ratio) {
+    payoffs_.emplace_back(ratios_[ratio], ratios_[ratio].cover().front().size());
+    for (const Box& box : ratios_[ratio].cover()) {
+      Piece piece{.ratio = ratio};
+      for (const Span range : box) {
+        piece.sides.push_back({range});
+      }
+      if (const Estimate point = probe(piece); point.obstacle != Obstacle::none) {
+        return point;
+      }
+      assess(piece);
+      keep(std::move(piece));
+    }
+    return {};
+  }
+
+  bool should_stop() {
+    const Piece& top = heap_.front();
+    if (top.bound.obstacle != Obstacle::none) {
+      return top.depth >= obstacle_depth || work_ > budget_ / obstacle_share + start_work();
+    }
+    if (work_ >= std::max(2 * checked_work_, budget_ / 32)) {
+      // Twice the work has bought next to nothing.
+      if (checked_bound_ <= top.bound.ulps * tolerance) {
+        return true;
+      }
+      checked_work_ = work_;
+      checked_bound_ = top.bound.ulps;
+    }
+    return work_ >= budget_ || top.bound.ulps <= attained_ * tolerance;
+  }
+
+  /// A large tape is allowed a few dozen boxes, whatever they cost.
+  [[nodiscard]] std::uint64_t start_work() const { return 64 * ratios_.front().cost(); }
+
+  void cut_top(std::size_t side) {
+    std::pop_heap(heap_.begin(), heap_.end());
+    Piece lower = std::move(heap_.back());
+    heap_.pop_back();
+    const Estimate whole = lower.bound;
+    const auto [range, share] = lower.sides[side];
+    ++lower.depth;
+    Piece upper = lower;
+    lower.sides[side] = {{range.lo, cut_point(range)}, share / 2};
+    upper.sides[side] = {{cut_point(range), range.hi}, share / 2};
+    for (Piece* half : {&lower, &upper}) {
+      assess(*half);
+      if (whole.ulps < half->bound.ulps) {
+        half->bound = whole;
+      }
+    }
+    if (whole.obstacle == Obstacle::none && share > 0) {
+      const double mean = lower.bound.ulps / 2 + upper.bound.ulps / 2;
+      payoffs_[lower.ratio].record(side, share, std::max(0.0, 1 - mean / whole.ulps));
+    }
+    keep(std::move(lower));
+    keep(std::move(upper));
+  }
+
+  Estimate evaluate(std::size_t ratio) {
+    work_ += ratios_[ratio].cost() + box_cost + side_cost * box_.size();
+    return ratios_[ratio].over(box_);
+  }
+
+  void assess(Piece& piece) {
+    box_.clear();
+    for (const Side& side : piece.sides) {
+      box_.push_back(side.range);
+    }
+    piece.bound = evaluate(piece.ratio);
+    piece.serial = boxes_++;
+  }
+
+  /// No box around a point gets a bound below the point's own. It is off centre, and differently so
+  /// for each input, to keep clear of zeros and of exact cancellation.
+  Estimate probe(const Piece& piece) {
+    box_.clear();
+    double part = 0;
+    for (const auto& [range, share] : piece.sides) {
+      part += 0.6180339887498949;
+      part -= part > 1 ? 1 : 0;
+      const double x = std::clamp(range.lo * (1 - part) + range.hi * part, range.lo, range.hi);
+      box_.push_back({x, x});
+    }
+    const Estimate point = evaluate(piece.ratio);
+    if (point.obstacle == Obstacle::none) {
+      attained_ = std::max(attained_, point.ulps);
+    }
+    return point;
+  }
+
+  void keep(Piece piece) {
+    if (piece.bound.obstacle == Obstacle::none && piece.bound.ulps <= attained_ * tolerance) {
+      settled_ = std::max(settled_, piece.bound.ulps);
+      return;
+    }
+    heap_.push_back(std::move(piece));
+    std::push_heap(heap_.begin(), heap_.end());
+  }
+
+  std::span<Ratio> ratios_;
+  std::uint64_t budget_;
+  std::vector<Payoffs> payoffs_;
+  std::vector<Piece> heap_;
+  Box box_;
+  /// The largest bound of a single point, and of a piece that was not worth keeping.
+  double attained_ = 0;
+  double settled_ = 0;
+  std::uint64_t boxes_ = 0;
+  std::uint64_t work_ = 0;
+  std::uint64_t checked_work_ = 0;
+  double checked_bound_ = infinity;
+};
+
+} // namespace
+
+Maximum maximise(std::span<Ratio> ratios, std::uint64_t budget) {
+  return Search(ratios, budget).run();
+}
+
+} // namespace ulpgauge::analyser

@@ -1,0 +1,59 @@
+#include "ulpgauge/prove/analyser/ratio.hpp"
+
+namespace ulpgauge::analyser {
+namespace {
+
+/// A base within this factor of tiny, under an error this many times larger, has as good as
+/// vanished: the bound would be finite, but some 10^300.
+constexpr double vanishing = 0x1p24;
+
+/// The domain as a circuit should see it: a scaled input is never a constant.
+Box as_analysed(Box domain, const std::optional<Scaling>& scaling) {
+  for (std::size_t i = 0; scaling && i < domain.size(); ++i) {
+    if (scaling->inputs[i]) {
+      domain[i] = {-1, 1};
+    }
+  }
+  return domain;
+}
+
+} // namespace
+
+Ratio::Ratio(const Tape& subject, Node output, const Tape& base, Node unit, const Format& format,
+             const Box& domain, const std::optional<Scaling>& scaling)
+    : subject_(subject, {&output, 1}, format, as_analysed(domain, scaling),
+               scaling ? scaling->subject : Scaled{}),
+      base_(base, scaling ? scaling->base_terms : std::vector{unit}, format,
+            as_analysed(domain, scaling)),
+      cover_(scaling ? unit_faces(scaling->inputs, domain) : std::vector<Box>{domain}),
+      tiny_(power_of_two_up(format.emin)), has_floor_(scaling && scaling->base_terms.size() == 2) {}
+
+Estimate Ratio::over(const Box& box) {
+  subject_.enclose(box);
+  const Fact& result = subject_.root(0);
+  if (result.obstacle != Obstacle::none) {
+    return {infinity, result.obstacle};
+  }
+  base_.enclose(box);
+  const Estimate rounding = divide(subject_.error(), base_.root(0));
+  const Estimate dust = divide(mul_up(result.dust, tiny_), has_floor_ ? base_.root(1) : Fact{});
+  return rounding.ulps >= dust.ulps ? rounding : dust;
+}
+
+/// `error` is in units of u, which is half of eps.
+Estimate Ratio::divide(double error, const Fact& base) const {
+  if (base.obstacle != Obstacle::none) {
+    return {infinity, base.obstacle};
+  }
+  const double least = base.value.lo;
+  if (error == 0 && least >= 0) {
+    return {};
+  }
+  if (least <= 0 || (least < vanishing * tiny_ && error > vanishing * least)) {
+    return {infinity, Obstacle::vanishing_base};
+  }
+  const double ulps = mul_up(div_up(error, least), 0.5);
+  return std::isfinite(ulps) ? Estimate{ulps} : Estimate{infinity, Obstacle::huge_bound};
+}
+
+} // namespace ulpgauge::analyser

@@ -1,0 +1,42 @@
+// One output's error over its base: the function whose maximum the analyser bounds.
+#pragma once
+
+#include <optional>
+
+#include "ulpgauge/prove/analyser/scaling.hpp"
+
+namespace ulpgauge::analyser {
+
+struct Estimate {
+  /// Infinite exactly where there is an obstacle.
+  double ulps = 0;
+  Obstacle obstacle = Obstacle::none;
+};
+
+class Ratio {
+public:
+  Ratio(const Tape& subject, Node output, const Tape& base, Node unit, const Format& format,
+        const Box& domain, const std::optional<Scaling>& scaling);
+
+  /// A bound over all these boxes is one over the domain.
+  [[nodiscard]] const std::vector<Box>& cover() const { return cover_; }
+  /// An upper bound over a part of the cover.
+  Estimate over(const Box& box);
+
+  [[nodiscard]] bool reads(std::size_t input) const {
+    return subject_.reads(input) || base_.reads(input);
+  }
+  /// The operations that `over` takes.
+  [[nodiscard]] std::size_t cost() const { return 2 * subject_.size() + base_.size(); }
+
+private:
+  [[nodiscard]] Estimate divide(double error, const Fact& base) const;
+
+  Circuit subject_;
+  Circuit base_;
+  std::vector<Box> cover_;
+  double tiny_;
+  bool has_floor_;
+};
+
+} // namespace ulpgauge::analyser

@@ -1,0 +1,158 @@
+#include "ulpgauge/prove/analyser/scaling.hpp"
+
+namespace ulpgauge::analyser {
+namespace {
+
+/// A node has degree d if scaling the marked inputs by t > 0 scales it by t^d.
+using Degree = std::optional<int>;
+
+/// Higher degrees are given up, which keeps repeated squaring within an int.
+constexpr int max_degree = 64;
+
+class Degrees {
+public:
+  /// `allowed(instruction, degree)` is asked of each operation that reads a degree other than 0.
+  template <class Rule>
+  Degrees(const Tape& tape, const std::vector<bool>& inputs, Rule allowed) : tape_(&tape) {
+    for (const Instruction& instruction : tape.code) {
+      bool known = true;
+      bool varies = false;
+      for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+        known = known && degrees_[instruction.operands[k]].has_value();
+        varies = varies || degrees_[instruction.operands[k]] != 0;
+      }
+      Degree degree = instruction.op == Op::input && inputs[instruction.index] ? 1 : 0;
+      if (varies) {
+        degree = known ? derive(instruction) : Degree();
+        if (degree && (std::abs(*degree) > max_degree || !allowed(instruction, *degree))) {
+          degree.reset();
+        }
+      }
+      degrees_.push_back(degree);
+    }
+  }
+
+  Degree operator[](Node node) const { return degrees_[node]; }
+
+private:
+  /// A literal zero has every degree.
+  [[nodiscard]] bool is_zero(Node node) const {
+    const Instruction& instruction = tape_->code[node];
+    return instruction.op == Op::constant && tape_->literals[instruction.index] == "0";
+  }
+
+  [[nodiscard]] Degree common(Node a, Node b) const {
+    if (is_zero(a)) {
+      return degrees_[b];
+    }
+    return is_zero(b) || degrees_[a] == degrees_[b] ? degrees_[a] : Degree();
+  }
+
+  [[nodiscard]] Degree derive(const Instruction& instruction) const {
+    const auto [a, b, c] = instruction.operands;
+    const int first = *degrees_[a];
+    switch (instruction.op) {
+    case Op::convert:
+    case Op::neg:
+    case Op::abs: return first;
+    case Op::sqrt: return first % 2 == 0 ? Degree(first / 2) : Degree();
+    case Op::add:
+    case Op::sub:
+    case Op::min:
+    case Op::max: return common(a, b);
+    case Op::mul: return first + *degrees_[b];
+    case Op::div: return first - *degrees_[b];
+    case Op::fma: return degrees_[c] == first + *degrees_[b] ? degrees_[c] : Degree();
+    case Op::select: return first == 0 ? common(b, c) : Degree();
+    default: return {};
+    }
+  }
+
+  const Tape* tape_;
+  std::vector<Degree> degrees_;
+};
+
+/// Operands of degree 0 or 1 and a result of degree 1 leave only sums, and products and quotients
+/// by what does not scale. Dust could change the choice of a minimum, so that is left out.
+bool is_linear(const Instruction& instruction, int degree) {
+  return degree == 1 && instruction.rounding == Rounding::subject && instruction.op != Op::min &&
+         instruction.op != Op::max && instruction.op != Op::convert;
+}
+
+std::vector<Node> split_base(const Tape& base, Node unit, const std::vector<bool>& inputs) {
+  // Rounding is not homogeneous.
+  const Degrees degrees(base, inputs, [](const Instruction& instruction, int /*degree*/) {
+    return instruction.rounding == Rounding::exact;
+  });
+  if (degrees[unit] == 1) {
+    return {unit};
+  }
+  const Instruction& sum = base.code[unit];
+  if (sum.op == Op::add && sum.rounding == Rounding::exact) {
+    for (std::size_t k = 0; k < 2; ++k) {
+      if (degrees[sum.operands[k]] == 1 && degrees[sum.operands[1 - k]] == 0) {
+        return {sum.operands[k], sum.operands[1 - k]};
+      }
+    }
+  }
+  return {};
+}
+
+/// The face on which input `lead` is the largest, with a size in `size` and the sign given.
+Box face(const std::vector<bool>& inputs, Box box, std::size_t lead, Span size, double sign) {
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    if (inputs[i]) {
+      Span ratio{box[i].lo < 0 ? -1.0 : 0.0, box[i].hi > 0 ? 1.0 : 0.0};
+      if (size.lo > 0 && (box[i] / size).is_finite()) {
+        ratio = max(min(box[i] / size, {1, 1}), {-1, -1});
+      }
+      box[i] = ratio;
+    }
+  }
+  box[lead] = {sign, sign};
+  return box;
+}
+
+} // namespace
+
+std::optional<Scaling> find_scaling(const Tape& subject, Node output, const Tape& base, Node unit,
+                                    const std::vector<bool>& inputs, const Box& domain) {
+  Scaling scaling{inputs, {}, split_base(base, unit, inputs)};
+  if (scaling.base_terms.empty()) {
+    return {};
+  }
+  const Degrees degrees(subject, inputs, is_linear);
+  bool varies = false;
+  for (std::size_t i = 0; i < domain.size(); ++i) {
+    if (inputs[i]) {
+      varies = varies || !domain[i].is_point();
+      scaling.subject.reach = std::max(scaling.subject.reach, domain[i].magnitude());
+    }
+  }
+  if (degrees[output] != 1 || !varies) {
+    return {};
+  }
+  for (Node n = 0; n < subject.code.size(); ++n) {
+    scaling.subject.nodes.push_back(degrees[n] == 1);
+  }
+  return scaling;
+}
+
+std::vector<Box> unit_faces(const std::vector<bool>& inputs, const Box& domain) {
+  double least = 0; // of max|f_i|
+  for (std::size_t i = 0; i < domain.size(); ++i) {
+    least = std::max(least, inputs[i] ? domain[i].mignitude() : 0);
+  }
+  std::vector<Box> faces;
+  for (std::size_t i = 0; i < domain.size(); ++i) {
+    for (const double sign : {1.0, -1.0}) {
+      const double most = sign > 0 ? domain[i].hi : -domain[i].lo;
+      if (inputs[i] && most > 0 && most >= least) {
+        faces.push_back(face(inputs, domain, i, {least, most}, sign));
+      }
+    }
+  }
+  return faces;
+}
+
+} // namespace ulpgauge::analyser
