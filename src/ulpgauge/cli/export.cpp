@@ -1,11 +1,70 @@
-// Not written yet.
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/io/fpcore/core.hpp"
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/prove/gappa.hpp"
+#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
+namespace {
+
+/// NAME=LO,HI is rounded inward, and NAME=VALUE to nearest, as in an experiment's [inputs].
+void read_input(const std::string& text, const Format& format, DomainBuilder& domain) {
+  const std::size_t equals = text.find('=');
+  const std::string name = text.substr(0, equals);
+  const std::string ends = equals == std::string::npos ? "" : text.substr(equals + 1);
+  const std::size_t comma = ends.find(',');
+  const auto lo = parse_rational(ends.substr(0, comma));
+  const auto hi = comma == std::string::npos ? lo : parse_rational(ends.substr(comma + 1));
+  if (!lo || !hi) {
+    throw InputError("write NAME=LO,HI or NAME=VALUE");
+  }
+  if (comma == std::string::npos) {
+    domain.value(name, round_to(*lo, format));
+  } else {
+    domain.range(name, round_to(*lo, format, MPFR_RNDU), round_to(*hi, format, MPFR_RNDD));
+  }
+}
+
+std::vector<Range> read_box(const Arguments& arguments, const Kernel& kernel, const Format& format) {
+  DomainBuilder domain(kernel, format);
+  for (const Group& group : kernel.inputs) {
+    domain.range(group.name, group.role == Role::count ? 0 : -1, 1);
+  }
+  for (const std::string& text : arguments.list("--input")) {
+    at_place("--input " + quote(text), [&] { read_input(text, format, domain); });
+  }
+  return domain.build().box;
+}
+
+int run(const Arguments& arguments) {
+  const std::string language = arguments.has("--as") ? arguments.text("--as") : "fpcore";
+  if (language != "fpcore" && language != "gappa") {
+    throw InputError("--as", unknown_name("language", language, {"fpcore", "gappa"}));
+  }
+  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  const Format format = arguments.format(kernel.default_format);
+  const std::vector<Range> box = read_box(arguments, kernel, format);
+  fmt::print("{}", language == "gappa" ? gappa_script(kernel, format, box)
+                                       : fpcore::export_cores(kernel, format, box));
+  return 0;
+}
+
+} // namespace
 
 Verb export_verb() {
-  return {"export", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+  return {"export",
+          "Print a kernel as FPCore or as a Gappa script, for other tools to check",
+          {{Parameter::Kind::required, "KERNEL", "A kernel that `list` shows"},
+           {Parameter::Kind::option, "--as", "fpcore (the default) or gappa"},
+           {Parameter::Kind::option, "--format", "binary32, binary64 or mpfr:BITS"},
+           {Parameter::Kind::repeated_option, "--input",
+            "NAME=LO,HI or NAME=VALUE, for a group or a column; the rest lie in [-1, 1]"}},
+          run};
 }
 
 } // namespace ulpgauge::cli

@@ -1,0 +1,139 @@
+#include "ulpgauge/study/absolute_bound.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/domain_builder.hpp"
+#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/search.hpp"
+#include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+constexpr std::uint64_t seed = 1;
+/// The search takes this many evaluations, or fewer where they would pass this many operations.
+constexpr std::uint64_t max_evaluations = 100'000;
+constexpr std::uint64_t max_operations = 4'000'000;
+
+/// Its inputs are renamed, so that none can hide a name that the criterion uses.
+Problem make_problem(const Kernel& kernel, const std::vector<Range>& box,
+                     const std::optional<Tape>& condition) {
+  Problem problem{kernel, kernel.default_format};
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    problem.kernel.inputs[i] = scalar_group(fmt::format("x{}", i));
+  }
+  DomainBuilder domain(problem.kernel, problem.format);
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    domain.range(problem.kernel.inputs[i].name, box[i].lo, box[i].hi);
+  }
+  problem.domain = domain.build();
+  CriterionText text{.in_ulps = false};
+  if (condition) {
+    problem.kernel.rounded_bases.push_back({"wanted", *condition});
+    text.error = "if(wanted > 0, computed - out, 0)";
+  }
+  problem.criteria.push_back(compile_criterion(problem.kernel, text));
+  return problem;
+}
+
+std::optional<std::vector<double>> worst_point(const Problem& problem) {
+  if (problem.domain.coordinates.empty()) {
+    return std::vector<double>();
+  }
+  const std::uint64_t evaluations =
+      std::min(max_evaluations, max_operations / problem.kernel.subject.code.size() + 8);
+  SerialExecutor executor;
+  std::optional<Candidate> worst = executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
+  const std::optional<Candidate> found = search(problem, 0, seed, evaluations, worst, executor);
+  if (found && (!worst || found->rank >= worst->rank)) {
+    worst = found;
+  }
+  return worst ? std::optional(worst->point) : std::nullopt;
+}
+
+bool meets(const Tape& condition, const Format& format, std::span<const Real> inputs) {
+  const PrecisionScope precision(1024);
+  IntervalMachine machine(condition, format);
+  machine.load(inputs);
+  machine.enclose();
+  return static_cast<bool>(machine.outputs()[0] > 0);
+}
+
+std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<Range>& box,
+                                    const std::optional<Tape>& condition) {
+  const Problem problem = make_problem(kernel, box, condition);
+  const auto point = worst_point(problem);
+  if (!point) {
+    return {};
+  }
+  const std::vector<Real> inputs = Sampler(problem).inputs(*point);
+  const Assessment error =
+      Assessor(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
+  if (error.standing == Standing::excluded ||
+      (condition && !meets(*condition, problem.format, inputs))) {
+    return {};
+  }
+  Witness witness{.error = {error.lo, error.hi}, .output = "out", .found_by = "search"};
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    witness.inputs.emplace_back(kernel.inputs[i].name, to_hex(inputs[i]));
+  }
+  return witness;
+}
+
+Analysis analyse_absolute(const Kernel& kernel, const std::vector<Range>& box) {
+  const Criterion absolute = compile_criterion(kernel, {});
+  return analyse({&kernel, kernel.default_format, absolute.outputs, *absolute.plain_base, "1", box});
+}
+
+} // namespace
+
+AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const Range> box,
+                                   const std::optional<Tape>& condition) {
+  const Format& format = kernel.default_format;
+  std::vector<Range> numbers;
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    const Range range{round_to(box[i].lo, format, MPFR_RNDU).to_double(),
+                      round_to(box[i].hi, format, MPFR_RNDD).to_double()};
+    const std::string name = quote(kernel.inputs[i].name);
+    if (range.lo > range.hi) {
+      return {.detail = fmt::format("no {} number lies in the range of {}", format.name(), name)};
+    }
+    if (!std::isfinite(range.lo) || !std::isfinite(range.hi)) {
+      return {.detail = name + " has no finite range"};
+    }
+    numbers.push_back(range);
+  }
+  // A format wider than a double has numbers between a limit and the double nearest inside it.
+  std::vector<Range> covered = numbers;
+  for (Range& range : covered) {
+    if (!format.fits_double()) {
+      range = {std::nextafter(range.lo, Range().lo), std::nextafter(range.hi, Range().hi)};
+    }
+  }
+  const Analysis analysis = analyse_absolute(kernel, covered);
+  AbsoluteBound result{.detail = analysis.detail, .worst = find_witness(kernel, numbers, condition)};
+  if (analysis.ulps) {
+    Real bound = *analysis.ulps;
+    mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);
+    result.bound = bound.to_double(MPFR_RNDU);
+  }
+  require_consistent(result, kernel.name);
+  return result;
+}
+
+void require_consistent(const AbsoluteBound& result, const std::string& name) {
+  if (result.bound && result.worst && result.worst->error.lo > *result.bound) {
+    throw std::logic_error(fmt::format("{} has an error of {}, above its proved bound of {}",
+                                       quote(name), result.worst->error.lo, *result.bound));
+  }
+}
+
+} // namespace ulpgauge
