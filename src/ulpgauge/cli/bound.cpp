@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
@@ -17,7 +18,8 @@ namespace {
 using Kind = JsonTree::Kind;
 
 JsonTree number(const std::string& key, double value, mpfr_rnd_t direction) {
-  return {std::isfinite(value) ? Kind::number : Kind::string, to_decimal(value, 17, direction), key};
+  return {std::isfinite(value) ? Kind::number : Kind::string, to_decimal(value, 17, direction),
+          key};
 }
 
 JsonTree to_json(const fpcore::Core& core, const AbsoluteBound& result) {
@@ -32,12 +34,12 @@ JsonTree to_json(const fpcore::Core& core, const AbsoluteBound& result) {
                       number("hi", result.worst->error.hi, MPFR_RNDU), inputs};
   }
   return {.kind = Kind::object,
-          .children = {
-              {Kind::string, core.name, "name"},
-              result.bound ? number("bound", *result.bound, MPFR_RNDU) : JsonTree{.key = "bound"},
-              worst,
-              {Kind::string, result.detail, result.bound ? "method" : "reason"},
-              {Kind::boolean, core.unsupported.empty() ? "false" : "true", "skipped"}}};
+          .children = {{Kind::string, core.name, "name"},
+                       result.bound ? number("bound", *result.bound, MPFR_RNDU)
+                                    : JsonTree{.key = "bound"},
+                       worst,
+                       {Kind::string, result.detail, result.bound ? "method" : "reason"},
+                       {Kind::boolean, core.unsupported.empty() ? "false" : "true", "skipped"}}};
 }
 
 void print(const fpcore::Core& core, const AbsoluteBound& result) {
@@ -65,17 +67,49 @@ void print(const fpcore::Core& core, const AbsoluteBound& result) {
   }
 }
 
-int run(const Arguments& arguments) {
+/// Applies one `--at NAME=VALUE`.
+void pin(const std::string& text, fpcore::Core& core) {
+  const std::size_t equals = text.rfind('=');
+  const auto value = equals == std::string::npos
+                         ? std::nullopt
+                         : parse_number(text.substr(equals + 1), core.kernel.default_format);
+  if (!value || !value->is_finite() || *value != value->to_double()) {
+    throw InputError("write NAME=VALUE, with a finite value that a double can hold");
+  }
+  const std::string name = text.substr(0, equals);
+  const std::vector<std::string> names = columns_of(core.kernel.inputs);
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) {
+    throw InputError(unknown_name("argument", name, names));
+  }
+  core.box[static_cast<std::size_t>(found - names.begin())] = {value->to_double(),
+                                                               value->to_double()};
+  core.condition.reset();
+}
+
+std::vector<fpcore::Core> chosen_cores(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
   std::vector<fpcore::Core> cores = fpcore::read_cores(file);
   if (arguments.has("--name")) {
     cores = {at_place(printable(file),
                       [&] { return fpcore::find_core(cores, arguments.text("--name")); })};
   }
+  for (fpcore::Core& core : cores) {
+    core.kernel.default_format = arguments.format(core.kernel.default_format);
+    for (const std::string& text : arguments.list("--at")) {
+      if (core.unsupported.empty()) {
+        at_place("--at " + quote(text), [&] { pin(text, core); });
+      }
+    }
+  }
+  return cores;
+}
+
+int run(const Arguments& arguments) {
   JsonTree list{Kind::array};
   std::size_t analysed = 0;
   std::size_t unbounded = 0;
-  for (const fpcore::Core& core : cores) {
+  for (const fpcore::Core& core : chosen_cores(arguments)) {
     AbsoluteBound result{.detail = "it uses " + core.unsupported + ", which is not supported"};
     if (core.unsupported.empty()) {
       result = bound_absolute_error(core.kernel, core.box, core.condition);
@@ -109,6 +143,8 @@ Verb bound_verb() {
           "Prove a bound on the absolute error of FPCore formulas, and search for a witness",
           {{Parameter::Kind::required, "FILE", "An FPCore file"},
            {Parameter::Kind::option, "--name", "Only the core of this name"},
+           {Parameter::Kind::option, "--format", "In place of the core's :precision"},
+           {Parameter::Kind::repeated_option, "--at", "NAME=VALUE: fix an argument, despite :pre"},
            {Parameter::Kind::flag, "--json", "Print the results as JSON"}},
           run};
 }

@@ -30,7 +30,8 @@ void read_input(const std::string& text, const Format& format, DomainBuilder& do
   }
 }
 
-std::vector<Range> read_box(const Arguments& arguments, const Kernel& kernel, const Format& format) {
+std::vector<Range> read_box(const Arguments& arguments, const Kernel& kernel,
+                            const Format& format) {
   DomainBuilder domain(kernel, format);
   for (const Group& group : kernel.inputs) {
     domain.range(group.name, group.role == Role::count ? 0 : -1, 1);

@@ -51,7 +51,8 @@ std::optional<std::vector<double>> worst_point(const Problem& problem) {
   const std::uint64_t evaluations =
       std::min(max_evaluations, max_operations / problem.kernel.subject.code.size() + 8);
   SerialExecutor executor;
-  std::optional<Candidate> worst = executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
+  std::optional<Candidate> worst =
+      executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
   const std::optional<Candidate> found = search(problem, 0, seed, evaluations, worst, executor);
   if (found && (!worst || found->rank >= worst->rank)) {
     worst = found;
@@ -90,7 +91,8 @@ std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<Rang
 
 Analysis analyse_absolute(const Kernel& kernel, const std::vector<Range>& box) {
   const Criterion absolute = compile_criterion(kernel, {});
-  return analyse({&kernel, kernel.default_format, absolute.outputs, *absolute.plain_base, "1", box});
+  return analyse(
+      {&kernel, kernel.default_format, absolute.outputs, *absolute.plain_base, "1", box});
 }
 
 } // namespace
@@ -119,7 +121,8 @@ AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const Range> 
     }
   }
   const Analysis analysis = analyse_absolute(kernel, covered);
-  AbsoluteBound result{.detail = analysis.detail, .worst = find_witness(kernel, numbers, condition)};
+  AbsoluteBound result{.detail = analysis.detail,
+                       .worst = find_witness(kernel, numbers, condition)};
   if (analysis.ulps) {
     Real bound = *analysis.ulps;
     mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);

@@ -23,8 +23,8 @@ const fpcore::Core& choose(const std::vector<fpcore::Core>& cores, const Setting
     name = key->text();
   }
   if (!name && cores.size() > 1) {
-    kernel.refuse(fmt::format("the file has {} cores; choose one, as in core = \"{}\"", cores.size(),
-                              printable(cores[0].name)));
+    kernel.refuse(fmt::format("the file has {} cores; choose one, as in core = \"{}\"",
+                              cores.size(), printable(cores[0].name)));
   }
   return !name ? cores[0] : *at_place(key.value_or(kernel).place(), [&] {
     return &fpcore::find_core(cores, *name);
@@ -54,6 +54,19 @@ void complete_inputs(const Setting& root, const Setting& kernel, const fpcore::C
   }
 }
 
+/// `bound` on a single point shows the witness's absolute error.
+void offer_replay(const std::string& path, const fpcore::Core& core, const Format& format,
+                  Trial& trial) {
+  const std::string command = fmt::format("ulpgauge bound {} {} --format {}", shell_word(path),
+                                          shell_word("--name=" + core.name), format.name());
+  trial.describe = [command](std::span<const Real> /*inputs*/, Witness& witness) {
+    witness.replay = command;
+    for (const auto& [name, value] : witness.inputs) {
+      witness.replay += " " + shell_word(fmt::format("--at={}={}", name, value));
+    }
+  };
+}
+
 } // namespace
 
 std::optional<Kernel> read_fpcore_kernel(const CaseSource& source, Trial& trial) {
@@ -72,8 +85,8 @@ std::optional<Kernel> read_fpcore_kernel(const CaseSource& source, Trial& trial)
       at_place(kernel.place(), [&] { return fpcore::read_cores(source.folder / file); });
   const fpcore::Core& core = choose(cores, kernel, source.root.find("core"), name);
   if (!core.unsupported.empty()) {
-    kernel.refuse(fmt::format("{}: {} uses {}, which is not supported", core.place, quote(core.name),
-                              core.unsupported));
+    kernel.refuse(fmt::format("{}: {} uses {}, which is not supported", core.place,
+                              quote(core.name), core.unsupported));
   }
   for (const Group& argument : core.kernel.inputs) {
     for (const char* reserved : {"out", "computed", "ulp", "eps", "tiny", "table", "population"}) {
@@ -86,6 +99,10 @@ std::optional<Kernel> read_fpcore_kernel(const CaseSource& source, Trial& trial)
   complete_inputs(source.root, kernel, core);
   trial.input_files.push_back(file);
   trial.is_catalogued = false;
+  const Format format = read_format(source, core.kernel.default_format);
+  if (format.fits_double() && !source.root.find("fault")) {
+    offer_replay(file, core, format, trial);
+  }
   return core.kernel;
 }
 

@@ -19,12 +19,13 @@ struct Open : peg::one<'(', '['> {};
 struct Close : peg::one<')', ']'> {};
 struct Letter : peg::sor<peg::seq<peg::one<'\\'>, peg::any>, peg::not_one<'"'>> {};
 struct String : peg::seq<peg::one<'"'>, peg::star<Letter>, peg::one<'"'>> {};
-struct Mark : peg::one<'~', '!', '@', '$', '%', '^', '&', '*', '_', '-', '+', '=', '<', '>', '.', '?',
-                       '/', ':', '#'> {};
+struct Mark : peg::one<'~', '!', '@', '$', '%', '^', '&', '*', '_', '-', '+', '=', '<', '>', '.',
+                       '?', '/', ':', '#'> {};
 struct Atom : peg::plus<peg::sor<peg::alnum, Mark>> {};
 struct Stray : peg::sor<peg::utf8::any, peg::any> {};
 struct File : peg::seq<peg::opt<peg::utf8::bom>,
-                       peg::star<peg::sor<peg::space, Comment, Open, Close, String, Atom, Stray>>> {};
+                       peg::star<peg::sor<peg::space, Comment, Open, Close, String, Atom, Stray>>> {
+};
 
 /// The whole file, and then the lists that are open. Such a list's text is its bracket.
 using Stack = std::vector<Datum>;

@@ -72,8 +72,9 @@ public:
       texts_.push_back(std::move(text));
     }
     const std::string result = number(tape_->outputs[0]);
-    return bindings.empty() ? result
-                            : fmt::format("(let* ({})\n   {})", join(bindings, "\n        "), result);
+    return bindings.empty()
+               ? result
+               : fmt::format("(let* ({})\n   {})", join(bindings, "\n        "), result);
   }
 
 private:
@@ -139,15 +140,15 @@ std::string export_cores(const Kernel& kernel, const Format& format, std::span<c
   const std::vector<std::string> arguments = columns_of(kernel.inputs);
   const std::vector<std::string> outputs = columns_of(kernel.outputs);
   TapeBuilder builder;
-  const std::vector<Node> results = builder.splice(kernel.subject, builder.inputs(arguments.size()));
+  const std::vector<Node> results =
+      builder.splice(kernel.subject, builder.inputs(arguments.size()));
   std::vector<std::string> cores;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     const Tape tape = builder.finish({&results[k], 1});
-    cores.push_back(fmt::format("(FPCore ({})\n :name {}\n :description {}\n :precision {}{}\n {})\n",
-                                join(arguments, " "), string_of(kernel.name + "." + outputs[k]),
-                                string_of(kernel.summary), precision_of(format),
-                                precondition_of(arguments, box),
-                                BodyWriter(tape, format, arguments).write()));
+    cores.push_back(fmt::format(
+        "(FPCore ({})\n :name {}\n :description {}\n :precision {}{}\n {})\n", join(arguments, " "),
+        string_of(kernel.name + "." + outputs[k]), string_of(kernel.summary), precision_of(format),
+        precondition_of(arguments, box), BodyWriter(tape, format, arguments).write()));
   }
   return join(cores, "\n");
 }

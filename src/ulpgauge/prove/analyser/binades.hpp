@@ -67,7 +67,8 @@ public:
   }
 
 private:
-  /// An e with |x| <= 2^(e+1). A power of two needs no rounding, so it counts with the binade below.
+  /// An e with |x| <= 2^(e+1). A power of two needs no rounding, so it counts with the binade
+  /// below.
   static int top_binade(Span x) {
     const auto bits = std::bit_cast<std::uint64_t>(std::abs(x.magnitude()));
     return exponent_of(std::bit_cast<double>(bits == 0 ? bits : bits - 1));

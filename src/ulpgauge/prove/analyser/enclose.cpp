@@ -112,8 +112,7 @@ Fact Circuit::unrounded(const Step& step) const {
   case Op::is_finite: return condition({1, 1});
   case Op::less: return condition(truth(a.hi < b.lo, a.lo >= b.hi));
   case Op::less_equal: return condition(truth(a.hi <= b.lo, a.lo > b.hi));
-  case Op::equal:
-    return condition(truth(a.hi == b.lo && a.lo == b.hi, a.hi < b.lo || b.hi < a.lo));
+  case Op::equal: return condition(truth(a.hi == b.lo && a.lo == b.hi, a.hi < b.lo || b.hi < a.lo));
   default: return blocked(Obstacle::elementary_function);
   }
 }
@@ -202,11 +201,12 @@ void Circuit::round_scaled(const Step& step, Fact& fact) const {
   for (std::size_t k = 0; k < arity(step.op); ++k) {
     if (const double dust = operand(step, k).dust; dust > 0) {
       const Span factor = slope(step, fact.value, k);
-      fact.dust = factor.is_finite() ? add_up(fact.dust, mul_up(factor.magnitude(), dust)) : infinity;
+      fact.dust =
+          factor.is_finite() ? add_up(fact.dust, mul_up(factor.magnitude(), dust)) : infinity;
     }
   }
-  const bool has_zero = arity(step.op) == 2 &&
-                        (is_zero(operand(step, 0)) || is_zero(operand(step, 1)));
+  const bool has_zero =
+      arity(step.op) == 2 && (is_zero(operand(step, 0)) || is_zero(operand(step, 1)));
   const bool rounds = !never_rounds(step.op) && !has_zero;
   if (rounds && binary_factor(step) == nullptr) {
     const double u = power_of_two_up(-std::min(format_.precision, 53));

@@ -1,5 +1,6 @@
-// Branch and bound. The boxes always cover the domain, so the largest of their bounds holds whenever
-// the search stops: the choice of cuts and the rules for stopping affect only how tight it is.
+// Branch and bound. The boxes always cover the domain, so the largest of their bounds holds
+// whenever the search stops: the choice of cuts and the rules for stopping affect only how tight it
+// is.
 #pragma once
 
 #include <cstdint>

@@ -99,10 +99,10 @@ Analysis analyse(const Goal& goal, std::uint64_t budget) {
   if (bound.obstacle != Obstacle::none) {
     return {{}, describe(bound.obstacle)};
   }
-  return {bound.ulps, fmt::format("branch and bound on {} {}{}, {}", boxes,
-                                  boxes == 1 ? "box" : "boxes",
-                                  result.is_scaled ? " at unit scale" : "",
-                                  converged ? "converged" : "stopped before convergence")};
+  return {bound.ulps,
+          fmt::format("branch and bound on {} {}{}, {}", boxes, boxes == 1 ? "box" : "boxes",
+                      result.is_scaled ? " at unit scale" : "",
+                      converged ? "converged" : "stopped before convergence")};
 }
 
 std::optional<Proof> prove_by_analyser(const Goal& goal) {

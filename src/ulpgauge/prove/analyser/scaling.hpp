@@ -1,9 +1,10 @@
 // Bases that scale with the inputs, such as norm(f) + tiny.
 //
-// No box around f = 0 bounds the ratio of an error to such a base. Suppose, though, that the subject
-// is linear in some inputs f, and that the base is H + F with H(t f) = t H(f) and F(t f) = F(f) for
-// t > 0. An operation that depends on f gives z (1 + r) + h, where |r| <= u and |h| <= u * tiny,
-// and h = 0 for a sum. Fix the r of an actual run, and call the run without its h the clean one.
+// No box around f = 0 bounds the ratio of an error to such a base. Suppose, though, that the
+// subject is linear in some inputs f, and that the base is H + F with H(t f) = t H(f) and F(t f) =
+// F(f) for t > 0. An operation that depends on f gives z (1 + r) + h, where |r| <= u and |h| <= u *
+// tiny, and h = 0 for a sum. Fix the r of an actual run, and call the run without its h the clean
+// one.
 //
 //  - The clean run is homogeneous in f. So its error over H is the same at f / max|f_i|, which lies
 //    on a face of the unit cube, away from zero. Let that ratio be at most K1 there.
