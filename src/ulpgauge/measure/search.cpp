@@ -1,11 +1,152 @@
-// Not written yet.
+// A search is a tournament of swarms. The first round starts them at random; each later one starts
+// colder, from the best places so far, and from fewer of them. docs/search.md has the reasons.
 #include "ulpgauge/measure/search.hpp"
 
-namespace ulpgauge {
+#include <algorithm>
+#include <memory>
 
-std::optional<Candidate> search(const Problem&, std::size_t, std::uint64_t, std::uint64_t,
-                                const std::optional<Candidate>&, Executor&) {
-  return {};
+#include "ulpgauge/measure/search/simplify.hpp"
+#include "ulpgauge/measure/search/swarm.hpp"
+
+namespace ulpgauge {
+namespace {
+
+using searching::Swarm;
+
+/// How many places survive the first round.
+constexpr std::size_t most_survivors = 8;
+constexpr std::uint64_t most_later_rounds = 4;
+/// Flight::cold, for the first round and for the second.
+constexpr unsigned first_cold = 4;
+constexpr unsigned later_cold = 6;
+
+/// How a budget is spent. It depends on the problem's size, and never on the tier or the machine.
+struct Plan {
+  std::size_t lanes;
+  std::uint64_t steps;
+  std::uint64_t first_flights;
+  std::uint64_t later_rounds;
+  std::uint64_t later_flights;
+};
+
+/// About what a job can do well within a second.
+std::uint64_t longest_flight(const Problem& problem) {
+  const Kernel& kernel = problem.kernel;
+  if (kernel.loop) {
+    return std::clamp<std::uint64_t>((1U << 16U) / problem.domain.coordinates.size(), 16, 512);
+  }
+  const std::uint64_t operations = kernel.meaning.code.size() + problem.domain.recipe.code.size();
+  const std::uint64_t allowance = problem.format.emulated ? 1U << 21U : 1U << 28U;
+  return std::clamp<std::uint64_t>(allowance / (operations + 1), 64, 1U << 18U);
+}
+
+Plan make_plan(const Problem& problem, std::uint64_t evaluations) {
+  const std::uint64_t length =
+      std::clamp<std::uint64_t>(evaluations / 8, 1, longest_flight(problem));
+  // A short flight gets further with a few lanes and many steps.
+  const std::size_t lanes = std::clamp<std::uint64_t>(length / 128, 1, block_lanes);
+  const std::uint64_t steps = length / lanes;
+  const std::uint64_t flights = evaluations / (lanes * steps);
+  const std::uint64_t later = flights / 2;
+  const std::uint64_t rounds = std::min(later / 2, most_later_rounds);
+  const std::uint64_t each = rounds == 0 ? 0 : later / rounds;
+  return {lanes, steps, flights - rounds * each, rounds, each};
+}
+
+/// A domain of a few rows or counts needs no more tries than it takes to meet them all.
+std::uint64_t useful_evaluations(const Domain& domain, std::uint64_t evaluations) {
+  double enough = 64;
+  for (const Coordinate& coordinate : domain.coordinates) {
+    if (!searching::is_discrete(coordinate)) {
+      return evaluations;
+    }
+    enough *= coordinate.range.hi - coordinate.range.lo + 1;
+  }
+  return enough < static_cast<double>(evaluations) ? static_cast<std::uint64_t>(enough)
+                                                   : evaluations;
+}
+
+class Tournament {
+public:
+  Tournament(const Problem& problem, std::size_t criterion, std::uint64_t seed, Executor& executor)
+      : problem_(&problem), criterion_(criterion), seed_(seed), executor_(&executor) {}
+
+  std::optional<Candidate> play(const Plan& plan, const std::optional<Candidate>& start) {
+    if (start) {
+      survivors_.push_back(*start);
+    }
+    play_round(plan, plan.first_flights, survivors_.size(), first_cold);
+    for (std::uint64_t round = 0; round < plan.later_rounds; ++round) {
+      const auto stage = static_cast<unsigned>(most_later_rounds * round / plan.later_rounds);
+      const std::size_t kept = std::min<std::size_t>(most_survivors >> stage, plan.later_flights);
+      survivors_.resize(std::min(survivors_.size(), kept));
+      play_round(plan, plan.later_flights, survivors_.empty() ? 0 : plan.later_flights,
+                 later_cold + stage);
+    }
+    return survivors_.empty() ? std::nullopt : std::optional(survivors_.front());
+  }
+
+private:
+  /// The first `continued` flights start from the survivors in turn, and the rest at random. A
+  /// tally's entries stand here for lines of descent, so that the best of each comes back.
+  void play_round(const Plan& plan, std::uint64_t flights, std::uint64_t continued, unsigned cold) {
+    if (!survivors_.empty() && searching::is_infinite(survivors_.front().rank)) {
+      return;
+    }
+    const std::size_t lines = continued >= flights ? survivors_.size() : 4 * most_survivors;
+    const auto make_worker = [&]() -> Stage::Worker {
+      return [&, swarm = std::make_shared<Swarm>(*problem_, criterion_)](std::uint64_t job) {
+        const Candidate* start = job < continued ? &survivors_[job % survivors_.size()] : nullptr;
+        Tally tally(job % lines + 1);
+        tally.back().worst = swarm->fly({seed_, flown_ + job, plan.lanes, plan.steps, start, cold});
+        return tally;
+      };
+    };
+    const Tally tally =
+        executor_->run({"search", flights, flights * plan.lanes * plan.steps, make_worker});
+    flown_ += flights;
+    survivors_.clear();
+    for (const CriterionTally& line : tally) {
+      if (line.worst) {
+        survivors_.push_back(*line.worst);
+      }
+    }
+    std::sort(survivors_.begin(), survivors_.end(),
+              [](const Candidate& a, const Candidate& b) { return a.beats(b); });
+  }
+
+  const Problem* problem_;
+  std::size_t criterion_;
+  std::uint64_t seed_;
+  Executor* executor_;
+  std::uint64_t flown_ = 0;
+  /// The worst error first.
+  std::vector<Candidate> survivors_;
+};
+
+} // namespace
+
+std::optional<Candidate> search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
+                                std::uint64_t evaluations, const std::optional<Candidate>& start,
+                                Executor& executor) {
+  const std::size_t coordinates = problem.domain.coordinates.size();
+  if (evaluations == 0 || coordinates == 0) {
+    return start;
+  }
+  evaluations = useful_evaluations(problem.domain, evaluations);
+  const std::uint64_t to_simplify = std::min<std::uint64_t>(evaluations / 8, 48 * coordinates);
+  const std::optional<Candidate> worst =
+      Tournament(problem, criterion, seed, executor)
+          .play(make_plan(problem, evaluations - to_simplify), start);
+  if (!worst) {
+    return worst;
+  }
+  const Stage::Worker simplify = [&](std::uint64_t /*job*/) {
+    return Tally{{.worst = searching::simplify(problem, criterion, *worst, to_simplify)}};
+  };
+  return executor.run({"simplify", 1, to_simplify, [&] { return Stage::Worker(simplify); }})
+      .at(0)
+      .worst;
 }
 
 } // namespace ulpgauge

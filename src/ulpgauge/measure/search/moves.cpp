@@ -1,0 +1,200 @@
+#include "ulpgauge/measure/search/moves.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "ulpgauge/measure/search/gauge.hpp"
+
+namespace ulpgauge::searching {
+namespace {
+
+using Kind = Move::Kind;
+
+/// Each kind, as often as it should be tried.
+constexpr auto deck = [] {
+  constexpr std::array<std::pair<Kind, std::size_t>, 11> shares{{{Kind::nudge, 30},
+                                                                 {Kind::stride, 6},
+                                                                 {Kind::shift, 6},
+                                                                 {Kind::shorten, 5},
+                                                                 {Kind::negate, 2},
+                                                                 {Kind::redraw, 2},
+                                                                 {Kind::landmark, 2},
+                                                                 {Kind::extreme, 1},
+                                                                 {Kind::trade, 4},
+                                                                 {Kind::copy, 4},
+                                                                 {Kind::rescale, 2}}};
+  std::array<Kind, 64> cards{};
+  auto* next = cards.begin();
+  for (const auto& [kind, share] : shares) {
+    next = std::fill_n(next, share, kind);
+  }
+  return cards;
+}();
+
+/// Saturates at the largest and the smallest power that a double holds.
+double power_of_two(int exponent) {
+  exponent = std::clamp(exponent, -1074, 1023);
+  return std::bit_cast<double>(exponent < -1022
+                                   ? std::uint64_t{1} << (exponent + 1074)
+                                   : static_cast<std::uint64_t>(exponent + 1023) << 52U);
+}
+
+/// -1023 for zero and the subnormals.
+int binade(double x) {
+  return static_cast<int>(std::bit_cast<std::uint64_t>(x) >> 52U & 0x7ffU) - 1023;
+}
+
+/// A power of two other than 1, mostly a near one.
+double any_factor(Dice& dice) {
+  const auto distance = static_cast<int>(dice.any_size(31));
+  return power_of_two(dice.one_in(2) ? distance : -distance);
+}
+
+/// Half the range's width, which cannot overflow.
+double reach(const Range& range) { return range.hi / 2 - range.lo / 2; }
+
+double anywhere(const Coordinate& coordinate, Dice& dice) {
+  const auto [lo, hi] = coordinate.range;
+  if (coordinate.law != Law::binades && coordinate.law != Law::signed_binades) {
+    return lo / 2 + hi / 2 + reach(coordinate.range) * (2 * dice.fraction() - 1);
+  }
+  const int lowest = std::ilogb(lo);
+  const auto above =
+      static_cast<int>(dice.below(static_cast<unsigned>(std::ilogb(hi) - lowest) + 1));
+  const double size = power_of_two(lowest + above) * (1 + dice.fraction());
+  return coordinate.law == Law::binades ? size : size * dice.sign();
+}
+
+double landmark(const Coordinate& coordinate, Dice& dice) {
+  const auto [lo, hi] = coordinate.range;
+  const std::array places{0.0, 0.0, 1.0, lo, hi, lo / 2 + hi / 2};
+  const double sign = lo < 0 || coordinate.law == Law::signed_binades ? dice.sign() : 1;
+  return sign * places[dice.below(places.size())];
+}
+
+} // namespace
+
+Mover::Mover(std::span<const Coordinate> coordinates, const Format& format, Block& points)
+    : coordinates_(coordinates), count_(static_cast<std::uint32_t>(coordinates.size())),
+      format_(format), precision_(std::min(format.precision, 53)), points_(&points) {}
+
+Move Mover::invent(Dice& dice) const {
+  return {deck[dice.below(deck.size())],
+          static_cast<std::uint8_t>(dice.below(static_cast<unsigned>(precision_))),
+          dice.below(count_)};
+}
+
+double Mover::last_place(double x) const {
+  return power_of_two(std::max(binade(x), format_.emin) + 1 - precision_);
+}
+
+double Mover::extreme(Dice& dice) const {
+  const int edge =
+      dice.one_in(2)
+          ? format_.emax
+          : format_.emin - static_cast<int>(dice.below(static_cast<unsigned>(precision_)));
+  const int root = 1 + static_cast<int>(dice.below(4));
+  const double sign = dice.sign();
+  return sign * power_of_two(edge / root) * (1 + dice.fraction());
+}
+
+double Mover::moved(const Move& move, double x, Dice& dice) const {
+  const Coordinate& coordinate = coordinates_[move.coordinate];
+  if (is_discrete(coordinate) && move.kind != Kind::landmark) {
+    const double sign = dice.sign();
+    const double most = std::clamp(2 * reach(coordinate.range), 1.0, 0x1p31);
+    return x + sign * dice.any_size(static_cast<std::uint32_t>(most));
+  }
+  const double step =
+      dice.sign() * power_of_two(move.kind == Kind::nudge ? move.scale : -move.scale);
+  switch (move.kind) {
+  case Kind::nudge:
+    if (x != 0) {
+      return x + last_place(x) * step * (0.5 + dice.fraction());
+    }
+    return reach(coordinate.range) * step * power_of_two(-precision_) * dice.fraction();
+  case Kind::stride: return x + reach(coordinate.range) * step * dice.fraction();
+  case Kind::shift: return x * any_factor(dice);
+  case Kind::shorten: {
+    const double unit = last_place(x) * power_of_two(precision_ - 1 - move.scale / 2);
+    const double near = std::floor(x / unit + 0.5) * unit;
+    return near + last_place(x) * (static_cast<double>(dice.below(3)) - 1) * (x == 0 ? 0 : 1);
+  }
+  case Kind::negate: return -x;
+  case Kind::landmark: return landmark(coordinate, dice);
+  case Kind::extreme: return extreme(dice);
+  default: return anywhere(coordinate, dice);
+  }
+}
+
+/// Neighbours are the likeliest to be related, so every distance's bit length is as likely.
+std::uint32_t Mover::other_than(std::uint32_t coordinate, Dice& dice) const {
+  const std::uint32_t distance = dice.any_size(std::max(count_ - 1, 1U));
+  return (dice.one_in(2) ? coordinate + distance : coordinate + count_ - distance) % count_;
+}
+
+void Mover::trade(const Move& move, std::size_t lane, Dice& dice) {
+  const std::uint32_t other = other_than(move.coordinate, dice);
+  const double x = points_->column(move.coordinate)[lane];
+  const double y = points_->column(other)[lane];
+  set(move.coordinate, lane,
+      moved({dice.one_in(4) ? Kind::shift : Kind::nudge, move.scale, move.coordinate}, x, dice));
+  const double now = points_->column(move.coordinate)[lane];
+  set(other, lane, now == 0 || y == 0 || dice.one_in(4) ? y - (now - x) : y * (x / now));
+}
+
+/// Where the runs overlap, the first is repeated: errors that repeat add up along a chain.
+void Mover::copy(const Move& move, std::size_t lane, Dice& dice) {
+  const std::uint32_t to = other_than(move.coordinate, dice);
+  const std::uint32_t length = dice.any_size(count_ - std::max(to, move.coordinate));
+  const std::array factors{1.0, 1.0, -1.0, 4 * dice.fraction() - 2};
+  const double factor = factors[dice.below(factors.size())];
+  for (std::uint32_t k = 0; k < length; ++k) {
+    set(to + k, lane, factor * points_->column(move.coordinate + k)[lane]);
+  }
+}
+
+void Mover::rescale(const Move& move, std::size_t lane, Dice& dice) {
+  const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
+  const double factor = any_factor(dice);
+  for (std::uint32_t c = move.coordinate; c < end; ++c) {
+    set(c, lane, factor * points_->column(c)[lane]);
+  }
+}
+
+void Mover::apply(const Move& move, std::size_t lane, Dice& dice) {
+  if (move.kind == Kind::trade) {
+    trade(move, lane, dice);
+  } else if (move.kind == Kind::copy) {
+    copy(move, lane, dice);
+  } else if (move.kind == Kind::rescale) {
+    rescale(move, lane, dice);
+  } else if (move.kind == Kind::extreme) {
+    // A whole vector must be small before its norm underflows.
+    const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
+    const double size = extreme(dice);
+    for (std::uint32_t c = move.coordinate; c < end; ++c) {
+      set(c, lane, size * (2 * dice.fraction() - 1));
+    }
+  } else {
+    set(move.coordinate, lane, moved(move, points_->column(move.coordinate)[lane], dice));
+  }
+}
+
+void Mover::set(std::uint32_t coordinate, std::size_t lane, double value) {
+  double& place = points_->column(coordinate)[lane];
+  changes_.push_back({coordinate, static_cast<std::uint32_t>(lane), place});
+  place = std::isnan(value) ? place : confine(coordinates_[coordinate], value);
+}
+
+void Mover::settle(std::uint64_t undone) {
+  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
+    double& place = points_->column(change->coordinate)[change->lane];
+    place = (undone >> change->lane & 1U) != 0 ? change->before : place;
+  }
+  changes_.clear();
+}
+
+} // namespace ulpgauge::searching

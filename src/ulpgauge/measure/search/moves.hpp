@@ -1,0 +1,84 @@
+// The moves of a search. They know the coordinates' ranges and the format, and nothing of the
+// kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ulpgauge/measure/search/dice.hpp"
+#include "ulpgauge/number/block.hpp"
+#include "ulpgauge/sample/coordinate.hpp"
+
+namespace ulpgauge::searching {
+
+/// What is worth remembering of a move that did well. Its sign and low bits are drawn each time.
+struct Move {
+  enum class Kind : std::uint8_t {
+    /// By about 2^scale units in the last place.
+    nudge,
+    /// By about 2^-scale of the range.
+    stride,
+    /// To another binade, with the same significand.
+    shift,
+    /// To a significand of `scale` bits, or next to one: a binade's edge, a tie.
+    shorten,
+    negate,
+    /// Anywhere in the range.
+    redraw,
+    /// To zero, to one or to an end of the range.
+    landmark,
+    /// To the subnormals, or to where a square or a cube leaves the format's range.
+    extreme,
+    /// Two coordinates in opposite directions, so that their product or their sum stays.
+    trade,
+    /// A run of coordinates from another run, perhaps negated or scaled.
+    copy,
+    /// A run of coordinates by one power of two.
+    rescale,
+  };
+
+  Kind kind = Kind::nudge;
+  std::uint8_t scale = 0;
+  std::uint32_t coordinate = 0;
+};
+
+/// Moves the lanes of a block within the box of coordinates, and can take the moves back.
+class Mover {
+public:
+  /// There is at least one coordinate. They and the block must outlive the mover.
+  Mover(std::span<const Coordinate> coordinates, const Format& format, Block& points);
+
+  [[nodiscard]] Move invent(Dice& dice) const;
+  void apply(const Move& move, std::size_t lane, Dice& dice);
+
+  /// Takes back the moves of the lanes whose bits are set, and forgets all moves.
+  void settle(std::uint64_t undone);
+
+private:
+  struct Change {
+    std::uint32_t coordinate;
+    std::uint32_t lane;
+    double before;
+  };
+
+  [[nodiscard]] double last_place(double x) const;
+  [[nodiscard]] double moved(const Move& move, double x, Dice& dice) const;
+  [[nodiscard]] double extreme(Dice& dice) const;
+  [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, Dice& dice) const;
+  void trade(const Move& move, std::size_t lane, Dice& dice);
+  void copy(const Move& move, std::size_t lane, Dice& dice);
+  void rescale(const Move& move, std::size_t lane, Dice& dice);
+  void set(std::uint32_t coordinate, std::size_t lane, double value);
+
+  std::span<const Coordinate> coordinates_;
+  std::uint32_t count_;
+  Format format_;
+  /// The format's, or a double's if that is less.
+  int precision_;
+  Block* points_;
+  std::vector<Change> changes_;
+};
+
+} // namespace ulpgauge::searching
