@@ -9,19 +9,38 @@ namespace {
 Real exactly(double x) { return x; }
 Real exactly(const SoftFloat& x) { return x.value(); }
 
-/// rk4_step, with the gyroscopic term multiplied by `gain`.
 template <class T>
-AttitudeState<T> faulty_step(const Mat3<T>& inertia, const AttitudeState<T>& y,
-                             const Vec3<T>& torque, const T& dt, const T& gain) {
+AttitudeState<T> faulty_rate(Scheme scheme, const Mat3<T>& inertia, const AttitudeState<T>& y,
+                             const Vec3<T>& torque) {
+  const Vec3<T> momentum = multiply(inertia, y.w);
+  if (scheme == Scheme::gyroscopic_dropped) {
+    return {attitude_rate(y.q, y.w), solve(inertia, torque)};
+  }
+  if (scheme == Scheme::gyroscopic_flipped) {
+    const Vec3<T> term = cross(y.w, momentum);
+    return {attitude_rate(y.q, y.w),
+            solve(inertia, Vec3<T>{torque[0] + term[0], torque[1] + term[1], torque[2] + term[2]})};
+  }
+  if (scheme == Scheme::product_swapped) {
+    const T half(0.5);
+    return {multiply(Quaternion<T>{T(0), half * y.w[0], half * y.w[1], half * y.w[2]}, y.q),
+            angular_acceleration(inertia, y.w, torque)};
+  }
+  return state_rate(inertia, y, torque);
+}
+
+template <class T>
+AttitudeState<T> faulty_step(Scheme scheme, const Mat3<T>& inertia, const AttitudeState<T>& y,
+                             const Vec3<T>& torque, const T& dt) {
   const auto rate = [&](const AttitudeState<T>& at) {
-    Vec3<T> net = cross(at.w, multiply(inertia, at.w));
-    for (std::size_t k = 0; k < 3; ++k) {
-      net[k] = torque[k] - gain * net[k];
-    }
-    return AttitudeState<T>{attitude_rate(at.q, at.w), solve(inertia, net)};
+    return faulty_rate(scheme, inertia, at, torque);
   };
-  const AttitudeState<T> next = componentwise([](const T& from, const T& by) { return from + by; },
-                                              y, rk4_increment(y, dt, rate));
+  const auto moved = [&](const T& h, const AttitudeState<T>& k) {
+    return componentwise([&](const T& from, const T& by) { return from + h * by; }, y, k);
+  };
+  const AttitudeState<T> next = scheme == Scheme::second_order
+                                    ? moved(dt, rate(moved(T(0.5) * dt, rate(y))))
+                                    : moved(T(1), rk4_increment(y, dt, rate));
   return make_state(next.q, next.w);
 }
 
@@ -57,8 +76,7 @@ private:
     } else if (scheme_ == Scheme::compensated) {
       state_ = compensated_rk4_step(inertia_, state_, torque_, dt_);
     } else {
-      const T gain(scheme_ == Scheme::gyroscopic_dropped ? 0 : -1);
-      state_.y = faulty_step(inertia_, state_.y, torque_, dt_, gain);
+      state_.y = faulty_step(scheme_, inertia_, state_.y, torque_, dt_);
     }
   }
 

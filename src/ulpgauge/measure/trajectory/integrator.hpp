@@ -11,10 +11,14 @@ namespace ulpgauge::trajectory {
 enum class Scheme : std::uint8_t {
   plain,
   compensated,
-  /// Faulty on purpose, to show what a test lets through: Euler's equation without w x I w.
+  // The rest are faulty on purpose, to show what a test lets through.
+  /// Euler's equation without w x I w.
   gyroscopic_dropped,
-  /// Likewise: with that term's sign flipped.
   gyroscopic_flipped,
+  /// q' = (0, w) q / 2, as if w were an inertial rate.
+  product_swapped,
+  /// The midpoint rule in place of RK4.
+  second_order,
 };
 
 class Integrator {

@@ -30,4 +30,19 @@ std::uint64_t step_count(const Real& count) {
   return mpfr_get_ui(count.get(), MPFR_RNDN);
 }
 
+Real steps_in(const Real& duration, const Real& dt) {
+  Real count;
+  mpfr_div(count.get(), duration.get(), dt.get(), MPFR_RNDN);
+  if (!count.is_finite() || count.sign() < 0) {
+    throw InputError("a duration of " + to_decimal(duration, 6, MPFR_RNDN) +
+                     " cannot be covered in steps of " + to_decimal(dt, 6, MPFR_RNDN));
+  }
+  mpfr_rint(count.get(), count.get(), MPFR_RNDN);
+  return count;
+}
+
+bool is_at_rest(const Motion& motion) {
+  return motion.start.w == Vec3<Real>{} && motion.torque == Vec3<Real>{};
+}
+
 } // namespace ulpgauge::trajectory

@@ -34,6 +34,11 @@ std::vector<Group> scenario_groups();
 Scenario read_scenario(std::span<const Real> inputs);
 /// Throws InputError unless `count` is a whole number from 0 to max_steps.
 std::uint64_t step_count(const Real& count);
+/// The whole number nearest to duration / dt. Throws InputError unless there is one, at least 0.
+Real steps_in(const Real& duration, const Real& dt);
+
+/// Whether there is neither a rate nor a torque.
+bool is_at_rest(const Motion& motion);
 
 /// The same numbers in another scalar type.
 template <class To, class From> To convert(const From& x) {
