@@ -20,7 +20,7 @@ struct Analysis {
 };
 
 /// In interval operations; worth about a second.
-constexpr std::uint64_t analyser_budget = 40'000'000;
+constexpr std::uint64_t analyser_budget = 32'000'000;
 
 Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget);
 

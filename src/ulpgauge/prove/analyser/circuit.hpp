@@ -48,7 +48,7 @@ struct Fact {
   Obstacle obstacle = Obstacle::none;
 };
 
-/// The nodes of a tape that are linear in some inputs, which are at most `reach` in size.
+/// The nodes of a tape that are linear in some inputs, whose sizes sum to at most `reach`.
 struct Scaled {
   /// Empty, or one entry for each node.
   std::vector<bool> nodes;

@@ -29,9 +29,6 @@ bool cancels_exactly(Span a, Span b) {
   return a.lo > 0 && a.hi <= 2 * b.lo && b.hi <= 2 * a.lo;
 }
 
-/// A zero that underflow has not touched either.
-bool is_zero(const Fact& fact) { return fact.value.is_zero() && fact.dust == 0; }
-
 } // namespace
 
 void Circuit::enclose(std::span<const Span> box) {
@@ -205,8 +202,11 @@ void Circuit::round_scaled(const Step& step, Fact& fact) const {
           factor.is_finite() ? add_up(fact.dust, mul_up(factor.magnitude(), dust)) : infinity;
     }
   }
-  const bool has_zero =
-      arity(step.op) == 2 && (is_zero(operand(step, 0)) || is_zero(operand(step, 1)));
+  // The span of a scaled operand does not tell whether it is zero in the actual run.
+  const auto is_zero = [&](std::size_t k) {
+    return operand(step, k).value.is_zero() && !steps_[step.operands[k]].scaled;
+  };
+  const bool has_zero = arity(step.op) == 2 && (is_zero(0) || is_zero(1));
   const bool rounds = !never_rounds(step.op) && !has_zero;
   if (rounds && binary_factor(step) == nullptr) {
     const double u = power_of_two_up(-std::min(format_.precision, 53));

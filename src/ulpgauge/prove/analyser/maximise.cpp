@@ -6,7 +6,9 @@
 namespace ulpgauge::analyser {
 namespace {
 
+/// The search stops this close to a single point's bound, or when doubling the work gains less.
 constexpr double tolerance = 1.005;
+constexpr double worthwhile_gain = 1.02;
 /// An obstacle is taken to be real if it outlives this many cuts of one box, or if obstacles have
 /// used up 1 / obstacle_share of the budget.
 constexpr int obstacle_depth = 64;
@@ -17,8 +19,9 @@ constexpr std::uint64_t side_cost = 2;
 
 struct Side {
   Span range;
-  /// Halves with each cut.
-  double share = 1;
+  /// A guess at the part of the bound that is due to its width; negative if it is not read. A
+  /// survey measures it, and a cut halves it.
+  double blame = 1;
 };
 
 struct Piece {
@@ -45,43 +48,21 @@ double cut_point(Span range) {
   return range.lo / 2 + range.hi / 2;
 }
 
-/// Learns which inputs are worth cutting, as pseudo-costs do in integer programming.
-class Payoffs {
-public:
-  Payoffs(const Ratio& ratio, std::size_t inputs) {
-    for (std::size_t i = 0; i < inputs; ++i) {
-      rates_.push_back(ratio.reads(i) ? 1 : -1);
+bool can_cut(const Side& side) {
+  const double cut = cut_point(side.range);
+  return side.blame >= 0 && side.range.lo < cut && cut < side.range.hi;
+}
+
+/// Empty if no side can be cut.
+std::optional<std::size_t> side_to_cut(const Piece& piece) {
+  std::optional<std::size_t> best;
+  for (std::size_t i = 0; i < piece.sides.size(); ++i) {
+    if (can_cut(piece.sides[i]) && (!best || piece.sides[i].blame > piece.sides[*best].blame)) {
+      best = i;
     }
   }
-
-  /// Empty if no side can be cut.
-  [[nodiscard]] std::optional<std::size_t> best_side(const Piece& piece) const {
-    // The floor gives every input its turn: the first cut of [-1, 1] often gains nothing.
-    const double floor = *std::max_element(rates_.begin(), rates_.end()) / 32 + 0x1p-40;
-    const bool is_blocked = piece.bound.obstacle != Obstacle::none;
-    std::optional<std::size_t> best;
-    double best_score = -1;
-    for (std::size_t i = 0; i < rates_.size(); ++i) {
-      const auto& [range, share] = piece.sides[i];
-      const double score = share * (is_blocked ? 1 : rates_[i] + floor);
-      const double cut = cut_point(range);
-      if (rates_[i] >= 0 && score > best_score && range.lo < cut && cut < range.hi) {
-        best = i;
-        best_score = score;
-      }
-    }
-    return best;
-  }
-
-  /// `gain` is the part of the bound that a cut removed.
-  void record(std::size_t side, double share, double gain) {
-    rates_[side] += (std::min(gain / share, 64.0) - rates_[side]) / 8;
-  }
-
-private:
-  /// The gain of a cut over its side's share; negative for an input that is not read.
-  std::vector<double> rates_;
-};
+  return best;
+}
 
 class Search {
 public:
@@ -94,11 +75,17 @@ public:
       }
     }
     for (std::uint64_t round = 0; !heap_.empty() && !should_stop(); ++round) {
-      const Piece& top = heap_.front();
-      if (round % 16 == 15 && top.bound.obstacle == Obstacle::none) {
-        probe(top);
+      Piece& top = heap_.front();
+      if (top.bound.obstacle == Obstacle::none) {
+        if (round % 16 == 15) {
+          probe(top);
+        }
+        // A poor cut near the root doubles all the work below it.
+        if (top.depth < 6 || round % (top.sides.size() + 1) == 0) {
+          survey(top);
+        }
       }
-      const auto side = top.sides.empty() ? std::nullopt : payoffs_[top.ratio].best_side(top);
+      const auto side = side_to_cut(top);
       if (!side) {
         break;
       }
@@ -106,17 +93,16 @@ public:
     }
     const bool is_open = !heap_.empty() && heap_.front().bound.ulps > settled_;
     const Estimate bound = is_open ? heap_.front().bound : Estimate{settled_};
-    return {bound, boxes_, bound.ulps <= attained_ * tolerance};
+    return {bound, boxes_, attained_};
   }
 
 private:
   /// Gives the obstacle at a single point, if it meets one: no cut would get round that.
   std::optional<Estimate> start(std::size_t ratio) {
-    payoffs_.emplace_back(ratios_[ratio], ratios_[ratio].cover().front().size());
     for (const Box& box : ratios_[ratio].cover()) {
       Piece piece{.ratio = ratio};
       for (const Span range : box) {
-        piece.sides.push_back({range});
+        piece.sides.push_back({range, ratios_[ratio].reads(piece.sides.size()) ? 1.0 : -1.0});
       }
       if (const Estimate point = probe(piece); point.obstacle != Obstacle::none) {
         return point;
@@ -133,8 +119,7 @@ private:
       return top.depth >= obstacle_depth || work_ > budget_ / obstacle_share + start_work();
     }
     if (work_ >= std::max(2 * checked_work_, budget_ / 32)) {
-      // Twice the work has bought next to nothing.
-      if (checked_bound_ <= top.bound.ulps * tolerance) {
+      if (checked_bound_ <= top.bound.ulps * worthwhile_gain) {
         return true;
       }
       checked_work_ = work_;
@@ -151,20 +136,16 @@ private:
     Piece lower = std::move(heap_.back());
     heap_.pop_back();
     const Estimate whole = lower.bound;
-    const auto [range, share] = lower.sides[side];
+    const auto [range, blame] = lower.sides[side];
     ++lower.depth;
     Piece upper = lower;
-    lower.sides[side] = {{range.lo, cut_point(range)}, share / 2};
-    upper.sides[side] = {{cut_point(range), range.hi}, share / 2};
+    lower.sides[side] = {{range.lo, cut_point(range)}, blame / 2};
+    upper.sides[side] = {{cut_point(range), range.hi}, blame / 2};
     for (Piece* half : {&lower, &upper}) {
       assess(*half);
       if (whole.ulps < half->bound.ulps) {
         half->bound = whole;
       }
-    }
-    if (whole.obstacle == Obstacle::none && share > 0) {
-      const double mean = lower.bound.ulps / 2 + upper.bound.ulps / 2;
-      payoffs_[lower.ratio].record(side, share, std::max(0.0, 1 - mean / whole.ulps));
     }
     keep(std::move(lower));
     keep(std::move(upper));
@@ -175,13 +156,32 @@ private:
     return ratios_[ratio].over(box_);
   }
 
-  void assess(Piece& piece) {
+  void load(const Piece& piece) {
     box_.clear();
     for (const Side& side : piece.sides) {
       box_.push_back(side.range);
     }
+  }
+
+  void assess(Piece& piece) {
+    load(piece);
     piece.bound = evaluate(piece.ratio);
     piece.serial = boxes_++;
+  }
+
+  /// Blames each side for what the bound loses when that side shrinks to a point. Some of the old
+  /// blame stays, since half an ulp is a step function, and a step can hide an input's effect.
+  void survey(Piece& piece) {
+    load(piece);
+    for (std::size_t i = 0; i < box_.size(); ++i) {
+      Side& side = piece.sides[i];
+      if (can_cut(side)) {
+        box_[i] = {cut_point(side.range), cut_point(side.range)};
+        const double rest = std::min(evaluate(piece.ratio).ulps / piece.bound.ulps, 1.0);
+        side.blame = std::max(1 - rest, side.blame / 16);
+        box_[i] = side.range;
+      }
+    }
   }
 
   /// No box around a point gets a bound below the point's own. It is off centre, and differently so
@@ -189,7 +189,7 @@ private:
   Estimate probe(const Piece& piece) {
     box_.clear();
     double part = 0;
-    for (const auto& [range, share] : piece.sides) {
+    for (const auto& [range, blame] : piece.sides) {
       part += 0.6180339887498949;
       part -= part > 1 ? 1 : 0;
       const double x = std::clamp(range.lo * (1 - part) + range.hi * part, range.lo, range.hi);
@@ -213,7 +213,6 @@ private:
 
   std::span<Ratio> ratios_;
   std::uint64_t budget_;
-  std::vector<Payoffs> payoffs_;
   std::vector<Piece> heap_;
   Box box_;
   /// The largest bound of a single point, and of a piece that was not worth keeping.

@@ -13,8 +13,8 @@ namespace ulpgauge::analyser {
 struct Maximum {
   Estimate bound;
   std::uint64_t boxes = 0;
-  /// Whether more cuts could gain no more than half a per cent.
-  bool converged = false;
+  /// The largest bound met at a single point. No number of cuts could bring the bound below it.
+  double floor = 0;
 };
 
 /// Bounds the largest of the ratios, in about `budget` operations at most.

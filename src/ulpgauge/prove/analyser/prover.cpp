@@ -95,14 +95,14 @@ Analysis analyse(const Goal& goal, std::uint64_t budget) {
   if (result.is_scaled && result.maximum.bound.obstacle != Obstacle::none) {
     result = attempt(goal, {}, budget);
   }
-  const auto& [bound, boxes, converged] = result.maximum;
+  const auto& [bound, boxes, floor] = result.maximum;
   if (bound.obstacle != Obstacle::none) {
     return {{}, describe(bound.obstacle)};
   }
+  const double room = bound.ulps > floor ? std::ceil(100 * (1 - floor / bound.ulps)) : 0;
   return {bound.ulps,
-          fmt::format("branch and bound on {} {}{}, {}", boxes, boxes == 1 ? "box" : "boxes",
-                      result.is_scaled ? " at unit scale" : "",
-                      converged ? "converged" : "stopped before convergence")};
+          fmt::format("branch and bound on {} {}{}; more could gain at most {}%", boxes,
+                      boxes == 1 ? "box" : "boxes", result.is_scaled ? " at unit scale" : "", room)};
 }
 
 std::optional<Proof> prove_by_analyser(const Goal& goal) {

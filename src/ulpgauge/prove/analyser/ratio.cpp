@@ -25,19 +25,60 @@ Ratio::Ratio(const Tape& subject, Node output, const Tape& base, Node unit, cons
                scaling ? scaling->subject : Scaled{}),
       base_(base, scaling ? scaling->base_terms : std::vector{unit}, format,
             as_analysed(domain, scaling)),
-      cover_(scaling ? unit_faces(scaling->inputs, domain) : std::vector<Box>{domain}),
-      tiny_(power_of_two_up(format.emin)), has_floor_(scaling && scaling->base_terms.size() == 2) {}
+      cover_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(format.emin)),
+      has_floor_(scaling && scaling->base_terms.size() == 2) {
+  if (scaling && !scaling->is_norm) {
+    cover_ = unit_faces(scaling->inputs, domain);
+  }
+  for (std::size_t i = 0; scaling && scaling->is_norm && i < domain.size(); ++i) {
+    if (scaling->inputs[i]) {
+      axes_.push_back(i);
+    }
+  }
+}
+
+bool Ratio::reads(std::size_t input) const {
+  return std::find(axes_.begin(), axes_.end(), input) == axes_.end() &&
+         (subject_.reads(input) || base_.reads(input));
+}
 
 Estimate Ratio::over(const Box& box) {
+  const Errors error = axes_.empty() ? errors(box) : errors_over_norm(box);
+  if (error.obstacle != Obstacle::none) {
+    return {infinity, error.obstacle};
+  }
+  base_.enclose(box);
+  const Estimate rounding = divide(error.rounding, axes_.empty() ? base_.root(0) : Fact{{1, 1}});
+  const Estimate dust = divide(error.dust, has_floor_ ? base_.root(1) : Fact{});
+  return rounding.ulps >= dust.ulps ? rounding : dust;
+}
+
+Ratio::Errors Ratio::errors(const Box& box) {
   subject_.enclose(box);
   const Fact& result = subject_.root(0);
   if (result.obstacle != Obstacle::none) {
-    return {infinity, result.obstacle};
+    return {.obstacle = result.obstacle};
   }
-  base_.enclose(box);
-  const Estimate rounding = divide(subject_.error(), base_.root(0));
-  const Estimate dust = divide(mul_up(result.dust, tiny_), has_floor_ ? base_.root(1) : Fact{});
-  return rounding.ulps >= dust.ulps ? rounding : dust;
+  return {subject_.error(), mul_up(result.dust, tiny_)};
+}
+
+/// The norm of the errors at the unit vectors. The dust is the same for any f.
+Ratio::Errors Ratio::errors_over_norm(const Box& box) {
+  on_axis_ = box;
+  Errors error;
+  double squares = 0;
+  for (const std::size_t axis : axes_) {
+    for (const std::size_t i : axes_) {
+      on_axis_[i] = i == axis ? Span{1, 1} : Span{};
+    }
+    error = errors(on_axis_);
+    if (error.obstacle != Obstacle::none) {
+      return error;
+    }
+    squares = add_up(squares, mul_up(error.rounding, error.rounding));
+  }
+  error.rounding = std::isfinite(squares) ? sqrt(Span{squares, squares}).hi : infinity;
+  return error;
 }
 
 /// `error` is in units of u, which is half of eps.

@@ -23,18 +23,31 @@ public:
   /// An upper bound over a part of the cover.
   Estimate over(const Box& box);
 
-  [[nodiscard]] bool reads(std::size_t input) const {
-    return subject_.reads(input) || base_.reads(input);
-  }
+  /// Whether a cut across this input can change a bound.
+  [[nodiscard]] bool reads(std::size_t input) const;
   /// The operations that `over` takes.
-  [[nodiscard]] std::size_t cost() const { return 2 * subject_.size() + base_.size(); }
+  [[nodiscard]] std::size_t cost() const {
+    return 2 * subject_.size() * std::max<std::size_t>(axes_.size(), 1) + base_.size();
+  }
 
 private:
+  /// The subject's error and its dust, in units of u.
+  struct Errors {
+    double rounding = 0;
+    double dust = 0;
+    Obstacle obstacle = Obstacle::none;
+  };
+
+  Errors errors(const Box& box);
+  Errors errors_over_norm(const Box& box);
   [[nodiscard]] Estimate divide(double error, const Fact& base) const;
 
   Circuit subject_;
   Circuit base_;
   std::vector<Box> cover_;
+  /// The inputs whose norm is the base, if it is one; and a box with one of them at 1.
+  std::vector<std::size_t> axes_;
+  Box on_axis_;
   double tiny_;
   bool has_floor_;
 };

@@ -1,5 +1,8 @@
 #include "ulpgauge/prove/analyser/scaling.hpp"
 
+#include "ulpgauge/prove/analyser/identity.hpp"
+#include "ulpgauge/tape/builder.hpp"
+
 namespace ulpgauge::analyser {
 namespace {
 
@@ -72,11 +75,34 @@ private:
   std::vector<Degree> degrees_;
 };
 
-/// Operands of degree 0 or 1 and a result of degree 1 leave only sums, and products and quotients
-/// by what does not scale. Dust could change the choice of a minimum, so that is left out.
+/// With operands of degree 0 or 1 and a result of degree 1, these operations are linear.
 bool is_linear(const Instruction& instruction, int degree) {
-  return degree == 1 && instruction.rounding == Rounding::subject && instruction.op != Op::min &&
-         instruction.op != Op::max && instruction.op != Op::convert;
+  constexpr std::array linear{Op::neg, Op::add, Op::sub, Op::mul, Op::div, Op::fma, Op::select};
+  return degree == 1 && instruction.rounding == Rounding::subject &&
+         std::find(linear.begin(), linear.end(), instruction.op) != linear.end();
+}
+
+bool is_norm(const Tape& base, Node node, const std::vector<bool>& inputs) {
+  TapeBuilder builder;
+  const std::vector<Node> arguments = builder.inputs(inputs.size());
+  Tape whole = base;
+  whole.outputs = {node};
+  const Tape term = builder.finish(builder.splice(whole, arguments));
+  Node sum = builder.constant(0, Rounding::exact);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i]) {
+      const Node square = builder.apply(Op::mul, Rounding::exact, arguments[i], arguments[i]);
+      sum = builder.apply(Op::add, Rounding::exact, sum, square);
+    }
+  }
+  const Node norm = builder.apply(Op::sqrt, Rounding::exact, sum);
+  // Real arithmetic says nothing of a rounded operation, and a longer tape is not worth expanding.
+  const auto rounds = [](const Instruction& instruction) {
+    return instruction.op != Op::input && instruction.rounding != Rounding::exact;
+  };
+  return term.code.size() <= 5 * inputs.size() + 2 &&
+         std::none_of(term.code.begin(), term.code.end(), rounds) &&
+         provably_equal(term, builder.finish({&norm, 1}), std::array<std::size_t, 1>{});
 }
 
 std::vector<Node> split_base(const Tape& base, Node unit, const std::vector<bool>& inputs) {
@@ -126,7 +152,7 @@ std::optional<Scaling> find_scaling(const Tape& subject, Node output, const Tape
   for (std::size_t i = 0; i < domain.size(); ++i) {
     if (inputs[i]) {
       varies = varies || !domain[i].is_point();
-      scaling.subject.reach = std::max(scaling.subject.reach, domain[i].magnitude());
+      scaling.subject.reach = add_up(scaling.subject.reach, domain[i].magnitude());
     }
   }
   if (degrees[output] != 1 || !varies) {
@@ -135,6 +161,7 @@ std::optional<Scaling> find_scaling(const Tape& subject, Node output, const Tape
   for (Node n = 0; n < subject.code.size(); ++n) {
     scaling.subject.nodes.push_back(degrees[n] == 1);
   }
+  scaling.is_norm = is_norm(base, scaling.base_terms[0], inputs);
   return scaling;
 }
 
