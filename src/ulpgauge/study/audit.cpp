@@ -1,8 +1,171 @@
-// Not written yet.
 #include "ulpgauge/study/audit.hpp"
 
-namespace ulpgauge {
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
 
-Audit audit_claim(const Trial&, std::size_t, const ClaimResult&, Executor&) { return {}; }
+#include <fmt/core.h>
+
+#include "ulpgauge/catalog/fault.hpp"
+#include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/number/real.hpp"
+
+namespace ulpgauge {
+namespace {
+
+using Kind = InjectedFault::Kind;
+
+/// Each faulty subject runs on the first samples of the sweep, up to this many.
+constexpr std::uint64_t most_samples = 1024;
+constexpr std::uint64_t most_loop_samples = 16;
+constexpr std::size_t most_sites = 64;
+
+double quotient(double limit, double error, mpfr_rnd_t direction) {
+  if (error == 0) {
+    return std::numeric_limits<double>::infinity();
+  }
+  Real slack;
+  mpfr_div(slack.get(), Real(limit).get(), Real(error).get(), direction);
+  return slack.to_double(direction);
+}
+
+Bracket slack_of(double limit, const Bracket& error) {
+  return {quotient(limit, error.hi, MPFR_RNDD), quotient(limit, error.lo, MPFR_RNDU)};
+}
+
+/// The least slack goes with the largest error, so the histogram is read from the top.
+std::vector<Quantile> slack_quantiles(double limit, const std::vector<HistogramBin>& histogram) {
+  std::uint64_t total = 0;
+  for (const HistogramBin& bin : histogram) {
+    total += bin.count;
+  }
+  std::vector<Quantile> quantiles;
+  for (const double fraction : {0.01, 0.1, 0.5, 0.9, 0.99}) {
+    std::uint64_t seen = 0;
+    for (auto bin = histogram.rbegin(); bin != histogram.rend(); ++bin) {
+      seen += bin->count;
+      if (static_cast<double>(seen) >= fraction * static_cast<double>(total)) {
+        quantiles.push_back({fraction, slack_of(limit, bin->errors)});
+        break;
+      }
+    }
+  }
+  return quantiles;
+}
+
+/// Whether a faulty subject breaks the tolerance on some sample, and on most of them. Samples that
+/// the sound subject breaks it on already are no evidence, so their number is taken off.
+struct Catch {
+  bool on_some = false;
+  bool on_most = false;
+};
+
+class FaultBench {
+public:
+  FaultBench(const Trial& trial, std::size_t claim, Executor& executor)
+      : sound_(&trial.problem.kernel), problem_(trial.problem), seed_(trial.seed),
+        samples_(std::clamp<std::uint64_t>(trial.samples, 1,
+                                           sound_->loop ? most_loop_samples : most_samples)),
+        executor_(&executor) {
+    problem_.criteria = {trial.problem.criteria[claim]};
+    baseline_ = sweep();
+  }
+
+  Catch run(const InjectedFault& fault) {
+    problem_.kernel = with_fault(*sound_, fault);
+    const std::uint64_t exceeded = sweep().exceeded;
+    const std::uint64_t caught = exceeded - std::min(exceeded, baseline_.exceeded);
+    return {caught > 0, 2 * caught > baseline_.counted - baseline_.exceeded};
+  }
+
+private:
+  CriterionTally sweep() {
+    Stage stage = sweep_stage(problem_, seed_, samples_);
+    stage.label = "audit";
+    return executor_->run(stage).at(0);
+  }
+
+  const Kernel* sound_;
+  Problem problem_;
+  std::uint64_t seed_;
+  std::uint64_t samples_;
+  Executor* executor_;
+  CriterionTally baseline_;
+};
+
+/// Bisects for the smallest power of two from 2^lowest to 2^highest that is caught.
+void audit_size(FaultBench& bench, Kind kind, const std::string& name, int lowest, int highest,
+                Audit& audit) {
+  std::map<int, Catch> tried;
+  const auto at = [&](int exponent) {
+    if (!tried.contains(exponent)) {
+      tried[exponent] = bench.run({kind, std::ldexp(1.0, exponent)});
+    }
+    return tried[exponent];
+  };
+  for (const auto& [outcome, where] :
+       {std::pair{&Catch::on_some, ", on some sample"}, {&Catch::on_most, ", on most samples"}}) {
+    int missed = lowest - 1;
+    int caught = highest + 1;
+    while (caught - missed > 1) {
+      const int middle = missed + (caught - missed) / 2;
+      (at(middle).*outcome ? caught : missed) = middle;
+    }
+    audit.faults.push_back(caught > highest
+                               ? Audit::Fault{name + where}
+                               : Audit::Fault{name + where, std::ldexp(1.0, caught), true});
+  }
+}
+
+void audit_result(FaultBench& bench, Kind kind, const std::string& name, Audit& audit) {
+  const Catch outcome = bench.run({kind});
+  audit.faults.push_back({name + ", on some sample", {}, outcome.on_some});
+  audit.faults.push_back({name + ", on most samples", {}, outcome.on_most});
+}
+
+/// A long tape is tried at sites spread evenly along it.
+void audit_sites(FaultBench& bench, Kind kind, const std::string& name, std::size_t sites,
+                 Audit& audit) {
+  const std::size_t tried = std::min(sites, most_sites);
+  std::size_t caught = 0;
+  for (std::size_t k = 0; k < tried; ++k) {
+    caught += bench.run({.kind = kind, .site = 1 + k * sites / tried}).on_some ? 1U : 0U;
+  }
+  audit.faults.push_back({fmt::format("{}, at every site (seen at {} of {})", name, caught, tried),
+                          {},
+                          caught == tried});
+}
+
+} // namespace
+
+Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& result,
+                  Executor& executor) {
+  Audit audit;
+  if (!result.ulps || !result.worst) {
+    return audit;
+  }
+  audit.slack = slack_of(*result.ulps, result.worst->error);
+  audit.slack_quantiles = slack_quantiles(*result.ulps, result.histogram);
+
+  const Kernel& kernel = trial.problem.kernel;
+  const Format& format = trial.problem.format;
+  constexpr int least_double = -1074;
+  FaultBench bench(trial, claim, executor);
+  audit_size(bench, Kind::relative, "relative error", std::max(-format.precision, least_double), 64,
+             audit);
+  audit_size(bench, Kind::offset, "offset",
+             std::max(format.emin + 1 - format.precision, least_double), format.emax, audit);
+  audit_result(bench, Kind::zero, "zero result", audit);
+  audit_result(bench, Kind::negated, "negated result", audit);
+  if (columns_of(kernel.outputs).size() > 1) {
+    audit_result(bench, Kind::misplaced, "misplaced outputs", audit);
+  }
+  if (const std::size_t sites = fault_sites(kernel); sites > 0) {
+    audit_sites(bench, Kind::flipped_sign, "flipped sign", sites, audit);
+    audit_sites(bench, Kind::dropped_term, "dropped term", sites, audit);
+  }
+  return audit;
+}
 
 } // namespace ulpgauge
