@@ -50,13 +50,9 @@ public:
     if (screen_) {
       screen_->bound(inputs, bounds_);
     }
-    LaneMask open = 0;
-    for (std::size_t c = 0; c < readings.size(); ++c) {
-      const double limit = criteria_[c].text.limit.value_or(infinity);
-      readings[c].excluded = 0;
-      readings[c].unresolved = 0;
-      open_[c] = rank_lanes(bounds_[c], limit, inputs.size(), readings[c]);
-      open |= open_[c];
+    LaneMask open = rank_bounds(inputs, readings);
+    if (open != 0 && screen_ && screen_->sharpen(inputs, bounds_)) {
+      open = rank_bounds(inputs, readings);
     }
     for (; open != 0; open &= open - 1) {
       settle(inputs, static_cast<std::size_t>(std::countr_zero(open)), readings);
@@ -66,6 +62,19 @@ public:
   [[nodiscard]] std::uint64_t slow_samples() const { return slow_samples_; }
 
 private:
+  /// Gives the lanes on which the bounds leave some question open.
+  LaneMask rank_bounds(const Block& inputs, std::span<Reading> readings) {
+    LaneMask open = 0;
+    for (std::size_t c = 0; c < readings.size(); ++c) {
+      const double limit = criteria_[c].text.limit.value_or(infinity);
+      readings[c].excluded = 0;
+      readings[c].unresolved = 0;
+      open_[c] = rank_lanes(bounds_[c], limit, inputs.size(), readings[c]);
+      open |= open_[c];
+    }
+    return open;
+  }
+
   /// Climbs the ladder until every open question about one lane has its answer.
   void settle(const Block& inputs, std::size_t lane, std::span<Reading> readings) {
     ++slow_samples_;

@@ -1,0 +1,158 @@
+#include "ulpgauge/measure/quotients.hpp"
+
+#include "ulpgauge/support/compiled_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ulpgauge/measure/quotients.cpp"
+#include <hwy/foreach_target.h>
+
+#include "ulpgauge/reference/vector/words-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgauge::lanes::HWY_NAMESPACE {
+namespace {
+
+/// Bounds, each to within two roundings of itself.
+struct Ends {
+  Reals lo;
+  Reals hi;
+};
+
+template <bool Absolute> HWY_INLINE Ends ends_of(const BallLanes& x, std::size_t lane) {
+  Reals middle = load(x.high + lane);
+  if (x.low != nullptr) {
+    middle = middle + load(x.low + lane);
+  }
+  middle = Absolute ? hn::Abs(middle) : middle;
+  const Reals radius = hn::Abs(load(x.spread + lane)) * all(x.radius_factor);
+  // The factor makes up for rounding the middle, which a subtraction could magnify.
+  return {hn::MulSub(middle, all(1 - 0x1p-51), radius), middle + radius};
+}
+
+/// NaN where some required node is void, and 0 elsewhere.
+HWY_INLINE void check_required(const Quotients& quotients, const LaneMachine& machine,
+                               Lanes& faults) {
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    store(all(0), &faults[lane]);
+  }
+  for (const Node node : quotients.required) {
+    const BallLanes x = machine.balls(node);
+    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+      store(load(&faults[lane]) + taint(ends_of<true>(x, lane).hi), &faults[lane]);
+    }
+  }
+}
+
+/// No deviation is no error, even on a zero unit. Quotients are kept clear of the subnormals, and
+/// only a zero unit makes the lower bound infinite.
+HWY_INLINE Ends divide(const Ends& deviation, const Ends& unit, const Quotients& quotients) {
+  // Two roundings for each term that was passed over, and a few here.
+  const double slack = static_cast<double>(quotients.terms.size() + 8) * 0x1p-51;
+  const Reals small = all(0x1p-1000);
+  const Reals lo = deviation.lo / hn::Abs(unit.hi);
+  const Reals hi = hn::Max(deviation.hi / hn::Abs(unit.lo), small);
+  const Reals scaled_lo = hn::IfThenElseZero(lo > small, lo) * all(quotients.scale * (1 - slack));
+  return {hn::IfThenElse(is_zero(unit.hi), scaled_lo, hn::Min(scaled_lo, all(0x1p1000))),
+          hn::IfThenZeroElse(is_zero(deviation.hi), hi) * all(quotients.scale * (1 + slack))};
+}
+
+HWY_INLINE Reals faults_of(const Reals& deviation, const Ends& unit) {
+  return nan_unless(unit.lo >= all(0), taint(deviation + unit.hi));
+}
+
+/// The term with the largest upper bound so far.
+struct Leader {
+  Ends deviation;
+  Ends unit;
+  Reals faults;
+
+  HWY_INLINE void challenge(const Ends& other_deviation, const Ends& other_unit) {
+    faults = faults + faults_of(other_deviation.hi, other_unit);
+    const Mask wins = other_deviation.hi * unit.lo > deviation.hi * other_unit.lo;
+    deviation = {hn::IfThenElse(wins, other_deviation.lo, deviation.lo),
+                 hn::IfThenElse(wins, other_deviation.hi, deviation.hi)};
+    unit = {hn::IfThenElse(wins, other_unit.lo, unit.lo),
+            hn::IfThenElse(wins, other_unit.hi, unit.hi)};
+  }
+};
+
+} // namespace
+
+void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBounds& bounds) {
+  Lanes faults;
+  check_required(quotients, machine, faults);
+  const Reals infinity = all(std::numeric_limits<double>::infinity());
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    Ends error{all(0), all(0)};
+    Reals fault = load(&faults[lane]);
+    for (const Quotients::Term& term : quotients.terms) {
+      Reals watched = all(0);
+      for (const Node node : term.watched) {
+        watched = watched + taint(load(machine.values(node) + lane));
+      }
+      const Mask is_finite = is_zero(watched);
+      const Ends deviation = ends_of<true>(machine.balls(term.deviation), lane);
+      const Ends unit = ends_of<false>(machine.balls(term.unit), lane);
+      const Ends quotient = divide(deviation, unit, quotients);
+      fault = fault + faults_of(hn::IfThenElseZero(is_finite, deviation.hi), unit);
+      error = {hn::Max(error.lo, hn::IfThenElse(is_finite, quotient.lo, infinity)),
+               hn::Max(error.hi, hn::IfThenElse(is_finite, quotient.hi, infinity))};
+    }
+    store(error.lo + fault, &bounds.lo[lane]);
+    store(error.hi, &bounds.hi[lane]);
+  }
+}
+
+void bound_leader(const Quotients& quotients, const LaneMachine& machine, LaneBounds& bounds) {
+  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+  Lanes faults;
+  check_required(quotients, machine, faults);
+  for (std::size_t first = 0; first < block_lanes; first += together * width) {
+    std::array<Leader, together> leaders;
+#pragma GCC unroll 4
+    for (Leader& leader : leaders) {
+      leader = {{all(0), all(0)}, {all(1), all(1)}, all(0)};
+    }
+    for (const Quotients::Term& term : quotients.terms) {
+      const BallLanes deviation = machine.balls(term.deviation);
+      const BallLanes unit = machine.balls(term.unit);
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < together; ++k) {
+        const std::size_t lane = first + k * width;
+        leaders[k].challenge(ends_of<true>(deviation, lane), ends_of<false>(unit, lane));
+      }
+    }
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < together; ++k) {
+      const std::size_t lane = first + k * width;
+      const Ends error = divide(leaders[k].deviation, leaders[k].unit, quotients);
+      store(error.lo + (leaders[k].faults + load(&faults[lane])), &bounds.lo[lane]);
+      store(error.hi, &bounds.hi[lane]);
+    }
+  }
+}
+
+} // namespace ulpgauge::lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgauge {
+namespace lanes {
+HWY_EXPORT(bound_each);
+HWY_EXPORT(bound_leader);
+} // namespace lanes
+
+void bound_quotients(const Quotients& quotients, const lanes::LaneMachine& machine,
+                     LaneBounds& bounds) {
+  using namespace lanes;
+  HWY_DYNAMIC_DISPATCH(bound_each)(quotients, machine, bounds);
+}
+
+void bound_quotients_quickly(const Quotients& quotients, const lanes::LaneMachine& machine,
+                             LaneBounds& bounds) {
+  using namespace lanes;
+  HWY_DYNAMIC_DISPATCH(bound_leader)(quotients, machine, bounds);
+}
+
+} // namespace ulpgauge
+#endif

@@ -1,0 +1,35 @@
+// The last step of the vector tier: from the balls of a criterion's terms to bounds on its error.
+#pragma once
+
+#include <vector>
+
+#include "ulpgauge/measure/screen.hpp"
+#include "ulpgauge/reference/vector/lane_machine.hpp"
+
+namespace ulpgauge {
+
+/// The error is scale * max(|deviation| / unit), over the terms.
+struct Quotients {
+  struct Term {
+    Node deviation = 0;
+    Node unit = 0;
+    /// As Program::Term's.
+    std::vector<Node> watched;
+  };
+  std::vector<Term> terms;
+  /// Nothing is said of a lane where one of these is void.
+  std::vector<Node> required;
+  /// A power of two, at least 1.
+  double scale = 1;
+};
+
+/// Sound through underflow and overflow.
+void bound_quotients(const Quotients& quotients, const lanes::LaneMachine& machine,
+                     LaneBounds& bounds);
+
+/// With one division in all, where the other has one for each term. It ignores `watched`, and holds
+/// only if a RangeWatch sees no trouble.
+void bound_quotients_quickly(const Quotients& quotients, const lanes::LaneMachine& machine,
+                             LaneBounds& bounds);
+
+} // namespace ulpgauge

@@ -1,0 +1,147 @@
+#include "ulpgauge/reference/vector/lane_machine.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+#include <limits>
+
+namespace ulpgauge::lanes {
+namespace {
+
+constexpr int range_flags = FE_UNDERFLOW | FE_OVERFLOW;
+
+/// The planes that a step reads or writes.
+std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
+  std::vector<Plane> planes;
+  const auto add = [&](const auto& value) {
+    planes.insert(planes.end(), {value.high, value.low, value.spread});
+  };
+  if (step.kind == Plan::Kind::rounded) {
+    const RoundedStep& rounded = plan.rounded_steps[step.index];
+    planes.assign(rounded.operands.begin(), rounded.operands.end());
+    planes.push_back(rounded.result);
+  } else if (step.kind == Plan::Kind::ball) {
+    std::ranges::for_each(plan.ball_steps[step.index].operands, add);
+    add(plan.ball_steps[step.index].result);
+  } else {
+    for (const SumStep::Term& term : plan.sum_steps[step.index].terms) {
+      add(term.a);
+      add(term.b);
+    }
+    add(plan.sum_steps[step.index].result);
+  }
+  std::ranges::sort(planes);
+  planes.erase(std::unique(planes.begin(), planes.end()), planes.end());
+  return planes;
+}
+
+constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+
+/// For each plane, the step after which its storage is free.
+std::vector<std::size_t> last_uses(const Plan& plan) {
+  std::vector<std::size_t> last(plan.plane_count, never);
+  for (std::size_t s = 0; s < plan.steps.size(); ++s) {
+    for (const Plane plane : planes_of(plan, plan.steps[s])) {
+      last[plane] = s;
+    }
+  }
+  for (const Value& result : plan.results) {
+    last[result.high] = last[result.low] = last[result.spread] = never;
+  }
+  for (const auto& constant : plan.constants) {
+    last[constant.first] = never;
+  }
+  for (const auto& input : plan.inputs) {
+    last[input.first] = never;
+  }
+  return last;
+}
+
+} // namespace
+
+RangeWatch::RangeWatch() {
+  if (saw_trouble()) { // Testing is much quicker than clearing.
+    std::feclearexcept(range_flags);
+  }
+}
+
+bool RangeWatch::saw_trouble() const { return std::fetestexcept(range_flags) != 0; }
+
+bool RangeWatch::works() {
+  return std::ranges::all_of(std::array{0x1p-600, 0x1p600}, [](double extreme) {
+    const RangeWatch watch;
+    volatile double x = extreme;
+    x = x * x;
+    return watch.saw_trouble();
+  });
+}
+
+ScalarBall BallLanes::at(std::size_t lane) const {
+  return {high[lane], low == nullptr ? 0 : low[lane], radius_factor * std::abs(spread[lane])};
+}
+
+LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& request)
+    : plan_(make_plan(tape, format, request)), quick_(request.quick), planes_(plan_.plane_count) {
+  place_planes();
+}
+
+/// The storage freed last is used first, since it is still in the cache.
+void LaneMachine::place_planes() {
+  const std::vector<std::size_t> last = last_uses(plan_);
+  std::vector<std::size_t> slot(plan_.plane_count, never);
+  std::size_t slots = 0;
+  for (const auto& constant : plan_.constants) {
+    slot[constant.first] = slots++;
+  }
+  for (const auto& input : plan_.inputs) {
+    slot[input.first] = 0; // Until `run` points it at its column.
+  }
+  std::vector<std::size_t> free;
+  for (std::size_t s = 0; s < plan_.steps.size(); ++s) {
+    const std::vector<Plane> planes = planes_of(plan_, plan_.steps[s]);
+    for (const Plane plane : planes) {
+      if (slot[plane] == never) {
+        if (free.empty()) {
+          free.push_back(slots++);
+        }
+        slot[plane] = free.back();
+        free.pop_back();
+      }
+    }
+    for (const Plane plane : planes) {
+      if (last[plane] == s) {
+        free.push_back(slot[plane]);
+      }
+    }
+  }
+  storage_.resize(slots);
+  std::ranges::transform(slot, planes_.begin(), [&](std::size_t k) { return storage_[k].data(); });
+  for (const auto& [plane, value] : plan_.constants) {
+    storage_[slot[plane]].fill(value);
+  }
+}
+
+std::uint64_t LaneMachine::run(const Block& inputs) {
+  constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
+  for (const auto& [plane, column] : plan_.inputs) {
+    planes_[plane] = const_cast<double*>(inputs.column(column).data()); // No step writes to it.
+  }
+  if (plan_.doubts_all) {
+    return all_lanes;
+  }
+  const std::span<const Plan::Step> steps(plan_.steps);
+  execute(plan_, steps.first(plan_.first_exact_step), planes_.data(), inputs.size());
+
+  std::uint64_t failed = 0;
+  for (std::size_t lane = 0; plan_.doubts != zeros && lane < block_lanes; ++lane) {
+    failed |= std::uint64_t{std::exchange(planes_[plan_.doubts][lane], 0) != 0} << lane;
+  }
+  if (steps.size() == plan_.first_exact_step) {
+    return failed;
+  }
+  const RangeWatch watch;
+  execute(plan_, steps.subspan(plan_.first_exact_step), planes_.data(), inputs.size());
+  return quick_ && watch.saw_trouble() ? all_lanes : failed;
+}
+
+} // namespace ulpgauge::lanes

@@ -1,0 +1,72 @@
+// The vector tier: runs a tape on a block of samples at once. docs/ball-arithmetic.md has the
+// argument.
+//
+// Guaranteed, on every vector target: a rounded node has the bits that the compiled kernel would
+// give it, and an exact node's ball contains its value, which exists, unless the ball is void.
+// Best effort: how narrow the balls are, and how few are void.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "ulpgauge/reference/vector/by_mpfr.hpp"
+#include "ulpgauge/reference/vector/plan.hpp"
+
+namespace ulpgauge::lanes {
+
+/// Reads the processor's sticky flags for underflow and overflow, from its construction on.
+class RangeWatch {
+public:
+  RangeWatch();
+  [[nodiscard]] bool saw_trouble() const;
+  /// False where the flags are not kept, as under some emulators.
+  static bool works();
+};
+
+/// A node's lanes: within radius_factor * |spread| of high + low, or void if that is not finite.
+struct BallLanes {
+  const double* high;
+  /// Null where it would be zero.
+  const double* low;
+  const double* spread;
+  double radius_factor;
+
+  [[nodiscard]] ScalarBall at(std::size_t lane) const;
+};
+
+/// For one thread.
+class LaneMachine {
+public:
+  static bool supports(const Format& format) { return !format.emulated; }
+
+  /// The tape may have no exact inputs.
+  LaneMachine(const Tape& tape, const Format& format, const Request& request);
+  /// Delivers the tape's outputs, the exact ones as balls.
+  LaneMachine(const Tape& tape, const Format& format) : LaneMachine(tape, format, {tape.outputs}) {}
+  LaneMachine(const LaneMachine&) = delete;
+  LaneMachine& operator=(const LaneMachine&) = delete;
+
+  /// `inputs` holds doubles, and must last while results are read. Gives a bit for each lane on
+  /// which the results mean nothing: a wide number left the range of doubles, or estimates did.
+  [[nodiscard]] std::uint64_t run(const Block& inputs);
+
+  /// Of a rounded node that was asked for.
+  [[nodiscard]] const double* values(Node node) const { return planes_[plan_.results[node].high]; }
+  /// Of any node that was asked for.
+  [[nodiscard]] BallLanes balls(Node node) const {
+    const Value& value = plan_.results[node];
+    return {planes_[value.high], value.low == zeros ? nullptr : planes_[value.low],
+            planes_[value.spread], value.radius_factor()};
+  }
+
+private:
+  void place_planes();
+
+  Plan plan_;
+  bool quick_;
+  std::vector<Lanes> storage_;
+  std::vector<double*> planes_;
+};
+
+} // namespace ulpgauge::lanes

@@ -1,0 +1,290 @@
+#include "ulpgauge/reference/vector/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/reference/vector/by_mpfr.hpp"
+#include "ulpgauge/reference/vector/rounded_planner.hpp"
+#include "ulpgauge/reference/vector/sums.hpp"
+
+namespace ulpgauge::lanes {
+namespace {
+
+std::span<const Node> operands_of(const Instruction& instruction) {
+  return std::span(instruction.operands).first(arity(instruction.op));
+}
+
+/// A power of two that many terms can be scaled by without leaving the range of doubles.
+bool is_mild_scale(double x) {
+  int exponent = 0;
+  return std::abs(std::frexp(x, &exponent)) == 0.5 && std::abs(exponent) <= 128;
+}
+
+Sum scaled(Sum sum, double scale) {
+  for (Product& term : sum) {
+    term.scale *= scale;
+  }
+  return sum;
+}
+
+/// Exact nodes become balls, one step each, or estimates. The sums and products among estimates are
+/// gathered up, and get a step only when something else needs their value.
+class Planner {
+public:
+  Planner(const Tape& tape, const Request& request, Plan& plan)
+      : tape_(&tape), plan_(&plan), rounded_(tape, plan), nodes_(tape.code.size()) {
+    count_readers(request);
+    choose_balls(request);
+  }
+
+  void add_all(bool exact) {
+    for (Node node = 0; node < nodes_.size(); ++node) {
+      if (nodes_[node].readers != 0 && is_exact(node) == exact) {
+        exact ? add_exact(node) : rounded_.add(node);
+      }
+    }
+  }
+
+  Value value_of(Node node) {
+    State& state = nodes_[node];
+    if (!state.value) {
+      state.value = is_exact(node) ? evaluate(state.sum, state.fine)
+                                   : Value::point(rounded_.in_doubles(node));
+    }
+    return *state.value;
+  }
+
+private:
+  struct State {
+    std::size_t readers = 0;
+    bool fine = false;
+    bool is_ball = false;
+    /// If it is an exact constant that a double holds.
+    std::optional<double> number;
+    /// What it equals, if it is a sum.
+    Sum sum;
+    std::optional<Value> value;
+    std::optional<Value> reciprocal;
+  };
+
+  [[nodiscard]] bool is_exact(Node node) const {
+    return tape_->code[node].rounding == Rounding::exact;
+  }
+
+  void count_readers(const Request& request) {
+    for (const Node node : request.nodes) {
+      ++nodes_[node].readers;
+    }
+    for (const Node node : request.fine) {
+      nodes_[node].fine = true;
+    }
+    for (std::size_t n = nodes_.size(); n-- > 0;) {
+      for (const Node operand : operands_of(tape_->code[n])) {
+        nodes_[operand].readers += nodes_[n].readers != 0 ? 1U : 0U;
+        nodes_[operand].fine = nodes_[operand].fine || nodes_[n].fine;
+      }
+    }
+  }
+
+  /// An estimate keeps the magnitude that it had before a cancellation, so its square would say
+  /// nothing. A difference that nothing else reads does no such harm.
+  void choose_balls(const Request& request) {
+    std::vector<bool> cancels(nodes_.size());
+    std::vector<bool> is_last(nodes_.size());
+    for (const Node node : request.cancelling) {
+      cancels[node] = !is_exact(node);
+    }
+    for (const Node node : request.nodes) {
+      is_last[node] =
+          nodes_[node].readers == static_cast<std::size_t>(std::ranges::count(request.nodes, node));
+    }
+    for (Node node = 0; node < nodes_.size(); ++node) {
+      bool is_ball = !request.quick;
+      for (const Node operand : operands_of(tape_->code[node])) {
+        is_ball = is_ball || nodes_[operand].is_ball || (cancels[operand] && !is_last[node]);
+      }
+      nodes_[node].is_ball = is_ball && is_exact(node);
+    }
+  }
+
+  void add_exact(Node node) {
+    const Instruction& instruction = tape_->code[node];
+    State& state = nodes_[node];
+    if (arity(instruction.op) == 0) {
+      add_constant(instruction, state);
+    } else if (instruction.op == Op::convert) {
+      state.value = value_of(instruction.operands[0]);
+    } else if (state.is_ball || (state.sum = gather(instruction)).empty()) {
+      std::array<Value, 3> operands;
+      std::ranges::transform(operands_of(instruction), operands.begin(),
+                             [&](Node operand) { return value_of(operand); });
+      state.value = append_ball(instruction.op, operands, state);
+    }
+  }
+
+  void add_constant(const Instruction& instruction, State& state) {
+    const PrecisionScope precision(128);
+    const ScalarBall ball = ball_around(
+        instruction.op == Op::constant ? enclose(Rational(tape_->literals[instruction.index]))
+                                       : apply_exact(instruction.op, plan_->format, {}, {}, {}));
+    const Plane high = append_constant(*plan_, ball.high);
+    if (ball.low == 0 && ball.radius == 0) {
+      state.number = ball.high;
+      state.value = Value::point(high);
+      return;
+    }
+    const Value value{Form::ball, high, append_constant(*plan_, ball.low),
+                      append_constant(*plan_, ball.radius)};
+    state.value = state.is_ball ? value : append_ball(Op::convert, {value}, state);
+  }
+
+  /// The instruction as a sum of products; empty if it is none.
+  Sum gather(const Instruction& instruction) {
+    const auto [a, b, c] = instruction.operands;
+    switch (instruction.op) {
+    case Op::neg: return scaled(terms_of(a), -1);
+    case Op::add: return joined(terms_of(a), b, 1);
+    case Op::sub: return joined(terms_of(a), b, -1);
+    case Op::mul: return product(a, b);
+    case Op::fma: return joined(product(a, b), c, 1);
+    case Op::div: {
+      const Product top = factor_of(a);
+      return {{top.scale, top.a, Operand{reciprocal_of(b)}}};
+    }
+    case Op::abs: {
+      const Value value = value_of(a);
+      return value.form == Form::point ? Sum{{1, {value, true}}} : Sum();
+    }
+    default: return {};
+    }
+  }
+
+  /// A node as one scaled operand.
+  Product factor_of(Node node) {
+    const State& state = nodes_[node];
+    if (state.sum.size() == 1 && !state.sum[0].b && is_mild_scale(state.sum[0].scale)) {
+      return state.sum[0];
+    }
+    return {1, {value_of(node), state.number >= 0.0}};
+  }
+
+  /// A sum with one reader is merged into it.
+  Sum terms_of(Node node) {
+    const State& state = nodes_[node];
+    const bool merges = state.readers == 1 && !state.sum.empty() &&
+                        state.sum.size() <= most_terms / 2 &&
+                        std::ranges::all_of(state.sum, is_mild_scale, &Product::scale);
+    return merges ? state.sum : Sum{factor_of(node)};
+  }
+
+  Sum joined(Sum sum, Node node, double sign) {
+    std::ranges::copy(scaled(terms_of(node), sign), std::back_inserter(sum));
+    return sum;
+  }
+
+  Sum product(Node a, Node b) {
+    for (const auto& [scale, other] : {std::pair(a, b), std::pair(b, a)}) {
+      if (const auto number = nodes_[scale].number; number && is_mild_scale(*number)) {
+        return scaled(terms_of(other), *number);
+      }
+    }
+    const Product first = factor_of(a);
+    const Product second = factor_of(b);
+    return {{first.scale * second.scale, first.a, second.a}};
+  }
+
+  Value reciprocal_of(Node node) {
+    State& state = nodes_[node];
+    if (!state.reciprocal) {
+      const Value one = Value::point(append_constant(*plan_, 1));
+      state.reciprocal = append_ball(Op::div, {one, value_of(node)}, state);
+    }
+    return *state.reciprocal;
+  }
+
+  Value evaluate(Sum sum, bool fine) {
+    const bool is_operand = sum.size() == 1 && sum[0].scale == 1 && !sum[0].b;
+    if (is_operand || fine || !is_own_magnitude(sum)) {
+      for (Product& term : sum) {
+        take_absolute_value(term.a);
+        if (term.b) {
+          take_absolute_value(*term.b);
+        }
+      }
+    }
+    return is_operand ? sum[0].a.value : append_sum(*plan_, sum, fine);
+  }
+
+  void take_absolute_value(Operand& operand) {
+    if (operand.absolute) {
+      const auto [entry, is_new] = absolute_values_.try_emplace(operand.value.high);
+      if (is_new) {
+        entry->second = rounded_.absolute_value(operand.value.high);
+      }
+      operand = {Value::point(entry->second)};
+    }
+  }
+
+  static bool gives_point(Op op, const std::array<Value, 3>& operands) {
+    const auto is_point = [&](std::size_t k) { return operands[k].form == Form::point; };
+    switch (op) {
+    case Op::less:
+    case Op::less_equal:
+    case Op::equal:
+    case Op::is_finite:
+    case Op::ulp_base: return true;
+    case Op::neg:
+    case Op::abs:
+    case Op::min:
+    case Op::max: return is_point(0) && is_point(1);
+    case Op::select: return is_point(1) && is_point(2);
+    default: return false;
+    }
+  }
+
+  Value append_ball(Op op, const std::array<Value, 3>& operands, const State& state) {
+    Value result = Value::point(plan_->plane_count++);
+    if (!gives_point(op, operands)) {
+      result.form = state.is_ball ? Form::ball : Form::estimate;
+      result.low = state.is_ball || state.fine ? plan_->plane_count++ : zeros;
+      result.spread = plan_->plane_count++;
+      // Any beta is sound, since the step raises M until it holds. This one seldom needs that.
+      result.alpha = state.fine ? unit_roundoff : 0;
+      result.beta = state.fine ? 0x1p-100 : 0x1p-50;
+      for (const Value& operand : operands) {
+        result.beta = std::max(result.beta, std::min(4 * operand.beta, 1.0));
+      }
+    }
+    plan_->steps.push_back(
+        {Plan::Kind::ball, static_cast<std::uint32_t>(plan_->ball_steps.size())});
+    plan_->ball_steps.push_back({op, result, operands});
+    return result;
+  }
+
+  const Tape* tape_;
+  Plan* plan_;
+  RoundedPlanner rounded_;
+  std::vector<State> nodes_;
+  std::map<Plane, Plane> absolute_values_;
+};
+
+} // namespace
+
+Plan make_plan(const Tape& tape, const Format& format, const Request& request) {
+  Plan plan{format};
+  Planner planner(tape, request, plan);
+  planner.add_all(false);
+  plan.first_exact_step = plan.steps.size();
+  planner.add_all(true);
+  plan.results.resize(tape.code.size());
+  for (const Node node : request.nodes) {
+    plan.results[node] = planner.value_of(node);
+  }
+  return plan;
+}
+
+} // namespace ulpgauge::lanes

@@ -1,0 +1,130 @@
+// A plan: a tape, translated into steps that each work on a whole block of lanes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "ulpgauge/number/block.hpp"
+#include "ulpgauge/tape/tape.hpp"
+
+namespace ulpgauge::lanes {
+
+/// One number for each lane, written by one step. The machine decides where it lives.
+using Plane = std::uint32_t;
+/// Zero on every lane, for the parts that a value does not have.
+constexpr Plane zeros = 0;
+
+/// How a value is held. On a lane where some part is not finite it is void: it may not even exist.
+enum class Form : std::uint8_t {
+  /// Exactly `high`.
+  point,
+  /// Within `spread` of high + low, where `high` is that sum rounded.
+  ball,
+  /// Within beta M of high + low, where M = |spread|, |high| <= kappa M and |low| <= alpha M.
+  /// This holds only if no step underflows.
+  estimate,
+};
+
+/// A real number on every lane. A point is also an estimate, with `high` for its `spread`.
+struct Value {
+  Form form = Form::point;
+  Plane high = zeros;
+  Plane low = zeros;
+  Plane spread = zeros;
+  double kappa = 1;
+  double alpha = 0;
+  double beta = 0;
+
+  static Value point(Plane plane) { return {Form::point, plane, zeros, plane}; }
+  /// The radius is |spread| times this.
+  [[nodiscard]] double radius_factor() const { return form == Form::ball ? 1 : beta; }
+};
+
+/// A rounded operation. `convert` changes between floats and doubles.
+struct RoundedStep {
+  Instruction instruction;
+  /// Whether the result's plane holds floats.
+  bool in_floats = false;
+  Plane result = zeros;
+  std::array<Plane, 3> operands{};
+};
+
+/// An exact operation in ball arithmetic, on values of any form.
+struct BallStep {
+  Op op = Op::convert;
+  Value result;
+  std::array<Value, 3> operands;
+};
+
+/// A sum of products of points and estimates, which gives an estimate.
+struct SumStep {
+  struct Factor {
+    Plane high = zeros;
+    Plane low = zeros;
+    Plane spread = zeros;
+  };
+  /// scale * a * b, where the scale is a power of two with a sign. Only `a` has a low part if just
+  /// one does.
+  struct Term {
+    double scale = 1;
+    bool has_b = false;
+    Factor a;
+    Factor b;
+  };
+  /// Its high part is its spread if no term can be negative; it has a low part if it is to be fine.
+  Factor result;
+  std::vector<Term> terms;
+};
+
+struct Plan {
+  enum class Kind : std::uint8_t { rounded, ball, sum };
+  struct Step {
+    Kind kind;
+    /// Into the list of its kind.
+    std::uint32_t index;
+  };
+
+  Format format;
+  std::vector<Step> steps;
+  /// The steps before this one need no protection from underflow.
+  std::size_t first_exact_step = 0;
+  std::vector<RoundedStep> rounded_steps;
+  std::vector<BallStep> ball_steps;
+  std::vector<SumStep> sum_steps;
+
+  Plane plane_count = 1;
+  /// Each with its column.
+  std::vector<std::pair<Plane, std::size_t>> inputs;
+  std::vector<std::pair<Plane, double>> constants{{zeros, 0}};
+  /// Not zero on the lanes where a double could not stand in for a wide number.
+  Plane doubts = zeros;
+  /// Whether a double cannot even hold some wide constant.
+  bool doubts_all = false;
+  /// By node, for those that were asked for.
+  std::vector<Value> results;
+};
+
+/// The nodes that a plan must deliver, and how well.
+struct Request {
+  std::vector<Node> nodes;
+  /// Whether to use estimates, which are several times quicker than balls, but are wider, never
+  /// recognise an exact result other than a product of zeros, and fail as a block on underflow.
+  bool quick = false;
+  /// Those of `nodes` whose estimates need a low part.
+  std::vector<Node> fine;
+  /// Nodes that are expected to cancel against others. Balls take over from there.
+  std::vector<Node> cancelling;
+};
+
+/// For binary32 and binary64, and a tape without exact inputs.
+Plan make_plan(const Tape& tape, const Format& format, const Request& request);
+
+/// Runs steps on the vector target in use. Lanes from `size` on get unspecified values.
+void execute(const Plan& plan, std::span<const Plan::Step> steps, double* const* planes,
+             std::size_t size);
+
+} // namespace ulpgauge::lanes

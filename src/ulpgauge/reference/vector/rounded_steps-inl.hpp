@@ -1,0 +1,159 @@
+// Runs a RoundedStep, bit for bit as apply_rounded would.
+#if defined(ULPGAUGE_ROUNDED_STEPS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ULPGAUGE_ROUNDED_STEPS_INL
+#undef ULPGAUGE_ROUNDED_STEPS_INL
+#else
+#define ULPGAUGE_ROUNDED_STEPS_INL
+#endif
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "ulpgauge/reference/vector/by_mpfr.hpp"
+#include "ulpgauge/reference/vector/plan.hpp"
+#include "ulpgauge/reference/vector/words-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgauge::lanes::HWY_NAMESPACE {
+
+/// A step's planes, which hold Ts.
+template <class T> class RoundedPlanes {
+public:
+  static constexpr hn::ScalableTag<T> tag{};
+
+  HWY_INLINE RoundedPlanes(const RoundedStep& step, double* const* planes)
+      : result_(reinterpret_cast<T*>(planes[step.result])),
+        a_(reinterpret_cast<T*>(planes[step.operands[0]])),
+        b_(reinterpret_cast<T*>(planes[step.operands[1]])),
+        c_(reinterpret_cast<T*>(planes[step.operands[2]])) {}
+
+  template <class Operation> HWY_INLINE void map_vectors(Operation operation) const {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
+      hn::Store(
+          operation(hn::Load(tag, a_ + lane), hn::Load(tag, b_ + lane), hn::Load(tag, c_ + lane)),
+          tag, result_ + lane);
+    }
+  }
+
+  template <class Operation>
+  HWY_NOINLINE void map_lanes(std::size_t size, Operation operation) const {
+    for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+      const T value =
+          lane < size ? static_cast<T>(operation(at(a_, lane), at(b_, lane), at(c_, lane))) : 0;
+      std::memcpy(result_ + lane, &value, sizeof(T));
+    }
+  }
+
+private:
+  /// As bytes, since the same storage serves floats and doubles in turn.
+  static T at(const T* plane, std::size_t lane) {
+    T value = 0;
+    std::memcpy(&value, plane + lane, sizeof(T));
+    return value;
+  }
+
+  T* result_;
+  const T* a_;
+  const T* b_;
+  const T* c_;
+};
+
+HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
+  constexpr hn::Rebind<float, decltype(reals)> floats;
+  const double* const from = planes[step.operands[0]];
+  double* const to = planes[step.result];
+  if (step.in_floats) {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+#if HWY_TARGET == HWY_SCALAR // Its DemoteTo saturates where IEEE 754 overflows.
+      const auto narrow = hn::Set(floats, static_cast<float>(from[lane]));
+#else
+      const auto narrow = hn::DemoteTo(floats, load(from + lane));
+#endif
+      hn::Store(narrow, floats, reinterpret_cast<float*>(to) + lane);
+    }
+    return;
+  }
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    const auto narrow = hn::Load(floats, reinterpret_cast<const float*>(from) + lane);
+    store(hn::PromoteTo(reals, narrow), to + lane);
+  }
+}
+
+template <class T>
+HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, double* const* planes,
+                               std::size_t size) {
+  const RoundedPlanes<T> on(step, planes);
+  constexpr hn::ScalableTag<T> tag;
+  using V = hn::Vec<decltype(tag)>;
+  const V one = hn::Set(tag, 1);
+  const auto map = [&](auto operation) HWY_ATTR { on.map_vectors(operation); };
+  switch (step.instruction.op) {
+  case Op::neg: return map([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
+  case Op::abs: return map([&](V a, V, V) HWY_ATTR { return hn::AndNot(hn::SignBit(tag), a); });
+  case Op::sqrt: return map([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
+  case Op::add: return map([](V a, V b, V) HWY_ATTR { return a + b; });
+  case Op::sub: return map([](V a, V b, V) HWY_ATTR { return a - b; });
+  case Op::mul: return map([](V a, V b, V) HWY_ATTR { return a * b; });
+  case Op::div: return map([](V a, V b, V) HWY_ATTR { return a / b; });
+  case Op::min: return map([](V a, V b, V) HWY_ATTR { return hn::IfThenElse(b < a, b, a); });
+  case Op::max: return map([](V a, V b, V) HWY_ATTR { return hn::IfThenElse(a < b, b, a); });
+  case Op::less: return map([&](V a, V b, V) HWY_ATTR { return hn::IfThenElseZero(a < b, one); });
+  case Op::less_equal:
+    return map([&](V a, V b, V) HWY_ATTR { return hn::IfThenElseZero(a <= b, one); });
+  case Op::equal: return map([&](V a, V b, V) HWY_ATTR { return hn::IfThenElseZero(a == b, one); });
+  case Op::is_finite:
+    return map([&](V a, V, V) HWY_ATTR { return hn::IfThenElseZero(hn::IsFinite(a), one); });
+  case Op::select:
+    return map([&](V a, V b, V c) HWY_ATTR { return hn::IfThenElse(a == hn::Zero(tag), c, b); });
+  case Op::fma:
+#if HWY_NATIVE_FMA
+    return map([](V a, V b, V c) HWY_ATTR { return hn::MulAdd(a, b, c); });
+#else
+    return on.map_lanes(size, [](T a, T b, T c) { return std::fma(a, b, c); });
+#endif
+  default:
+    return on.map_lanes(
+        size, [&](T a, T b, T) { return elementary_rounded(step.instruction, format, a, b); });
+  }
+}
+
+/// A wide number of binary64 has the same precision and more range, so a double is as good unless
+/// it overflows or underflows. Sums and zero factors do not underflow.
+HWY_NOINLINE inline void note_doubts(const RoundedStep& step, double* const* planes,
+                                     double* doubts) {
+  const Op op = step.instruction.op;
+  const bool has_two_factors = op == Op::mul || op == Op::fma;
+  const bool may_underflow =
+      has_two_factors || op == Op::div || op == Op::atan2 || op == Op::sin || op == Op::asin;
+  const double* const a = planes[step.operands[0]];
+  const double* const b = has_two_factors ? planes[step.operands[1]] : a;
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    const Reals result = load(planes[step.result] + lane);
+    const Mask is_safe = hn::Or(hn::Abs(result) > all(may_underflow ? 0x1p-1022 : -1),
+                                hn::Or(is_zero(load(a + lane)), is_zero(load(b + lane))));
+    store(load(doubts + lane) + nan_unless(is_safe, taint(result)), doubts + lane);
+  }
+}
+
+HWY_INLINE void run_step(const RoundedStep& step, const Plan& plan, double* const* planes,
+                         std::size_t size) {
+  if (step.instruction.op == Op::convert) {
+    convert(step, planes);
+  } else if (step.in_floats) {
+    run_arithmetic<float>(step, plan.format, planes, size);
+  } else {
+    run_arithmetic<double>(step, plan.format, planes, size);
+    if (plan.doubts != zeros && step.instruction.rounding == Rounding::wide) {
+      note_doubts(step, planes, planes[plan.doubts]);
+    }
+  }
+}
+
+} // namespace ulpgauge::lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,37 @@
+// Sums of products of estimates, with their errors bounded once, when the plan is made.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "ulpgauge/reference/vector/plan.hpp"
+
+namespace ulpgauge::lanes {
+
+constexpr double unit_roundoff = 0x1p-53;
+constexpr std::size_t most_terms = 16;
+
+/// A point or an estimate, or the absolute value of a point.
+struct Operand {
+  Value value;
+  bool absolute = false;
+};
+
+/// scale * a * b, where the scale is a power of two with a sign.
+struct Product {
+  double scale = 1;
+  Operand a;
+  std::optional<Operand> b;
+};
+
+using Sum = std::vector<Product>;
+
+/// Whether a rough sum is its own magnitude, so that `absolute` operands need no work.
+bool is_own_magnitude(const Sum& sum);
+
+/// Appends the step for a sum of at most `most_terms`, and gives its result. Operands may be
+/// `absolute` only in a rough sum that is its own magnitude.
+Value append_sum(Plan& plan, const Sum& sum, bool fine);
+
+} // namespace ulpgauge::lanes
