@@ -1,11 +1,152 @@
-// Not written yet.
+#include <fmt/core.h>
+
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/io/table/cells.hpp"
+#include "ulpgauge/io/table/checking.hpp"
+#include "ulpgauge/report/check_text.hpp"
+#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
+namespace {
+
+using check::Request;
+
+std::vector<std::string> entries_of(const std::string& list) {
+  table::Cells entries;
+  entries.split(list, ',');
+  return {entries.all().begin(), entries.all().begin() + std::ptrdiff_t(entries.filled())};
+}
+
+std::optional<double> amount(const Arguments& arguments, const std::string& name) {
+  const std::optional<double> value = arguments.number(name);
+  if (value && *value < 0) {
+    throw InputError(name, "must not be negative");
+  }
+  return value;
+}
+
+Request request_of(const Arguments& arguments) {
+  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  Request request = check::default_request(kernel);
+  request.format = arguments.format(request.format);
+  request.unit = arguments.has("--unit") ? arguments.text("--unit") : "ulps";
+  request.own_outputs = arguments.has("--own");
+  request.conventions = at_place("--convention", [&] {
+    return check::Conventions::parse(arguments.text("--convention"), kernel);
+  });
+  request.conventions.as_rotations = arguments.has("--as-rotations");
+
+  CriterionText& text = request.criterion;
+  text.error = arguments.text("--error");
+  text.in_ulps = request.unit == "ulps";
+  text.outputs = entries_of(arguments.text("--outputs"));
+  text.abs = amount(arguments, "--abs").value_or(0);
+  text.rel = amount(arguments, "--rel").value_or(0);
+  // The default constant is not for another quantity, nor for the replay of a claim without one.
+  if (!text.error.empty() || !text.in_ulps || (arguments.has("--at") && arguments.has("--base"))) {
+    text.base = "1";
+    text.limit.reset();
+  }
+  text.base = arguments.has("--base") ? arguments.text("--base") : text.base;
+  text.limit = arguments.has("--ulps") ? amount(arguments, "--ulps") : text.limit;
+  return request;
+}
+
+check::Result check_one_row(Request& request, const std::string& assignments) {
+  const TableText text = one_row_table("--at", assignments);
+  request.own_outputs =
+      request.own_outputs || lower_case(assignments).find("out_") == std::string::npos;
+  if (request.own_outputs && !request.conventions.options().empty()) {
+    throw InputError("--at", "a convention needs the outputs too");
+  }
+  const std::vector<TableColumn> columns = check::row_columns(request);
+  TableReader table(text, columns);
+  if (!table.spare_headings().empty()) {
+    throw InputError("--at", unknown_name("column", table.spare_headings().front(),
+                                          columns_of(request.kernel->inputs)));
+  }
+  return check::check_table(request, table);
+}
+
+check::Result check_files(const Request& request, const Arguments& arguments) {
+  const std::string path = arguments.text("TABLE");
+  const std::string mapping = arguments.text("--columns");
+  if (request.own_outputs && (arguments.has("OUTPUTS") || !request.conventions.options().empty())) {
+    throw InputError("--own", "takes neither a table of outputs nor a convention");
+  }
+  if (!arguments.has("OUTPUTS")) {
+    TableReader table(path, check::row_columns(request), mapping);
+    return check::check_table(request, table);
+  }
+  if (path == "-" && arguments.text("OUTPUTS") == "-") {
+    throw InputError("only one of the two tables can be standard input");
+  }
+  std::vector<std::string> of_inputs;
+  std::vector<std::string> of_outputs;
+  for (const std::string& entry : entries_of(mapping)) {
+    (lower_case(entry).starts_with("out_") ? of_outputs : of_inputs).push_back(entry);
+  }
+  TableReader inputs(path, table_columns(request.kernel->inputs, request.format),
+                     join(of_inputs, ","));
+  TableReader outputs(arguments.text("OUTPUTS"), check::output_columns(request),
+                      join(of_outputs, ","));
+  return check::check_table(request, inputs, &outputs);
+}
+
+int run_check(const Arguments& arguments) {
+  constexpr std::uint64_t rows_listed = 10;
+  Request request = request_of(arguments);
+  const bool is_one_row = arguments.has("--at");
+  if (is_one_row == arguments.has("TABLE")) {
+    throw InputError("check needs either a TABLE or --at");
+  }
+  const std::uint64_t listed = arguments.count("--worst").value_or(rows_listed);
+  const check::Result result =
+      is_one_row ? check_one_row(request, arguments.text("--at")) : check_files(request, arguments);
+  if (arguments.has("--json")) {
+    fmt::print("{}", to_json(result.claim));
+    if (result.claim.verdict == Verdict::undecided && !result.remarks.empty()) {
+      fmt::print(stderr, "{}\n", join(result.remarks, "\n"));
+    }
+  } else {
+    fmt::print("{}", report::check_text(request, result, listed));
+    if (!is_one_row) {
+      fmt::print("\n{}", report::check_tolerance_text(result, find_cover(request, result)));
+    }
+  }
+  return exit_code(outcome_of(result.claim));
+}
+
+} // namespace
 
 Verb check_verb() {
-  return {"check", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+  using enum Parameter::Kind;
+  return {
+      "check",
+      "Judge the outputs of your own code, and get a tolerance to paste",
+      {{required, "KERNEL", "What the code should compute; see list"},
+       {optional, "TABLE", "The kernel's input and output columns, or - for standard input"},
+       {optional, "OUTPUTS", "The output columns, if they are in a second table"},
+       {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
+       {option, "--base", "What an ulp is counted against (default: the kernel's)"},
+       {option, "--ulps", "The limit (default: the kernel's)"},
+       {option, "--abs", "An absolute error to forgive first"},
+       {option, "--rel", "A relative error to forgive first"},
+       {option, "--error", "An expression to measure in place of computed - out"},
+       {option, "--unit", "Divide the error by the base alone, and call the result this"},
+       {option, "--outputs", "The output groups or columns that count, with commas"},
+       {option, "--columns", "NAME=HEADING,NAME=POSITION,... or, with no header, NAME,NAME,..."},
+       {option, "--convention",
+        "Any of scalar-last,column-major,inverse,degrees; add :in or :out for one side"},
+       {flag, "--as-rotations", "Accept -q, an MRP's shadow set, and angles a turn apart"},
+       {flag, "--own", "The table has inputs alone; judge ulpgauge's own outputs"},
+       {option, "--at", "One row in place of a table: NAME=VALUE,...; outputs may be left out"},
+       {option, "--worst", "How many failing rows to list (default: 10)"},
+       {flag, "--json", "Print one claim object"}},
+      run_check};
 }
 
 } // namespace ulpgauge::cli

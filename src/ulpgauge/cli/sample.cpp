@@ -1,11 +1,56 @@
-// Not written yet.
+#include <fmt/core.h>
+
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/check/samples.hpp"
+#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
+namespace {
+
+/// Writes only numbers and the program's own names, so no cell can be a user's formula.
+int sample(const Arguments& arguments) {
+  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  check::SamplePlan plan{.format = arguments.format(kernel.default_format),
+                         .has_hard_cases = !arguments.has("--ordinary")};
+  plan.rows = arguments.count("--samples").value_or(plan.rows);
+  plan.seed = arguments.count("--seed").value_or(plan.seed);
+  if (plan.rows == 0) {
+    throw InputError("--samples", "must be at least 1");
+  }
+  const bool in_hex = arguments.has("--hex");
+  const bool has_labels = arguments.has("--labels");
+  const std::vector<TableColumn> columns = table_columns(kernel.inputs, plan.format);
+  std::string text = join(columns_of(kernel.inputs), ",") + (has_labels ? ",kind\n" : "\n");
+  make_samples(kernel, plan, [&](const std::string& kind, std::span<const Real> row) {
+    for (std::size_t c = 0; c < row.size(); ++c) {
+      text += c == 0 ? "" : ",";
+      text +=
+          in_hex && !columns[c].is_count ? to_hex(row[c]) : to_decimal(row[c], columns[c].format);
+    }
+    fmt::print("{}{}\n", text, has_labels ? "," + kind : "");
+    text.clear();
+  });
+  return 0;
+}
+
+} // namespace
 
 Verb sample_verb() {
-  return {"sample", "", {}, [](const Arguments&) -> int { throw InputError("not written yet"); }};
+  using enum Parameter::Kind;
+  return {"sample",
+          "Print a table of inputs for your own code, hard cases included",
+          {{required, "KERNEL", "A kernel's name; see list"},
+           {option, "--samples", "How many rows (default: 1000)"},
+           {option, "--seed", "Which rows (default: 1)"},
+           {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
+           {flag, "--ordinary", "Leave the hard cases out"},
+           {flag, "--labels", "Add a column that names each row's kind"},
+           {flag, "--hex", "Print C99 hex"}},
+          sample};
 }
 
 } // namespace ulpgauge::cli

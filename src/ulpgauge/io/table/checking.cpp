@@ -1,0 +1,117 @@
+#include "ulpgauge/io/table/checking.hpp"
+
+#include <algorithm>
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/check/given.hpp"
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge::check {
+namespace {
+
+class Feeder {
+public:
+  Feeder(const Request& request, TableReader& table, TableReader* outputs)
+      : judge_(request), scan_(judge_), table_(&table), outputs_(outputs),
+        columns_(row_columns(request)), input_digits_(request.format),
+        output_digits_(columns_.back().format) {}
+
+  Result run() {
+    if (scan_.takes_doubles()) {
+      feed<double>();
+    } else {
+      feed<Real>();
+    }
+    Result result = conclude(judge_, scan_.finish(), input_digits_, output_digits_);
+    if (has_extra_bits_) {
+      result.remarks.emplace_back(
+          "The table's numbers have more bits than binary32, and were "
+          "rounded to it. If the code is binary64, give --format binary64.");
+    }
+    return result;
+  }
+
+private:
+  template <class Number> void feed() {
+    std::vector<Number> row;
+    std::vector<Number> more;
+    while (table_->next(row)) {
+      row.resize(outputs_ != nullptr ? judge_.input_count() : columns_.size());
+      if (outputs_ != nullptr) {
+        if (!outputs_->next(more)) {
+          throw InputError(table_->place(), "the table of outputs has no row for this one");
+        }
+        row.insert(row.end(), more.begin(), more.end());
+      }
+      observe_digits();
+      try {
+        scan_.add(row);
+      } catch (const InputError& error) {
+        throw InputError(judge_.request().kernel->loop ? table_->place() : "", error.what());
+      }
+    }
+    if (outputs_ != nullptr && outputs_->next(more)) {
+      throw InputError(outputs_->place(), "the table of inputs has no row for this one");
+    }
+  }
+
+  void observe_digits() {
+    const std::size_t inputs = judge_.input_count();
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      Digits& digits = c < inputs ? input_digits_ : output_digits_;
+      if (!digits.suffice() && !columns_[c].is_count) {
+        digits.observe(text(c));
+      }
+    }
+    if (table_->row_number() <= first_rows_kept && columns_.back().format == Format::binary32()) {
+      const std::string_view last = text(columns_.size() - 1);
+      Digits own(Format::binary64());
+      own.observe(last);
+      has_extra_bits_ =
+          has_extra_bits_ ||
+          (own.suffice() && last.find_first_of("nN") == std::string_view::npos &&
+           parse_number(last, Format::binary32()) != parse_number(last, Format::binary64()));
+    }
+  }
+
+  [[nodiscard]] std::string_view text(std::size_t column) const {
+    return outputs_ != nullptr && column >= judge_.input_count()
+               ? outputs_->text(column - judge_.input_count())
+               : table_->text(column);
+  }
+
+  RowJudge judge_;
+  Scan scan_;
+  TableReader* table_;
+  TableReader* outputs_;
+  std::vector<TableColumn> columns_;
+  Digits input_digits_;
+  Digits output_digits_;
+  bool has_extra_bits_ = false;
+};
+
+} // namespace
+
+std::vector<TableColumn> output_columns(const Request& request) {
+  std::vector<TableColumn> columns =
+      table_columns(request.kernel->outputs, output_format(*request.kernel, request.format));
+  for (TableColumn& column : columns) {
+    column.any_value = true;
+  }
+  return columns;
+}
+
+std::vector<TableColumn> row_columns(const Request& request) {
+  std::vector<TableColumn> columns = table_columns(request.kernel->inputs, request.format);
+  if (!request.own_outputs) {
+    const std::vector<TableColumn> outputs = output_columns(request);
+    columns.insert(columns.end(), outputs.begin(), outputs.end());
+  }
+  return columns;
+}
+
+Result check_table(const Request& request, TableReader& table, TableReader* outputs) {
+  return Feeder(request, table, outputs).run();
+}
+
+} // namespace ulpgauge::check

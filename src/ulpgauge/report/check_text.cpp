@@ -1,0 +1,115 @@
+#include "ulpgauge/report/check_text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/tolerance.hpp"
+#include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/study/check/given.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::report {
+namespace {
+
+using check::RowResult;
+
+/// As a fraction of the base.
+constexpr double too_wide = 1e-2;
+
+std::string approximately(const Interval& value, int digits) {
+  const PrecisionScope enough(4 * digits + 16);
+  return value.is_bounded() ? to_decimal(value.midpoint(), digits, MPFR_RNDN) : "none";
+}
+
+std::string headline(const ClaimResult& claim) {
+  const std::string rows = counted(claim.samples, "row");
+  if (!claim.ulps) {
+    return fmt::format("{}, in {}", rows, measure_of(claim));
+  }
+  const std::string limit = allowance(claim, exactly(*claim.ulps));
+  if (claim.exceeded > 0) {
+    return fmt::format("{} of {} beyond {}", grouped(claim.exceeded), rows, limit);
+  }
+  return fmt::format("{} of {} within {}",
+                     grouped(claim.samples - claim.excluded - claim.unresolved), rows, limit);
+}
+
+std::string row_lines(const check::Result& result, std::size_t most) {
+  std::string text;
+  for (const RowResult& row : std::span(result.rows).first(std::min(most, result.rows.size()))) {
+    std::string line =
+        fmt::format("  row {:<8} {:<11} {:<29} {}", row.number, row.term,
+                    enclosure(row.error, result.claim.ulps) + " " + one_line(result.claim.unit),
+                    name_of(row.reason));
+    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string in_full(const RowResult& row, const ClaimResult& claim, const Format& format) {
+  const auto digits = static_cast<int>(mpfr_get_str_ndigits(10, format.precision));
+  std::string text = fmt::format("Row {} in full:\n  {:<12} {:<26} {}\n", row.number, "output",
+                                 "computed", "exact");
+  for (const RowResult::Output& output : row.outputs) {
+    text += fmt::format("  {:<12} {:<26} {}\n", output.column,
+                        to_decimal(output.computed, digits, MPFR_RNDN),
+                        approximately(output.exact, digits + 3));
+  }
+  return text + fmt::format("  {}: base {}, error {} {}\n", row.term, approximately(row.base, 6),
+                            enclosure(row.error, claim.ulps), one_line(claim.unit));
+}
+
+std::string scope_of(const check::Cover& cover, const ClaimResult& claim) {
+  return fmt::format(
+      "Proved by {} for all inputs within this table's ranges, for the operations of {} in {}, "
+      "rounded to nearest. Code that does other operations needs its own proof.",
+      prover_of(claim), join(cover.kernels, ", "), claim.format);
+}
+
+} // namespace
+
+std::string check_text(const check::Request& request, const check::Result& result,
+                       std::size_t rows_listed) {
+  const ClaimResult& claim = result.claim;
+  std::string text =
+      fmt::format("{}: {}\n  {} in {}{}{}\n", name_of(claim.verdict), headline(claim), claim.kernel,
+                  claim.format, request.conventions.options(),
+                  request.own_outputs ? "; the outputs are ulpgauge's own" : "");
+  if (claim.samples > 1 && !result.rows.empty() && rows_listed > 0) {
+    text += "\nWorst rows:\n" + row_lines(result, rows_listed);
+  }
+  if (!result.rows.empty()) {
+    text += '\n' + in_full(result.rows.front(), claim,
+                           check::output_format(*request.kernel, request.format));
+  }
+  text += result.remarks.empty() ? "" : '\n' + join(result.remarks, "\n") + '\n';
+  return text;
+}
+
+std::string check_tolerance_text(const check::Result& result,
+                                 const std::optional<check::Cover>& cover) {
+  if (!result.mixups.empty() || result.too_few_digits) {
+    return "No tolerance is given until that is settled.\n";
+  }
+  ClaimResult claim = result.claim;
+  if (claim.verdict == Verdict::refuted && claim.unit == "ulps" &&
+      std::ldexp(claim.worst->error.lo, 1 - Format::parse(claim.format).precision) > too_wide) {
+    return "No tolerance is given: one that passed the worst rows would pass wrong code too.\n";
+  }
+  if (cover) {
+    claim.proved_ulps = cover->proof.ulps;
+    claim.proved_by = cover->proof.by;
+  }
+  std::string text = tolerance_text(claim);
+  if (cover) {
+    const std::string reason = tolerance_for(claim)->reason;
+    text.replace(text.find(reason), reason.size(), scope_of(*cover, claim));
+  }
+  return text;
+}
+
+} // namespace ulpgauge::report

@@ -1,0 +1,153 @@
+#include "ulpgauge/study/check/conventions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::check {
+namespace {
+
+using Sources = std::span<Rearrangement::Source>;
+
+constexpr std::array habit_names{"scalar-last", "column-major", "inverse", "degrees"};
+constexpr std::array side_names{"", ":in", ":out"};
+
+std::string name_of(const Convention& convention) {
+  return std::string(habit_names.at(static_cast<std::size_t>(convention.habit))) +
+         side_names.at(static_cast<std::size_t>(convention.side));
+}
+
+Convention convention_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (std::size_t side = 0; side < side_names.size(); ++side) {
+    for (std::size_t habit = 0; habit < habit_names.size(); ++habit) {
+      const Convention convention{static_cast<Habit>(habit), static_cast<Side>(side)};
+      if (names.emplace_back(name_of(convention)) == name) {
+        return convention;
+      }
+    }
+  }
+  throw InputError(unknown_name("convention", name, names));
+}
+
+bool concerns(Habit habit, const Group& group) {
+  const Role role = group.role;
+  switch (habit) {
+  case Habit::scalar_last: return role == Role::quaternion;
+  case Habit::column_major: return group.shape.columns > 1;
+  case Habit::inverse:
+    return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
+           role == Role::rotation_matrix;
+  case Habit::degrees: return role == Role::angles || role == Role::rotation_vector;
+  }
+  return false;
+}
+
+bool concerns_any(Habit habit, const std::vector<Group>& groups) {
+  return std::any_of(groups.begin(), groups.end(),
+                     [&](const Group& group) { return concerns(habit, group); });
+}
+
+bool covers(const Convention& convention, const Kernel& kernel, Side side) {
+  if (convention.side != Side::usual) {
+    return convention.side == side;
+  }
+  return convention.habit != Habit::inverse ||
+         (side == Side::inputs) == concerns_any(Habit::inverse, kernel.inputs);
+}
+
+void transpose(Sources sources, std::size_t size) {
+  for (std::size_t r = 0; r < size; ++r) {
+    for (std::size_t c = 0; c < r; ++c) {
+      std::swap(sources[r * size + c], sources[c * size + r]);
+    }
+  }
+}
+
+void invert(Sources sources, const Group& group) {
+  if (group.role == Role::rotation_matrix) {
+    transpose(sources, group.shape.rows);
+    return;
+  }
+  for (Rearrangement::Source& source : sources.last(3)) {
+    source.is_negated = true;
+  }
+}
+
+} // namespace
+
+bool applies(const Convention& convention, const Kernel& kernel) {
+  return (covers(convention, kernel, Side::inputs) &&
+          concerns_any(convention.habit, kernel.inputs)) ||
+         (covers(convention, kernel, Side::outputs) &&
+          concerns_any(convention.habit, kernel.outputs));
+}
+
+Conventions Conventions::parse(std::string_view text, const Kernel& kernel) {
+  Conventions conventions;
+  while (!text.empty()) {
+    const std::string_view name = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(name.size() + 1, text.size()));
+    if (!applies(conventions.stated.emplace_back(convention_named(name)), kernel)) {
+      throw InputError(fmt::format("{} fits none of the columns of {}", quote(name), kernel.name));
+    }
+  }
+  return conventions;
+}
+
+std::string Conventions::options() const {
+  std::vector<std::string> names;
+  std::transform(stated.begin(), stated.end(), std::back_inserter(names), name_of);
+  return (names.empty() ? "" : " --convention " + join(names, ",")) +
+         (as_rotations ? " --as-rotations" : "");
+}
+
+bool Conventions::has(Habit habit) const {
+  return std::any_of(stated.begin(), stated.end(),
+                     [&](const Convention& convention) { return convention.habit == habit; });
+}
+
+bool Conventions::cover(Habit habit, const Kernel& kernel, const Group& group) const {
+  const bool is_input = std::any_of(kernel.inputs.begin(), kernel.inputs.end(),
+                                    [&](const Group& input) { return input.name == group.name; });
+  return concerns(habit, group) &&
+         std::any_of(stated.begin(), stated.end(), [&](const Convention& convention) {
+           return convention.habit == habit &&
+                  covers(convention, kernel, is_input ? Side::inputs : Side::outputs);
+         });
+}
+
+Rearrangement::Rearrangement(const Kernel& kernel, const Conventions& conventions) {
+  for (const std::vector<Group>* groups : {&kernel.inputs, &kernel.outputs}) {
+    for (const Group& group : *groups) {
+      for (std::size_t k = 0; k < group.columns.size(); ++k) {
+        sources_.push_back({sources_.size()});
+      }
+      const Sources own = Sources(sources_).last(group.columns.size());
+      if (conventions.cover(Habit::scalar_last, kernel, group)) {
+        std::rotate(own.begin(), own.end() - 1, own.end());
+      }
+      if (conventions.cover(Habit::column_major, kernel, group)) {
+        transpose(own, group.shape.rows);
+      }
+      if (conventions.cover(Habit::inverse, kernel, group)) {
+        invert(own, group);
+      }
+    }
+  }
+}
+
+std::vector<Real> Rearrangement::operator()(std::span<const Real> row) const {
+  std::vector<Real> arranged;
+  arranged.reserve(row.size());
+  for (const Source& source : std::span(sources_).first(row.size())) {
+    arranged.push_back(source.is_negated ? -row[source.column] : row[source.column]);
+  }
+  return arranged;
+}
+
+} // namespace ulpgauge::check

@@ -1,0 +1,67 @@
+// The ways in which someone else's table may mean the same thing as a kernel, in other numbers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/number/real.hpp"
+
+namespace ulpgauge::check {
+
+/// In the order in which they are undone.
+enum class Habit : std::uint8_t { scalar_last, column_major, inverse, degrees };
+
+/// `usual` is both sides, but for `inverse`, which would often cancel itself: there it is the
+/// inputs if a rotation is among them, and otherwise the outputs.
+enum class Side : std::uint8_t { usual, inputs, outputs };
+
+struct Convention {
+  Habit habit = Habit::scalar_last;
+  Side side = Side::usual;
+
+  friend bool operator==(const Convention&, const Convention&) = default;
+};
+
+struct Conventions {
+  std::vector<Convention> stated;
+  /// Whether an output may be any of the forms of its rotation: -q, a shadow set, a turn more.
+  bool as_rotations = false;
+
+  /// Reads "scalar-last,inverse:out". Throws InputError, also for one that fits no group.
+  static Conventions parse(std::string_view text, const Kernel& kernel);
+
+  /// As they are typed, each after a space.
+  [[nodiscard]] std::string options() const;
+  [[nodiscard]] bool has(Habit habit) const;
+  /// Whether the habit is stated for a group of the kernel.
+  [[nodiscard]] bool cover(Habit habit, const Kernel& kernel, const Group& group) const;
+};
+
+/// Whether the convention says anything about the kernel.
+bool applies(const Convention& convention, const Kernel& kernel);
+
+/// The part of the conventions that only moves cells and changes signs, and so is exact.
+class Rearrangement {
+public:
+  struct Source {
+    std::size_t column = 0;
+    bool is_negated = false;
+  };
+
+  Rearrangement(const Kernel& kernel, const Conventions& conventions);
+
+  /// For each of the kernel's inputs and then its outputs, where the table has it.
+  [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
+  /// A table's row, which may lack the outputs, in the kernel's conventions.
+  [[nodiscard]] std::vector<Real> operator()(std::span<const Real> row) const;
+
+private:
+  std::vector<Source> sources_;
+};
+
+} // namespace ulpgauge::check

@@ -1,0 +1,177 @@
+#include "ulpgauge/study/check/mixups.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::check {
+namespace {
+
+/// As fractions of the base. The gap lets a mix-up show through six printed digits.
+constexpr double far_off = 1e-2;
+constexpr double nearly_right = 1e-4;
+
+constexpr std::array habits{Habit::scalar_last, Habit::inverse, Habit::column_major,
+                            Habit::degrees};
+
+double in_ulps(double fraction, const Format& format) {
+  return std::ldexp(fraction, format.precision - 1);
+}
+
+std::string describe(const Convention& convention) {
+  constexpr std::array what{"scalar-last quaternions (x, y, z, w)", "column-major matrices",
+                            "the inverse (transposed) rotation", "angles in degrees"};
+  constexpr std::array where{"", " in the inputs", " in the outputs"};
+  return std::string(what.at(static_cast<std::size_t>(convention.habit))) +
+         where.at(static_cast<std::size_t>(convention.side));
+}
+
+/// Empty if the kernel's outputs have only one form.
+std::string other_form(const Kernel& kernel) {
+  for (const Group& group : kernel.outputs) {
+    switch (group.role) {
+    case Role::quaternion: return "-q for q, which is the same rotation";
+    case Role::mrp: return "the MRP shadow set, which is the same rotation";
+    case Role::rotation_vector:
+    case Role::angles: return "other angles of the same rotation";
+    default: break;
+    }
+  }
+  return {};
+}
+
+/// One habit on its usual side, on one side and on both; then two habits.
+std::vector<std::vector<Convention>> guesses_for(const Kernel& kernel) {
+  std::vector<std::vector<Convention>> guesses{{}};
+  std::vector<Convention> usual;
+  for (const Habit habit : habits) {
+    const Convention in{habit, Side::inputs};
+    const Convention out{habit, Side::outputs};
+    if (applies({habit}, kernel)) {
+      guesses.push_back({usual.emplace_back(Convention{habit})});
+    }
+    if (applies(in, kernel) && applies(out, kernel)) {
+      guesses.push_back(habit == Habit::inverse ? std::vector{in, out} : std::vector{in});
+      guesses.push_back({out});
+    }
+  }
+  for (std::size_t second = 1; second < usual.size(); ++second) {
+    for (std::size_t first = 0; first < second; ++first) {
+      guesses.push_back({usual[first], usual[second]});
+    }
+  }
+  return guesses;
+}
+
+/// Most, not all: a table may have hard rows besides.
+template <class Fits> bool most_of(std::span<const Row> rows, Fits fits) {
+  std::size_t misfits = 0;
+  for (const Row& row : rows) {
+    if (!fits(row) && 4 * ++misfits > rows.size()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool fits(const Request& request, std::span<const Row> far, std::span<const Row> first) {
+  RowJudge judge(request);
+  const double limit = std::max(*request.criterion.limit, in_ulps(nearly_right, request.format));
+  const auto is_near = [&](const Row& row) {
+    const Assessment error = judge(row.cells);
+    return error.standing == Standing::counted && error.hi <= limit;
+  };
+  return most_of(far, is_near) && most_of(first, is_near);
+}
+
+std::vector<MixUp> conventions_that_fit(const Request& request, bool as_rotations,
+                                        std::span<const Row> far, std::span<const Row> first) {
+  std::vector<MixUp> found;
+  std::vector<Convention> last;
+  for (const std::vector<Convention>& guess : guesses_for(*request.kernel)) {
+    // After one fit, only another habit that is as simple is worth telling.
+    if (!found.empty() && (guess.size() != last.size() || guess[0].habit == last[0].habit)) {
+      continue;
+    }
+    Request changed = request;
+    changed.conventions.as_rotations = as_rotations;
+    std::vector<std::string> parts;
+    for (const Convention& convention : guess) {
+      changed.conventions.stated.push_back(convention);
+      parts.push_back(describe(convention));
+    }
+    if (as_rotations != request.conventions.as_rotations) {
+      parts.push_back(other_form(*request.kernel));
+    }
+    if (!parts.empty() && fits(changed, far, first)) {
+      found.push_back({join(parts, ", and "), changed.conventions.options()});
+      last = guess;
+    }
+  }
+  return found;
+}
+
+/// Whether most rows are wrong by about what binary32 loses, the rounding of the inputs included.
+bool fits_binary32(RowJudge& judge, const Scanned& scanned) {
+  constexpr Format single = Format::binary32();
+  Request request = judge.request();
+  if (request.format.precision < 2 * single.precision) {
+    return false;
+  }
+  const double threshold = in_ulps(0x1p-32, request.format);
+  request.format = single;
+  RowJudge in_single(request);
+  const auto is_single = [&](const Row& row) {
+    std::vector<Real> cells = row.cells;
+    for (Real& cell : cells) {
+      cell = round_to(cell, single);
+    }
+    const Assessment error = in_single(cells);
+    return error.standing == Standing::counted && error.hi <= *request.criterion.limit + 4 &&
+           judge(row.cells).lo > threshold;
+  };
+  return 2 * scanned.tally.exceeded > scanned.tally.counted &&
+         most_of(
+             std::span(scanned.failing).first(std::min(scanned.failing.size(), first_rows_kept)),
+             is_single);
+}
+
+} // namespace
+
+std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
+  const Request& request = judge.request();
+  if (request.own_outputs || !request.criterion.error.empty() || !request.criterion.in_ulps ||
+      scanned.failing.empty()) {
+    return {};
+  }
+  // A loop's rows are slow to judge.
+  const std::size_t enough = request.kernel->loop ? 4 : first_rows_kept;
+  const double far_ulps = in_ulps(far_off, request.format);
+  std::vector<Row> far;
+  for (const RankedRow& row : scanned.worst) {
+    const double error = start_of_cell(row.rank);
+    if (row.rank >= exceeds_limit && error > far_ulps && bin_of(row.rank) != infinite_bin) {
+      far.push_back(row);
+    }
+  }
+  // The worst rows of all are often so for reasons of their own.
+  far.erase(far.begin(), far.end() - std::ptrdiff_t(std::min(far.size(), enough)));
+  const auto first = std::span(scanned.first).first(std::min(scanned.first.size(), enough));
+
+  std::vector<MixUp> found;
+  if (!far.empty()) {
+    found = conventions_that_fit(request, request.conventions.as_rotations, far, first);
+    if (found.empty() && !request.conventions.as_rotations &&
+        !other_form(*request.kernel).empty()) {
+      found = conventions_that_fit(request, true, far, first);
+    }
+  }
+  if (found.empty() && fits_binary32(judge, scanned)) {
+    found.push_back({"computed in binary32", " --format binary32" + request.conventions.options()});
+  }
+  return found;
+}
+
+} // namespace ulpgauge::check

@@ -1,0 +1,127 @@
+#include "ulpgauge/study/check/reasons.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ulpgauge/catalog/loop.hpp"
+#include "ulpgauge/study/check/given.hpp"
+#include "ulpgauge/study/kernels.hpp"
+
+namespace ulpgauge::check {
+namespace {
+
+constexpr int far_exponent = 1 << 20;
+
+constexpr std::array<std::string_view, 8> explanations{
+    "",
+    "overflow: a value inside the formula is too large for the format; scale the inputs",
+    "underflow: a value inside the formula is too small for the format; scale the inputs",
+    "conditioning: one ulp in the inputs moves the exact result about as far; no formula does much "
+    "better without more precision",
+    "conditioning of the formula: its terms cancel, and it loses more digits than the problem must",
+    "textbook formula: the kernel's _naive twin fails here too, and the stable form does not",
+    "not rounding: ulpgauge's own arithmetic does far better here, so look at the code",
+    "printing: the digits that the table lacks could account for it"};
+
+std::vector<Real> outputs_of(const Kernel& kernel, std::span<const Real> inputs,
+                             const Format& format) {
+  if (kernel.loop) {
+    const FormatScope subject(format);
+    return kernel.loop->compute(inputs, format);
+  }
+  RoundedMachine machine(kernel.subject, format);
+  machine.run(inputs);
+  return machine.outputs();
+}
+
+/// Other outputs in the place of one row's.
+class Substitution {
+public:
+  Substitution(RowJudge& judge, std::span<const Real> cells)
+      : judge_(&judge), inputs_(judge.arrangement()(cells)) {
+    inputs_.resize(judge.input_count());
+  }
+
+  double error_of(const Kernel& kernel, const Format& format) {
+    return error_of(outputs_of(kernel, inputs_, format));
+  }
+
+  /// The sum of what one ulp in each input does, in twice the precision and any range.
+  double sensitivity() {
+    const Request& request = judge_->request();
+    const Format fine{2 * request.format.precision + 64, -far_exponent, far_exponent, true};
+    double sum = 0;
+    std::size_t column = 0;
+    for (const Group& group : request.kernel->inputs) {
+      for (std::size_t k = 0; k < group.columns.size(); ++k, ++column) {
+        if (group.role != Role::count && !inputs_[column].is_zero()) {
+          std::vector<Real> moved = inputs_;
+          moved[column] = round_to(moved[column], request.format);
+          mpfr_nextabove(moved[column].get());
+          sum += error_of(outputs_of(*request.kernel, moved, fine));
+        }
+      }
+    }
+    return sum;
+  }
+
+private:
+  double error_of(const std::vector<Real>& outputs) {
+    std::vector<Real> row = inputs_;
+    row.insert(row.end(), outputs.begin(), outputs.end());
+    return judge_->arranged(row).lo;
+  }
+
+  RowJudge* judge_;
+  std::vector<Real> inputs_;
+};
+
+const Kernel* textbook_twin(const Kernel& kernel) {
+  const std::vector<Kernel>& all = all_kernels();
+  const auto twin = std::find_if(all.begin(), all.end(), [&](const Kernel& other) {
+    return other.name == kernel.name + "_naive";
+  });
+  return twin == all.end() ? nullptr : &*twin;
+}
+
+} // namespace
+
+std::string_view explanation_of(Reason reason) {
+  return explanations.at(static_cast<std::size_t>(reason));
+}
+
+std::string_view name_of(Reason reason) {
+  return explanation_of(reason).substr(0, explanation_of(reason).find(':'));
+}
+
+Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
+  const Kernel& kernel = *judge.request().kernel;
+  const Format& format = judge.request().format;
+  const double limit = *judge.request().criterion.limit;
+  // Two evaluations that suffer alike can still differ widely, by the luck of their roundings.
+  const double alike = std::min(error, std::ldexp(1.0, format.precision - 1)) / 32;
+  const auto fails_alike = [&](double other) { return other > limit && other >= alike; };
+
+  Substitution row(judge, cells);
+  const double own = row.error_of(kernel, format);
+  if (!fails_alike(own)) {
+    const Kernel* const twin = textbook_twin(kernel);
+    if (twin != nullptr && fails_alike(row.error_of(*twin, format))) {
+      return Reason::textbook_formula;
+    }
+    return !kernel.loop && std::isfinite(error) && row.sensitivity() >= error / 2
+               ? Reason::conditioning
+               : Reason::unexplained;
+  }
+  const auto is_mended_in = [&](int emin, int emax) {
+    const double lifted = row.error_of(kernel, {format.precision, emin, emax, true});
+    return lifted <= limit || lifted < own / 1024;
+  };
+  if (is_mended_in(-far_exponent, far_exponent)) {
+    return is_mended_in(-far_exponent, format.emax) ? Reason::underflow : Reason::overflow;
+  }
+  return kernel.loop || row.sensitivity() >= alike ? Reason::conditioning : Reason::cancellation;
+}
+
+} // namespace ulpgauge::check

@@ -1,0 +1,180 @@
+#include "ulpgauge/study/check/samples.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "ulpgauge/catalog/columns.hpp"
+#include "ulpgauge/catalog/domain_builder.hpp"
+#include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/sample/draw.hpp"
+
+namespace ulpgauge::check {
+namespace {
+
+using Number = SoftFloat;
+using Turn = Quaternion<Number>;
+
+/// Moves an ordinary rotation to within about `gap` of a singular place.
+struct Place {
+  const char* name;
+  Turn (*near)(const Turn& q, const Number& gap);
+};
+
+constexpr std::array<Place, 4> places{{{"near_identity",
+                                        [](const Turn& q, const Number& g) {
+                                          return Turn{1, g * q.x, g * q.y, g * q.z};
+                                        }},
+                                       {"near_full_turn",
+                                        [](const Turn& q, const Number& g) {
+                                          return Turn{-1, g * q.x, g * q.y, g * q.z};
+                                        }},
+                                       {"near_half_turn",
+                                        [](const Turn& q, const Number& g) {
+                                          return Turn{g * q.w, q.x, q.y, q.z};
+                                        }},
+                                       {"near_gimbal_lock", [](const Turn& q, const Number& g) {
+                                          return Turn{q.w, q.x, q.w + g * q.y, g * q.z - q.x};
+                                        }}}};
+
+/// Rewrites the ordinary cells of a row, given a gap.
+using Twist = std::function<void(std::span<Number>, const Number&)>;
+
+struct Kind {
+  std::string name;
+  Domain domain;
+  Twist twist;
+};
+
+DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
+  DomainBuilder builder(kernel, format);
+  for (const Group& group : kernel.inputs) {
+    switch (group.role) {
+    case Role::count: builder.range(group.name, 0, 100); break;
+    case Role::inertia: builder.population(group.name, {"inertia"}); break;
+    case Role::transform:
+    case Role::point: builder.population(group.name, {"rigid"}); break;
+    case Role::quaternion:
+    case Role::mrp:
+    case Role::rotation_matrix: builder.population(group.name, {"rotations"}); break;
+    default:
+      // A lone number is a time step or a fraction of the way.
+      builder.range(group.name, group.shape.size() == 1 ? 0 : -1, group.name == "dt" ? 0.01 : 1);
+    }
+  }
+  return builder;
+}
+
+void add_populations(std::vector<Kind>& kinds, const Kernel& kernel, const Format& format) {
+  const std::vector<PopulationChoice> choices{
+      {"mrp_outside", {{"norm", 1e6}}},
+      {"inertia", {{"cond", {100, format.precision < 53 ? 1e3 : 1e8}}}},
+      {"inverse_pair", {{"scale", {1e-3, 1e3}}, {"translation", {1, 1e5}}}},
+      {"cancelling"}};
+  for (const PopulationChoice& choice : choices) {
+    if (!find_population(choice.name).pick(slots_of(kernel.inputs)).empty() && !kernel.loop) {
+      kinds.push_back({choice.name, ordinary(kernel, format).population(choice).build()});
+    }
+  }
+  DomainBuilder spread = ordinary(kernel, format);
+  for (const Group& group : kernel.inputs) {
+    const bool is_free = group.role != Role::inertia && group.role != Role::rotation_matrix;
+    if (is_free && group.shape.size() > 1) {
+      spread.binades(group.name, 1e-4, kernel.outputs.size() > 1 ? 1 : 1e4, true);
+    }
+  }
+  kinds.push_back({"spread", spread.build()});
+}
+
+/// The cells of a group of this role for the rotation q, which has unit length.
+std::vector<Number> cells_of(const Turn& q, Role role) {
+  const Vec3<Number> v{q.x, q.y, q.z};
+  if (role == Role::quaternion || role == Role::rotation_matrix) {
+    return role == Role::quaternion ? flatten(q) : flatten(to_matrix(q));
+  }
+  const Number sine = norm(v);
+  const Number scale = role == Role::mrp ? 1 / (1 + abs(q.w))
+                       : sine > 0        ? 2 * atan2(sine, q.w) / sine
+                                         : Number(0);
+  return {scale * v[0], scale * v[1], scale * v[2]};
+}
+
+void add_singular_places(std::vector<Kind>& kinds, const Kernel& kernel) {
+  const Domain domain = kinds.front().domain;
+  const auto slots = slots_of(kernel.inputs);
+  const auto rotation = std::find_if(slots.begin(), slots.end(), [](const Population::Slot& slot) {
+    const Role role = slot.group->role;
+    return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
+           role == Role::rotation_matrix;
+  });
+  for (const Place& place : std::span(places).first(rotation == slots.end() ? 0 : places.size())) {
+    const auto twist = [place, slot = *rotation](std::span<Number> row, const Number& gap) {
+      const auto own = row.subspan(slot.first, slot.group->columns.size());
+      const Turn any{own[0], own[1], own[2], own.size() > 3 ? own[3] : own[0] - own[1]};
+      const std::vector<Number> cells = cells_of(normalise(place.near(any, gap)), slot.group->role);
+      std::copy(cells.begin(), cells.end(), own.begin());
+    };
+    kinds.push_back({place.name, domain, twist});
+  }
+
+  const std::vector<Group>& groups = kernel.inputs;
+  if (groups.size() < 2 || groups[0].shape != groups[1].shape || groups[0].shape.columns > 1 ||
+      groups[0].role != groups[1].role) {
+    return;
+  }
+  for (const double sign : {1, -1}) {
+    const auto twist = [sign, size = groups[0].shape.rows](std::span<Number> row,
+                                                           const Number& gap) {
+      for (std::size_t k = 0; k < size; ++k) {
+        row[size + k] = sign * row[k] + gap * row[size + k];
+      }
+    };
+    kinds.push_back({sign > 0 ? "nearly_equal" : "nearly_opposite", domain, twist});
+  }
+}
+
+/// Zero, and then powers of two down to a little below eps, in a scattered order.
+Number gap_of(std::uint64_t index, const Format& format) {
+  const auto span = static_cast<std::uint64_t>(format.precision) + 8;
+  const auto depth = static_cast<long>(index % span * 23 % span);
+  return depth == 0 ? Number(0) : Number(Real::power_of_two(-depth));
+}
+
+} // namespace
+
+void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink& sink) {
+  std::vector<Kind> kinds{{"ordinary", ordinary(kernel, plan.format).build()}};
+  if (plan.has_hard_cases) {
+    add_populations(kinds, kernel, plan.format);
+    add_singular_places(kinds, kernel);
+  }
+  std::vector<Problem> problems;
+  std::vector<std::unique_ptr<Sampler>> samplers;
+  problems.reserve(kinds.size());
+  samplers.reserve(kinds.size());
+  for (const Kind& kind : kinds) {
+    problems.push_back({.kernel = kernel, .format = plan.format, .domain = kind.domain});
+    samplers.push_back(std::make_unique<Sampler>(problems.back()));
+  }
+
+  const FormatScope subject(plan.format);
+  const std::size_t hard_kinds = kinds.size() - 1;
+  for (std::uint64_t n = 0; n < plan.rows; ++n) {
+    const std::size_t k = n % 2 == 0 || hard_kinds == 0 ? 0 : 1 + n / 2 % hard_kinds;
+    Block points(kinds[k].domain.coordinates.size(), Format::binary64());
+    points.resize(1);
+    draw(kinds[k].domain.coordinates, plan.seed, n, points);
+    std::vector<Real> row;
+    samplers[k]->inputs(points).get(0, row);
+    if (kinds[k].twist) {
+      std::vector<Number> cells(row.begin(), row.end());
+      kinds[k].twist(cells, gap_of(n / 2 / hard_kinds, plan.format));
+      std::transform(cells.begin(), cells.end(), row.begin(),
+                     [](const Number& cell) { return cell.value(); });
+    }
+    sink(kinds[k].name, row);
+  }
+}
+
+} // namespace ulpgauge::check

@@ -1,0 +1,28 @@
+// Inputs to feed to someone's own code: ordinary ones, and those on which formulas tend to fail.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/number/real.hpp"
+
+namespace ulpgauge::check {
+
+struct SamplePlan {
+  Format format;
+  std::uint64_t rows = 1000;
+  std::uint64_t seed = 1;
+  bool has_hard_cases = true;
+};
+
+/// Takes the name of a row's kind, and its inputs.
+using SampleSink = std::function<void(const std::string&, std::span<const Real>)>;
+
+/// Ordinary rows alternate with each kind of hard case in turn. Row n depends on the seed and n
+/// alone. The scales are moderate, so that a sound formula passes without guarding its range.
+void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink& sink);
+
+} // namespace ulpgauge::check
