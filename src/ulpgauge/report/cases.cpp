@@ -23,6 +23,18 @@ std::vector<FindingCases> findings_by_name(const Results& results) {
   return group_by(results.findings, [](const Finding& finding) { return finding.name; });
 }
 
+std::vector<Cases> by_subject(const Cases& cases) {
+  std::vector<Cases> subjects;
+  for (const auto& group :
+       group_by(cases, [](const auto* c) { return std::pair(c->kernel, c->format); })) {
+    subjects.emplace_back();
+    for (const auto* claim : group) {
+      subjects.back().push_back(*claim);
+    }
+  }
+  return subjects;
+}
+
 const ClaimResult& leading_case(const Cases& cases) {
   return highest(cases, [](const ClaimResult& claim) {
     return std::tuple(outcome_of(claim), claim.verdict == Verdict::refuted, witness_size(claim));

@@ -32,6 +32,9 @@ std::vector<std::vector<const Item*>> group_by(const std::vector<Item>& items, K
 std::vector<Cases> claims_by_name(const Results& results);
 std::vector<FindingCases> findings_by_name(const Results& results);
 
+/// The cases that share a kernel and a format.
+std::vector<Cases> by_subject(const Cases& cases);
+
 /// The case to show if only one is shown: the worst outcome, then a refutation, then the largest
 /// error.
 const ClaimResult& leading_case(const Cases& cases);

@@ -37,21 +37,13 @@ std::string aligned(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string remark_on(const ClaimResult& claim) {
-  if (outcome_of(claim) != Outcome::as_expected) {
-    return outcome_of(claim) == Outcome::wrong ? " (UNEXPECTED)" : " (OPEN)";
-  }
-  return claim.expect == Expectation::refuted && claim.verdict == Verdict::refuted
-             ? " (as expected)"
-             : "";
-}
-
 Row row_of(const Cases& cases) {
   const ClaimResult& worst = worst_case(cases);
+  const std::string remark = remark_on(leading_case(cases));
   const std::optional<double> bound = common_bound(cases);
   return {cases.size() == 1 ? full_name(worst)
                             : fmt::format("{} ({} cases)", one_line(worst.name), cases.size()),
-          verdict_counts(cases) + remark_on(leading_case(cases)),
+          verdict_counts(cases) + (remark.empty() ? "" : " (" + remark + ")"),
           worst.worst ? enclosure(worst.worst->error, worst.ulps) : "-",
           bound ? rounded_up(*bound, worst.ulps) : "-",
           worst.ulps ? exactly(*worst.ulps) : "-",

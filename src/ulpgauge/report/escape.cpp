@@ -81,8 +81,8 @@ std::string markdown_code(std::string_view text) {
                      one_line(text));
 }
 
-std::string markdown_block(std::string_view text, std::string_view language) {
-  return fmt::format("{0}{1}\n{2}\n{0}", fence_for(text, 3), language, many_lines(text));
+std::string markdown_block(std::string_view text) {
+  return fmt::format("{0}\n{1}\n{0}", fence_for(text, 3), many_lines(text));
 }
 
 std::string csv_text(std::string_view text) {

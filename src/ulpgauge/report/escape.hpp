@@ -16,7 +16,7 @@ std::string markdown_text(std::string_view text);
 std::string markdown_code(std::string_view text);
 
 /// A fenced block that its content cannot close.
-std::string markdown_block(std::string_view text, std::string_view language);
+std::string markdown_block(std::string_view text);
 
 /// A quoted cell of text that a spreadsheet will not run as a formula.
 std::string csv_text(std::string_view text);

@@ -140,6 +140,14 @@ std::string verdict_counts(const Cases& cases) {
   return join(parts, ", ");
 }
 
+std::string remark_on(const ClaimResult& claim) {
+  if (outcome_of(claim) != Outcome::as_expected) {
+    return outcome_of(claim) == Outcome::wrong ? "UNEXPECTED" : "OPEN";
+  }
+  return claim.expect == Expectation::refuted && claim.verdict == Verdict::refuted ? "as expected"
+                                                                                   : "";
+}
+
 std::string grounds_of(const ClaimResult& claim) {
   std::vector<std::string> sentences;
   if (claim.proved_ulps) {

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/report/escape.hpp"
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/page/sections.hpp"
+#include "ulpgauge/report/tolerance.hpp"
+#include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::report {
+namespace {
+
+constexpr std::size_t most_cases_in_full = 4;
+constexpr std::size_t most_inputs = 40;
+constexpr std::size_t longest_replay = 4000;
+
+/// All of a few cases. Of many, the leading one for each kernel and format. The gravest comes
+/// first.
+Cases shown_in_full(const Cases& cases) {
+  Cases shown = cases;
+  if (cases.size() > most_cases_in_full) {
+    shown.clear();
+    for (const Cases& group : by_subject(cases)) {
+      shown.push_back(&leading_case(group));
+    }
+  }
+  const auto leading = std::find(shown.begin(), shown.end(), &leading_case(shown));
+  std::rotate(shown.begin(), leading, leading + 1);
+  shown.resize(std::min(shown.size(), most_cases_in_full));
+  return shown;
+}
+
+std::string tightness_of(const ClaimResult& claim) {
+  if (!claim.proved_ulps || !claim.worst || !(claim.worst->error.lo > 0)) {
+    return "";
+  }
+  const double ratio = std::nextafter(*claim.proved_ulps / claim.worst->error.lo, HUGE_VAL);
+  return fmt::format("The bound is at most {} times the witness.", rounded_up(ratio));
+}
+
+std::string counts_of(const ClaimResult& claim) {
+  std::vector<std::string> parts;
+  for (const Quantile& quantile : claim.quantiles) {
+    parts.push_back(fmt::format("{}% of the samples are within {}",
+                                about(100 * quantile.fraction, 6), rounded_up(quantile.error.hi)));
+  }
+  if (claim.exceeded > 0) {
+    parts.push_back(grouped(claim.exceeded) + " above the limit");
+  }
+  if (claim.unresolved > 0) {
+    parts.push_back(grouped(claim.unresolved) + " unresolved");
+  }
+  return parts.empty() ? "" : join(parts, "; ") + ".";
+}
+
+View witness_view(const Witness& witness) {
+  std::vector<std::string> lines;
+  for (std::size_t k = 0; k < std::min(witness.inputs.size(), most_inputs); ++k) {
+    lines.push_back(listed({witness.inputs[k]}));
+  }
+  if (witness.inputs.size() > most_inputs) {
+    lines.push_back(fmt::format("… and {} in the results file",
+                                counted(witness.inputs.size() - most_inputs, "more input")));
+  }
+  std::string where = witness.output.empty() ? "" : "The error is in " + witness.output + ". ";
+  where += witness.found_by.empty() ? "" : "Found by the " + witness.found_by + ". ";
+  where += witness.row ? fmt::format("Row {}. ", *witness.row) : "";
+  where += witness.place.empty() ? "" : "At " + listed(witness.place) + ". ";
+  const bool is_long = witness.replay.size() > longest_replay;
+  where += is_long ? "Its long replay command is worst.replay in the results file." : "";
+  return View()
+      .text("where", where)
+      .block("inputs", join(lines, "\n"))
+      .block("replay", is_long ? "" : witness.replay);
+}
+
+View audit_view(const Audit& audit) {
+  std::string slack =
+      fmt::format("The tolerance is {} times the worst error seen.", enclosure(audit.slack));
+  for (const Quantile& quantile : audit.slack_quantiles) {
+    slack += fmt::format(" On {}% of the samples the slack is at most {}.",
+                         about(100 * quantile.fraction, 6), rounded_up(quantile.error.hi));
+  }
+  std::vector<View> faults;
+  for (const Audit::Fault& fault : audit.faults) {
+    const std::string size =
+        fault.caught && fault.size ? " from a size of " + rounded_up(*fault.size) : "";
+    faults.push_back(View()
+                         .text("fault", fault.name)
+                         .text("fate", fault.caught ? "caught" + size : "missed")
+                         .flag("missed", !fault.caught));
+  }
+  return View().text("slack", slack).list("faults", faults);
+}
+
+View tolerance_view(const PasteTolerance& tolerance) {
+  std::vector<View> snippets;
+  snippets.reserve(tolerance.snippets.size());
+  for (const PasteTolerance::Snippet& snippet : tolerance.snippets) {
+    snippets.push_back(View().text("language", snippet.language).block("snippet", snippet.code));
+  }
+  return View()
+      .text("formula", tolerance.formula)
+      .text("reason", tolerance.reason)
+      .list("snippets", snippets);
+}
+
+template <class T>
+std::vector<View> if_present(const std::optional<T>& value, View (*view_of)(const T&)) {
+  return value ? std::vector{view_of(*value)} : std::vector<View>();
+}
+
+View case_row(const ClaimResult& claim) {
+  View view;
+  return show_figures(show_verdict(view, {&claim}), {&claim}).text("case", listed(claim.vary));
+}
+
+View case_in_full(const ClaimResult& claim, const std::string& anchor, Gallery& gallery) {
+  std::vector<View> histogram;
+  if (!claim.histogram.empty()) {
+    const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
+    histogram.push_back(gallery.add(name + "--histogram", histogram_plot(claim)));
+  }
+  return case_row(claim)
+      .text("grounds", join({grounds_of(claim), tightness_of(claim)}, " "))
+      .text("complaint", complaint_of(claim))
+      .text("proof", claim.proof_detail)
+      .text("counts", counts_of(claim))
+      .list("histogram", histogram)
+      .list("witness", if_present(claim.worst, witness_view))
+      .list("audit", if_present(claim.audit, audit_view))
+      .list("tolerance", if_present(tolerance_for(claim), tolerance_view));
+}
+
+} // namespace
+
+View claim_view(const Topic& topic, Gallery& gallery) {
+  const ClaimResult& leading = leading_case(topic.cases);
+  std::vector<View> rows;
+  if (topic.cases.size() > 1) {
+    for (const ClaimResult* claim : topic.cases) {
+      rows.push_back(case_row(*claim));
+    }
+  }
+  std::vector<View> details;
+  for (const ClaimResult* claim : shown_in_full(topic.cases)) {
+    details.push_back(case_in_full(*claim, topic.anchor, gallery).flag("first", details.empty()));
+  }
+  View view;
+  return show_figures(show_verdict(view, topic.cases), topic.cases)
+      .markup("anchor", topic.anchor)
+      .text("name", leading.name)
+      .text("note", leading.note)
+      .text("measure", measure_of(leading))
+      .text("claimed", leading.ulps ? "within " + allowance(leading, exactly(*leading.ulps))
+                                    : "measured in " + measure_of(leading))
+      .code("error", leading.error)
+      .text("outputs", join(leading.outputs, ", "))
+      .flag("surprising", outcome_of(leading) != Outcome::as_expected)
+      .list("bracket", {gallery.add(topic.anchor + "--bracket", bracket_plot(topic.cases))})
+      .text("case_count", counted(topic.cases.size(), "case"))
+      .list("rows", rows)
+      .list("details", details);
+}
+
+} // namespace ulpgauge::report

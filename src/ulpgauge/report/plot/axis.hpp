@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ulpgauge::report {
+
+/// Maps values to pixels. Nothing is left off a plot: infinity, and zero on a logarithmic axis,
+/// get a gutter of their own beyond the scale's end.
+class Axis {
+public:
+  struct Tick {
+    double pixel = 0;
+    std::string label;
+  };
+
+  /// Covers `values` between two pixels, in either direction. It is linear, whatever is asked, if
+  /// a value is negative.
+  Axis(const std::vector<double>& values, bool logarithmic, double from, double to);
+
+  /// Always between the two pixels. NaN is drawn as infinity.
+  [[nodiscard]] double operator()(double value) const;
+  [[nodiscard]] std::vector<Tick> ticks() const;
+
+private:
+  [[nodiscard]] double pixel_of(double coordinate) const;
+  [[nodiscard]] std::vector<Tick> decade_ticks() const;
+  [[nodiscard]] std::vector<Tick> linear_ticks() const;
+
+  bool logarithmic_;
+  /// The scale's ends, as values or as their logarithms, and their pixels.
+  double low_ = 0;
+  double high_ = 1;
+  double low_pixel_;
+  double high_pixel_;
+  /// The gutters. One that is not needed lies at the scale's end.
+  double zero_pixel_;
+  double infinity_pixel_;
+};
+
+/// Whether the positive values span so many decades that a linear axis would hide some.
+bool spans_decades(const std::vector<double>& values);
+
+} // namespace ulpgauge::report

@@ -1,0 +1,29 @@
+// The report's three kinds of plot, each with its data.
+#pragma once
+
+#include <string>
+
+#include "ulpgauge/report/cases.hpp"
+
+namespace ulpgauge::report {
+
+struct Plot {
+  /// Plain text.
+  std::string title;
+  /// SVG elements, for a picture of this height.
+  std::string body;
+  double height = 0;
+  /// Every figure, exactly as the results hold it.
+  std::string csv;
+};
+
+/// A row for each case: typical error, worst witness, proved bound and claimed tolerance.
+Plot bracket_plot(const Cases& cases);
+Plot histogram_plot(const ClaimResult& claim);
+Plot series_plot(const Series& series);
+
+/// For a page that has `plot_style` in its style sheet.
+std::string inline_svg(const Plot& plot);
+std::string standalone_svg(const Plot& plot);
+
+} // namespace ulpgauge::report

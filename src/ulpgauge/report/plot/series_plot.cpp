@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/report/escape.hpp"
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/plot/canvas.hpp"
+#include "ulpgauge/report/plot/plot.hpp"
+#include "ulpgauge/report/wording.hpp"
+
+namespace ulpgauge::report {
+namespace {
+
+constexpr double left = 58;
+constexpr double height = 210;
+constexpr std::size_t most_markers = 24;
+constexpr std::size_t most_named_ticks = 16;
+
+/// Five markers, five dashes and two fills: fifty lines differ without colour.
+Pen pen_for(std::size_t line) {
+  return {fmt::format("c{}", line % 6), static_cast<Marker>(line % 5),
+          fmt::format("d{}", (line + line / 10) % 5), line % 2 == 1};
+}
+
+std::string data_of(const Series& series) {
+  std::string csv = "line,x,label,y_lo,y_hi\n";
+  for (const Series::Line& line : series.lines) {
+    for (const Series::Point& point : line.points) {
+      csv += fmt::format("{},{},{},{},{}\n", csv_text(line.name), exactly(point.x),
+                         csv_text(point.label), exactly(point.y.lo), exactly(point.y.hi));
+    }
+  }
+  return csv;
+}
+
+/// The points' own names if they have them, or else the axis's numbers.
+std::vector<Axis::Tick> ticks_of(const Series& series, const Axis& x) {
+  std::map<double, std::string> names;
+  for (const Series::Line& line : series.lines) {
+    for (const Series::Point& point : line.points) {
+      if (!point.label.empty()) {
+        names.emplace(x(point.x), point.label);
+      }
+    }
+  }
+  const std::size_t stride = 1 + names.size() / (most_named_ticks + 1);
+  std::vector<Axis::Tick> ticks;
+  std::size_t k = 0;
+  for (const auto& [pixel, name] : names) {
+    if (k++ % stride == 0) {
+      ticks.push_back({pixel, name});
+    }
+  }
+  return ticks.empty() ? x.ticks() : ticks;
+}
+
+/// Through the upper ends, with a whisker down to any lower end that can be told from them.
+void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& x, const Axis& y) {
+  const std::size_t stride = 1 + line.points.size() / (most_markers + 1);
+  std::vector<Pixel> points;
+  std::vector<Pixel> marked;
+  std::string whiskers;
+  for (const Series::Point& point : line.points) {
+    const Pixel at{x(point.x), y(point.y.hi)};
+    if (points.size() % stride == 0) {
+      marked.push_back(at);
+    }
+    if (y(point.y.lo) - at.y > 5) {
+      whiskers += fmt::format("M{:.1f} {:.1f}V{:.1f}m-3 0h6", at.x, at.y, y(point.y.lo));
+    }
+    points.push_back(at);
+  }
+  canvas.path("frame " + pen.colour, whiskers);
+  canvas.line(pen, points);
+  canvas.markers(pen, marked);
+}
+
+} // namespace
+
+Plot series_plot(const Series& series) {
+  std::vector<double> xs;
+  std::vector<double> ys;
+  for (const Series::Line& line : series.lines) {
+    for (const Series::Point& point : line.points) {
+      xs.push_back(point.x);
+      ys.insert(ys.end(), {point.y.lo, point.y.hi});
+    }
+  }
+  const bool log_y = spans_decades(ys);
+  if (!log_y) {
+    ys.push_back(0);
+  }
+
+  Canvas canvas;
+  canvas.paragraph(series.title, "heading");
+  canvas.paragraph(series.y_label, "start");
+  const double top = canvas.cursor() + 8;
+  const Axis x(xs, series.log_x, left, Canvas::right);
+  const Axis y(ys, log_y, top + height, top);
+  canvas.vertical_axis(y.ticks(), left);
+  canvas.advance(8 + height);
+  canvas.horizontal_axis(ticks_of(series, x), left, top, series.x_label);
+  std::vector<LegendEntry> legend;
+  for (const Series::Line& line : series.lines) {
+    legend.push_back({pen_for(legend.size()), one_line(line.name)});
+    draw(canvas, line, legend.back().pen, x, y);
+  }
+  canvas.legend(legend);
+  return {one_line(series.title), canvas.body(), canvas.cursor(), data_of(series)};
+}
+
+} // namespace ulpgauge::report

@@ -1,0 +1,27 @@
+// The report on a set of results (docs/report.md).
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/study/results.hpp"
+
+namespace ulpgauge {
+
+struct ResultsFile {
+  /// Without its folder.
+  std::string name;
+  Results results;
+};
+
+struct ReportFile {
+  /// Relative to the report's folder. It holds nothing of a user's text but letters and digits.
+  std::string path;
+  std::string content;
+};
+
+/// The plots, then report.md, then index.html: an order in which no page precedes what it links to.
+std::vector<ReportFile> make_report(std::span<const ResultsFile> files);
+
+} // namespace ulpgauge
