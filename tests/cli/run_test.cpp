@@ -2,6 +2,7 @@
 
 #include "support/experiments.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/support/vector_target.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -62,14 +63,13 @@ BOOST_AUTO_TEST_CASE(results_do_not_depend_on_threads_target_or_tier) {
   scratch.write("product.toml", "kernel = 'mat4_product'\nsamples = 1500\n"
                                 "inputs = {population = 'spread', min = 1e-44, max = 1e20}\n"
                                 "claim = [{base = 'product_operand', ulps = 1}, {base = 'ulp'}]");
-  const std::vector<std::string> ways{
-      "ulpgauge run --threads 1", "ulpgauge run --threads 2", "ulpgauge run --reference mpfr",
-      "ULPGAUGE_TARGET=AVX2 ulpgauge run", "ULPGAUGE_TARGET=SSE4 ulpgauge run"};
+  std::vector<std::string> ways{"ulpgauge run --threads 1", "ulpgauge run --threads 2",
+                                "ulpgauge run --reference mpfr"};
+  for (const std::string& target : vector_targets()) {
+    ways.push_back("ULPGAUGE_TARGET=" + target + " ulpgauge run");
+  }
   for (std::size_t k = 0; k < ways.size(); ++k) {
-    const Finished finished = scratch.shell(fmt::format("{} . --out out{}", ways[k], k));
-    if (finished.code == 2 && ways[k].starts_with("ULPGAUGE_TARGET")) {
-      continue; // This machine lacks the target.
-    }
+    BOOST_TEST(scratch.shell(fmt::format("{} . --out out{}", ways[k], k)).code == 1);
     for (const std::string name : {"site", "product"}) {
       BOOST_TEST(outside_run(scratch, fmt::format("out{}/{}.json", k, name)) ==
                      outside_run(scratch, fmt::format("out0/{}.json", name)),

@@ -10,6 +10,7 @@
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/support/vector_target.hpp"
 
 namespace ulpgauge::cli {
 namespace {
@@ -68,6 +69,7 @@ int dispatch(int argc, char** argv) {
   }
 
   require_sound_arithmetic();
+  use_vector_target_of_environment();
   const CLI::App& command = *app.get_subcommands().front();
   const Verb& verb = *std::find_if(verbs.begin(), verbs.end(),
                                    [&](const Verb& v) { return v.name == command.get_name(); });

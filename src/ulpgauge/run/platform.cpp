@@ -4,12 +4,11 @@
 #include <fstream>
 #include <limits>
 
-#include <hwy/targets.h>
-
 #include "build_config.hpp"
 #include "ulpgauge/kernels/linear.hpp"
 #include "ulpgauge/number/interval.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/vector_target.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -53,7 +52,7 @@ Fields describe_platform() {
           {"compiler", ULPGAUGE_COMPILER},
           {"flags", ULPGAUGE_FLAGS},
           {"cpu", cpu_name()},
-          {"vector_target", hwy::TargetName(hwy::SupportedAndGeneratedTargets().front())}};
+          {"vector_target", vector_target()}};
 }
 
 void require_sound_arithmetic() {
