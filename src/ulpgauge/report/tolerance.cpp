@@ -88,6 +88,10 @@ std::string reason_for_proved(const ClaimResult& claim) {
     text += fmt::format(" No constant below {} will do, since an input reaches that.",
                         rounded_down(claim.worst->error.lo));
   }
+  if (claim.verdict == Verdict::held && claim.ulps && claim.ulps < claim.proved_ulps) {
+    text +=
+        fmt::format(" The smaller limit of {} held on every input tried.", exactly(*claim.ulps));
+  }
   return text;
 }
 

@@ -81,7 +81,7 @@ Finding {{name}}: {{condition}} is seen in {{count}}. {{note}}
 
 #### <a id="{{anchor}}"></a>{{name}}: {{verdict}}
 
-The error{{#error}}, {{error}},{{/error}}{{#outputs}} in {{outputs}}{{/outputs}} is to be {{claimed}}. {{note}}
+Claim: {{claimed}}{{#error}}, for {{error}}{{/error}}{{#outputs}}, in {{outputs}}{{/outputs}}. {{note}}
 {{#bracket}}
 
 ![{{caption}}]({{path}}.svg) [CSV]({{path}}.csv)

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include "ulpgauge/report/figures.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {
 namespace {
@@ -22,6 +24,9 @@ std::string gist_of(const Cases& cases) {
   const ClaimResult& claim = leading_case(cases);
   if (!claim.worst) {
     return "no sample counted";
+  }
+  if (std::isinf(claim.worst->error.lo)) {
+    return "no number of " + measure_of(claim) + " covers the error";
   }
   const std::optional<double> bound = common_bound(cases);
   return fmt::format("the error reaches {}{}{}",
@@ -82,7 +87,7 @@ private:
   std::map<Heading, std::vector<View>> items_;
 };
 
-void note_audit(Lists& lists, const Topic& topic) {
+void note_audit(Lists& lists, const Topic& topic, const std::string& name) {
   for (const ClaimResult* claim : topic.cases) {
     if (!claim->audit) {
       continue;
@@ -93,7 +98,7 @@ void note_audit(Lists& lists, const Topic& topic) {
     if (missed > 0) {
       lists.add(
           Lists::audits,
-          item(topic.anchor, full_name(*claim),
+          item(topic.anchor, name,
                fmt::format("It is at least {} times the worst error seen, and missed {} of {}.",
                            rounded_down(claim->audit->slack.lo), missed,
                            counted(faults.size(), "injected fault"))));
@@ -102,9 +107,17 @@ void note_audit(Lists& lists, const Topic& topic) {
   }
 }
 
-void note_claim(Lists& lists, const Topic& topic) {
+std::string provers_of(const Cases& cases) {
+  std::vector<std::string> provers;
+  for (const auto& group : group_by(cases, [](const auto* claim) { return claim->proved_by; })) {
+    provers.push_back(prover_of(**group.front()));
+  }
+  return join(provers, " and ");
+}
+
+void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
   const ClaimResult& leading = leading_case(topic.cases);
-  const std::string name = fmt::format("{}, {}", leading.kernel, leading.name);
+  const std::string name = fmt::format("{} ({})", title, leading.name);
   if (outcome_of(leading) != Outcome::as_expected) {
     lists.add(Lists::surprises,
               item(topic.anchor, name, complaint_of(leading) + " " + grounds_of(leading)));
@@ -118,9 +131,9 @@ void note_claim(Lists& lists, const Topic& topic) {
               item(topic.anchor, name,
                    fmt::format("Never above {} on its domain, by {}; an input reaches {}.",
                                allowance(leading, rounded_up(*bound, leading.ulps)),
-                               prover_of(leading), rounded_down(leading.worst->error.lo))));
+                               provers_of(topic.cases), rounded_down(leading.worst->error.lo))));
   }
-  note_audit(lists, topic);
+  note_audit(lists, topic, name);
 }
 
 void note_chapter(Lists& lists, const Chapter& chapter) {
@@ -130,12 +143,13 @@ void note_chapter(Lists& lists, const Chapter& chapter) {
     }
   }
   for (const Topic& topic : chapter.topics) {
-    note_claim(lists, topic);
+    note_claim(lists, topic, chapter.results().title);
   }
   for (const FindingCases& cases : findings_by_name(chapter.results())) {
     if (std::any_of(cases.begin(), cases.end(), [](const Finding* f) { return f->count > 0; })) {
       lists.add(Lists::counts,
-                item(chapter.anchor, cases.front()->name,
+                item(chapter.anchor,
+                     fmt::format("{} ({})", chapter.results().title, cases.front()->name),
                      fmt::format("Seen in {}. {}", finding_count(cases), cases.front()->note)));
     }
   }

@@ -1,0 +1,236 @@
+#include "ulpgauge/report/report.hpp"
+
+#include <unistd.h>
+
+#include "support/example_results.hpp"
+#include "support/harness.hpp"
+#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/report/console.hpp"
+#include "ulpgauge/report/escape.hpp"
+#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/junit.hpp"
+#include "ulpgauge/report/plot/axis.hpp"
+#include "ulpgauge/report/tolerance.hpp"
+
+using namespace ulpgauge;
+using namespace ulpgauge::report;
+using namespace ulpgauge::testing;
+
+BOOST_AUTO_TEST_SUITE(reports)
+
+namespace {
+
+const std::string awkward = "=1+1 </pre></svg><script>x</script> ../../y \"&|``` {{z}} \x1b\xff";
+
+std::string file_of(const std::vector<ResultsFile>& files, const std::string& path) {
+  for (const ReportFile& file : make_report(files)) {
+    if (file.path == path) {
+      return file.content;
+    }
+  }
+  return "(no such file)";
+}
+
+std::size_t occurrences(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
+Results study_of(int cases) {
+  Results results = example_results();
+  results.claims.clear();
+  for (int k = 0; k < cases; ++k) {
+    results.claims.push_back(example_claim());
+    results.claims.back().vary = {{"cond", std::to_string(k)}};
+  }
+  return results;
+}
+
+/// `compare` on the example and on what `change` makes of it.
+Finished compared(void (*change)(ClaimResult&), const std::string& options = "") {
+  const Scratch scratch;
+  Results results = example_results();
+  scratch.write("old.json", to_json(results));
+  change(results.claims.front());
+  scratch.write("new.json", to_json(results));
+  return scratch.shell("ulpgauge compare old.json new.json " + options);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(figures_round_outward_and_stay_on_their_side_of_the_limit) {
+  BOOST_TEST(enclosure({4.0651, 4.0652}) == "[4.06, 4.07]");
+  BOOST_TEST(enclosure({2, 2}) == "2");
+  BOOST_TEST(rounded_up(2.0000002, 2.000001) == "2.000001");
+  BOOST_TEST(rounded_down(4.00003, 4) == "4.00003");
+  BOOST_TEST(grouped(2000087) == "2,000,087");
+}
+
+BOOST_AUTO_TEST_CASE(only_a_proof_is_called_proved) {
+  ClaimResult claim = example_claim();
+  BOOST_TEST(contains(tolerance_text(claim), "Only the worst seen in 1,000 samples, not proved"));
+  BOOST_TEST(contains(tolerance_text(claim), "const double tolerance = 4.07 * 0x1p-52 * base;"));
+  claim.proved_ulps = 9;
+  claim.proved_by = "coq";
+  claim.format = "binary32";
+  claim.abs = 1e-6;
+  BOOST_TEST(contains(tolerance_text(claim), "Proved by Coq"));
+  BOOST_TEST(contains(tolerance_text(claim), "f64 = 9.0 * 2f64.powi(-23) * base + 1e-06;"));
+  claim.proved_ulps.reset();
+  claim.worst->error = {HUGE_VAL, HUGE_VAL};
+  BOOST_TEST(!tolerance_for(claim));
+}
+
+BOOST_AUTO_TEST_CASE(a_study_takes_one_row_and_its_surprises_are_explained) {
+  Results results = study_of(40);
+  BOOST_TEST(occurrences(verdict_table(results), "\n") == 3U);
+  results.claims[7].verdict = Verdict::refuted;
+  results.claims[9].expect = Expectation::proved;
+  const std::string table = verdict_table(results);
+  BOOST_TEST(contains(table, "1 refuted, 39 held (UNEXPECTED)"));
+  BOOST_TEST(contains(table, "Replay: ulpgauge check"));
+  BOOST_TEST(contains(table, "(cond = 9): It was expected to be proved"));
+  const std::string xml = junit_xml({&results, 1});
+  BOOST_TEST(contains(xml, R"(tests="40" failures="1" errors="1")"));
+  BOOST_TEST(occurrences(xml, "<failure") == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(advice_needs_every_case_and_owns_up_to_larger_errors) {
+  std::vector<ResultsFile> files{{"force-at-site.json", study_of(2)},
+                                 {"b.json", example_results()}};
+  std::vector<ClaimResult>& claims = files[0].results.claims;
+  claims[0].proved_ulps = 9;
+  files[1].results.claims[0].worst->error = {11, 11};
+  BOOST_TEST(
+      contains(file_of(files, "report.md"), "binary64: **4.07 ulps of norm(f) + tiny**. Only"));
+  claims[1].proved_ulps = 10;
+  BOOST_TEST(
+      contains(file_of(files, "report.md"), "binary64: **10 ulps of norm(f) + tiny**. Proved"));
+  BOOST_TEST(contains(file_of(files, "report.md"), "On other inputs the error reaches 11 ulps"));
+  BOOST_TEST(contains(file_of(files, "index.html"), "at most 2.22 times the witness"));
+  BOOST_TEST(contains(file_of(files, "plots/force-at-site--force-norm--bracket.csv"),
+                      "\"cond = 1\",held,0.5,0.55,4.0651,4.0652,10,12\n"));
+  files[0].results.experiment.text = "fault = \"sign\"\n";
+  BOOST_TEST(contains(file_of(files, "report.md"), "binary64: **11 ulps"));
+}
+
+BOOST_AUTO_TEST_CASE(text_stays_text_and_never_becomes_a_path) {
+  const std::vector<ResultsFile> files(2, {awkward, results_full_of(awkward)});
+  std::string paths;
+  for (const auto& [path, content] : make_report(files)) {
+    BOOST_TEST(occurrences(path, ".") == 1U);
+    BOOST_TEST(occurrences(path, "/") <= 1U);
+    BOOST_TEST(!contains(paths, path));
+    paths += path;
+    BOOST_TEST(content.find_first_of("\x1b\xff") == std::string::npos);
+    if (path.ends_with(".csv")) {
+      BOOST_TEST(!contains(content, "\"=1"));
+    } else if (!path.ends_with(".md")) {
+      BOOST_TEST(!contains(content, "<script"));
+    }
+  }
+  BOOST_TEST(!contains(junit_xml({&files[0].results, 1}), "<script"));
+  BOOST_TEST(markdown_text("1. <b>|a_b|\n_c_ http://x") == R"(1\. \<b\>\|a_b\| \_c\_ http\://x)");
+  BOOST_TEST(markdown_block("```") == "````\n```\n````");
+}
+
+BOOST_AUTO_TEST_CASE(an_axis_keeps_every_value_in_view_and_in_order) {
+  const std::vector<double> values{-1.7e308, -1,          0,       5e-324,  1e-300,
+                                   1,        1 + 0x1p-52, 1.7e308, HUGE_VAL};
+  for (const bool logarithmic : {false, true}) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      for (std::size_t j = i; j < values.size(); ++j) {
+        const Axis axis({values[i], values[j]}, logarithmic, 10, 400);
+        BOOST_TEST((10 <= axis(values[i]) && axis(values[i]) <= axis(values[j]) &&
+                    axis(values[j]) <= 400));
+        BOOST_TEST((axis.ticks().size() >= 2 && axis.ticks().size() <= 10));
+      }
+    }
+  }
+  const Axis axis({1, 100}, true, 0, 400);
+  BOOST_TEST(axis(10) == 200, boost::test_tools::tolerance(1e-12));
+}
+
+BOOST_AUTO_TEST_CASE(a_huge_witness_does_not_swell_the_page) {
+  Results results = study_of(40);
+  for (ClaimResult& claim : results.claims) {
+    claim.worst->inputs.resize(6000, {"a00", "0x1.234567p-1"});
+    claim.worst->replay.resize(100000, 'x');
+  }
+  BOOST_TEST(file_of({{"a.json", results}}, "index.html").size() < 50000U);
+}
+
+BOOST_AUTO_TEST_CASE(the_verb_is_repeatable_and_a_bad_file_spoils_nothing) {
+  const Scratch scratch;
+  BOOST_TEST(contains(scratch.shell("ulpgauge report .").err, "no results"));
+  scratch.write("a.json", to_json(example_results()));
+  scratch.write("a.checkpoint", "not JSON");
+  BOOST_TEST(scratch.shell("ulpgauge report .").code == 0);
+  const std::string page = scratch.read("index.html");
+  BOOST_TEST(scratch.shell("ulpgauge report .").code == 0);
+  scratch.write("b.json", "{");
+  const Finished refused = scratch.shell("ulpgauge report .");
+  BOOST_TEST(refused.code == 2);
+  BOOST_TEST(contains(refused.err, "b.json:1"));
+  BOOST_TEST(scratch.read("index.html") == page);
+}
+
+BOOST_AUTO_TEST_CASE(the_page_works_in_a_browser, *needs_program("chromium")) {
+  const Scratch scratch;
+  std::string page =
+      file_of({{"a.json", study_of(6)}, {"b.json", results_full_of(awkward)}}, "index.html");
+  // The page forbids scripts, so the probe goes into a copy without that rule.
+  const std::size_t rule = page.find("<meta http-equiv");
+  page.erase(rule, page.find('\n', rule) - rule);
+  scratch.write("index.html", page + R"js(<script>
+    const all = s => [...document.querySelectorAll(s)];
+    all('details').forEach(d => d.open = true);
+    document.body.style.width = '360px';
+    const clipped = t => (t.getBBox().x < -1 || t.getBBox().x + t.getBBox().width > 441);
+    document.title = ['scripts', all('script').length, 'loads', all('[src],link').length,
+      'dead', all('a[href^="#"]').filter(a => !document.getElementById(a.hash.slice(1))).length,
+      'wide', document.body.scrollWidth > 360, 'plots', all('svg').length,
+      'clipped', all('text').filter(clipped).length].join(' ');
+    </script>)js");
+  const Finished shown = scratch.shell(
+      std::string(
+          "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
+          "--disable-background-networking --disable-component-update --window-size=500,800 "
+          "--user-data-dir=profile --dump-dom \"file://$PWD/index.html\"") +
+      (geteuid() == 0 ? " --no-sandbox" : ""));
+  BOOST_TEST(
+      contains(shown.out.substr(0, 400), "scripts 1 loads 0 dead 0 wide false plots 5 clipped 0"));
+}
+
+BOOST_AUTO_TEST_CASE(compare_fails_on_regressions_alone) {
+  BOOST_TEST(compared([](ClaimResult&) {}).out == "1 case, 0 changes, 0 regressions.\n");
+  const auto grow = [](ClaimResult& claim) { claim.worst->error = {4.07, 4.08}; };
+  BOOST_TEST(compared(grow).code == 1);
+  BOOST_TEST(contains(compared(grow).out, "grew from [4.06, 4.066] to [4.07, 4.09] ulps"));
+  BOOST_TEST(compared(grow, "--allow-growth 1").code == 0);
+  BOOST_TEST(compared([](ClaimResult& c) { c.worst->error = {4.06515, 9}; }).code == 0);
+  BOOST_TEST(compared([](ClaimResult& c) { c.worst->error = {1, 1}; }).code == 0);
+  BOOST_TEST(compared([](ClaimResult& c) { c.verdict = Verdict::proved; }).code == 0);
+  BOOST_TEST(compared([](ClaimResult& c) { c.verdict = Verdict::refuted; }).code == 1);
+  BOOST_TEST(compared([](ClaimResult& c) { c.verdict = Verdict::undecided; }).code == 1);
+  BOOST_TEST(compared([](ClaimResult& c) { c.base = "1e9"; }).code == 1);
+  const Finished renamed = compared([](ClaimResult& c) { c.name = "other"; });
+  BOOST_TEST(contains(renamed.out, "REGRESSION  force-norm: has vanished"));
+  BOOST_TEST(contains(renamed.out, "change      other: is new"));
+}
+
+BOOST_AUTO_TEST_CASE(compare_matches_folders_by_file_name) {
+  const Scratch scratch;
+  scratch.write("a.json", to_json(example_results()));
+  BOOST_TEST(
+      scratch.shell("mkdir old new; cp a.json old; cp a.json new; cp a.json old/b.json").code == 0);
+  BOOST_TEST(contains(scratch.shell("ulpgauge compare old new").out, "b.json\n  REGRESSION"));
+  BOOST_TEST(scratch.shell("ulpgauge compare new old").code == 0);
+  BOOST_TEST(scratch.shell("ulpgauge compare old a.json").code == 0);
+  BOOST_TEST(scratch.shell("ulpgauge compare old missing").code == 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
