@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(figures_round_outward_and_stay_on_their_side_of_the_limit) 
   BOOST_TEST(enclosure({4.0651, 4.0652}) == "[4.06, 4.07]");
   BOOST_TEST(enclosure({2, 2}) == "2");
   BOOST_TEST(rounded_up(2.0000002, 2.000001) == "2.000001");
-  BOOST_TEST(rounded_down(4.00003, 4) == "4.00003");
+  BOOST_TEST(rounded_down(4.000035, 4) == "4.00003");
   BOOST_TEST(grouped(2000087) == "2,000,087");
 }
 
@@ -193,7 +193,8 @@ BOOST_AUTO_TEST_CASE(the_page_works_in_a_browser, *needs_program("chromium")) {
     document.title = ['scripts', all('script').length, 'loads', all('[src],link').length,
       'dead', all('a[href^="#"]').filter(a => !document.getElementById(a.hash.slice(1))).length,
       'wide', document.body.scrollWidth > 360, 'plots', all('svg').length,
-      'clipped', all('text').filter(clipped).length].join(' ');
+      'clipped', all('text').filter(clipped).length,
+      all('text').filter(clipped).map(t => t.textContent)].join(' ');
     </script>)js");
   const Finished shown = scratch.shell(
       std::string(

@@ -22,8 +22,8 @@ nav { display: flex; flex-wrap: wrap; gap: .3rem 1.2rem; margin-top: .8rem }
 code, pre { font: .86em/1.45 ui-monospace, monospace; background: var(--tint); border-radius: 4px }
 code { padding: .1em .25em }
 pre { margin: .3rem 0; padding: .5rem .7rem; white-space: pre-wrap }
-dl { display: grid; grid-template-columns: auto 1fr; gap: .2rem 1rem; align-items: baseline }
-dt { color: var(--faint); overflow-wrap: normal } dd { margin: 0; min-width: 0 }
+dl { display: grid; grid-template-columns: 7.5rem 1fr; gap: .2rem 1rem; align-items: baseline }
+dt { color: var(--faint) } dd { margin: 0; min-width: 0 }
 
 /* A verdict shows in its word, its sign and its border, as well as in colour. */
 .badge { border: 1px solid; border-radius: 4px; padding: 0 .4em; font-size: .85em; font-weight: 600;
@@ -47,6 +47,7 @@ thead th { color: var(--faint); white-space: nowrap } .group th { background: va
 summary { cursor: pointer; padding: .35rem 0 }
 .card { border: 1px solid var(--rule); border-radius: 6px; margin: .4rem 0; padding: 0 .7rem }
 .card[open] { padding-bottom: .6rem } .case { border-top: 1px solid var(--rule); margin-top: .4rem }
+.case dl { grid-template-columns: 4rem 1fr }
 .case > summary { font-weight: 600 } .claim { scroll-margin-top: 5rem }
 .kernel > summary > b { display: inline-block; width: 28%; vertical-align: top }
 .lines { display: inline-grid; width: 68%; gap: .15rem }
@@ -58,7 +59,7 @@ figcaption { font-size: .78rem; text-align: right; word-spacing: .4em }
   .prose thead { display: none }
   .prose, .prose tbody, .prose tr, .prose td { display: block; width: auto !important }
   .prose tr { border-bottom: 1px solid var(--rule); padding: .4rem 0 }
-  .prose td { border: 0; padding: .15rem 0 }
+  .prose td { border: 0; padding: .15rem 0; white-space: normal !important }
   .kernel > summary > b { width: auto } .lines { display: grid; width: auto }
   .case dl { display: block }
 }

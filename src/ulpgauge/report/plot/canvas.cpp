@@ -48,7 +48,7 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t letters) {
 } // namespace
 
 void Canvas::paragraph(std::string_view text, std::string_view style) {
-  const std::size_t letters = style == "heading" ? 54 : 62;
+  const std::size_t letters = style == "heading" ? 48 : 56;
   for (const std::string& line : wrapped(one_line(text), letters)) {
     label({style == "middle" ? width / 2 : 4, cursor_ + line_height / 2}, line, style, letters);
     cursor_ += line_height;
@@ -67,8 +67,8 @@ void Canvas::legend(const std::vector<LegendEntry>& entries) {
     const double y = cursor_ + 14;
     line(pen, {{x, y}, {x + sample, y}});
     markers(pen, {{x + sample / 2, y}});
-    label({x + sample + 5, y}, name, "start", 57);
-    x += length + 8;
+    label({x + sample + 5, y}, name, "start", 54);
+    x += length + 12;
   }
   cursor_ += line_height + 10;
 }

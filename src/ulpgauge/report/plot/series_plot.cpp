@@ -18,7 +18,11 @@ constexpr std::size_t most_markers = 24;
 constexpr std::size_t most_named_ticks = 16;
 
 /// Five markers, five dashes and two fills: fifty lines differ without colour.
-Pen pen_for(std::size_t line) {
+Pen pen_for(std::size_t line, const std::string& name) {
+  // These two come and go between plots, and must not be taken for each other.
+  if (name == "tolerance" || name == "proved bound") {
+    return name == "tolerance" ? Pen{"ink", Marker::none, "d1"} : Pen{"c2", Marker::wedge, "d2"};
+  }
   return {fmt::format("c{}", line % 6), static_cast<Marker>(line % 5),
           fmt::format("d{}", (line + line / 10) % 5), line % 2 == 1};
 }
@@ -73,7 +77,9 @@ void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& 
   }
   canvas.path("frame " + pen.colour, whiskers);
   canvas.line(pen, points);
-  canvas.markers(pen, marked);
+  canvas.markers(points.size() == 1 && pen.marker == Marker::none ? Pen{pen.colour, Marker::cross}
+                                                                  : pen,
+                 marked);
 }
 
 } // namespace
@@ -103,7 +109,7 @@ Plot series_plot(const Series& series) {
   canvas.horizontal_axis(ticks_of(series, x), left, top, series.x_label);
   std::vector<LegendEntry> legend;
   for (const Series::Line& line : series.lines) {
-    legend.push_back({pen_for(legend.size()), one_line(line.name)});
+    legend.push_back({pen_for(legend.size(), line.name), one_line(line.name)});
     draw(canvas, line, legend.back().pen, x, y);
   }
   canvas.legend(legend);
