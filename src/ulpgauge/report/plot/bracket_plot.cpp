@@ -15,7 +15,7 @@ namespace ulpgauge::report {
 namespace {
 
 constexpr double row_height = 22;
-constexpr std::size_t longest_label = 27;
+constexpr std::size_t longest_label = 24;
 
 /// Typical error, worst witness, proved bound and claimed tolerance. The first two are drawn at
 /// their lower ends, so that the true worst case never lies to the left of them.
@@ -79,7 +79,7 @@ Plot bracket_plot(const Cases& cases) {
   for (const ClaimResult* claim : cases) {
     letters = std::max(letters, part_of(claim->vary, &Fields::value_type::second).size());
   }
-  const double left = 14 + 7 * static_cast<double>(std::min(letters, longest_label));
+  const double left = 14 + 8 * static_cast<double>(std::min(letters, longest_label));
   const Axis axis = axis_for(cases, left);
   const double top = canvas.cursor();
   std::array<std::vector<Pixel>, 4> points;
