@@ -162,7 +162,8 @@ BOOST_AUTO_TEST_CASE(bound_brackets_each_core_and_skips_the_unsupported) {
 BOOST_AUTO_TEST_CASE(a_witness_meets_the_whole_precondition) {
   const testing::Scratch scratch;
   scratch.write("f.fpcore", "(FPCore (x) :pre (and (<= 1 x 100) (< (* x x) 400)) (/ x 3))");
-  const JsonTree core = parse_json(scratch.shell("ulpgauge bound f.fpcore --json").out, "").children.at(0);
+  const JsonTree core =
+      parse_json(scratch.shell("ulpgauge bound f.fpcore --json").out, "").children.at(0);
   BOOST_TEST(std::stod(member(member(member(core, "worst"), "inputs"), "x").text) < 20);
 }
 
@@ -182,8 +183,9 @@ BOOST_AUTO_TEST_CASE(an_experiment_takes_its_kernel_and_its_box_from_a_core) {
   const testing::Scratch scratch;
   scratch.write("f.fpcore", three_cores);
   const auto run_with = [&](const std::string& head) {
-    scratch.write("e.toml", "title = 'Sum'\nsamples = 1000\n" + head +
-                                "\n[[claim]]\nname = 'c'\nbase = '1'\nulps = 1\nexpect = 'proved'\n");
+    scratch.write("e.toml",
+                  "title = 'Sum'\nsamples = 1000\n" + head +
+                      "\n[[claim]]\nname = 'c'\nbase = '1'\nulps = 1\nexpect = 'proved'\n");
     return scratch.shell("ulpgauge run e.toml --out results");
   };
   BOOST_TEST(run_with("kernel = 'f.fpcore#sum'").code == 0);

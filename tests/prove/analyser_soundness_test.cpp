@@ -64,9 +64,9 @@ public:
     std::vector<Node> pool(in_.begin(), in_.begin() + static_cast<long>(inputs));
     const auto any = [&] { return random_->below(5) == 0 ? literal() : random_->pick(pool); };
     for (std::size_t k = 0; k < operations; ++k) {
-      const Op op = random_->pick<Op>({Op::add, Op::add, Op::sub, Op::sub, Op::mul, Op::mul, Op::mul,
-                                       Op::div, Op::sqrt, Op::abs, Op::neg, Op::min, Op::max,
-                                       Op::fma, Op::select, Op::convert});
+      const Op op = random_->pick<Op>({Op::add, Op::add, Op::sub, Op::sub, Op::mul, Op::mul,
+                                       Op::mul, Op::div, Op::sqrt, Op::abs, Op::neg, Op::min,
+                                       Op::max, Op::fma, Op::select, Op::convert});
       std::array<Node, 3> in{any(), any(), any()};
       in[random_->below(arity(op))] = pool.back();
       if (op == Op::select) {
@@ -96,7 +96,8 @@ public:
       return builder_.apply(Op::select, rounded, condition, a, b);
     }
     case 3: return builder_.apply(Op::mul, rounded, a, factor);
-    default: return builder_.apply(Op::sub, rounded, builder_.apply(Op::mul, rounded, a, factor), b);
+    default:
+      return builder_.apply(Op::sub, rounded, builder_.apply(Op::mul, rounded, a, factor), b);
     }
   }
 
@@ -156,7 +157,7 @@ private:
 
 Goal goal_of(const Kernel& kernel, const Format& format, const std::string& base,
              std::vector<Range> box) {
-  return {&kernel, format, {0}, *compile_criterion(kernel, {.base = base}).plain_base,
+  return {&kernel, format,        {0}, *compile_criterion(kernel, {.base = base}).plain_base,
           base,    std::move(box)};
 }
 
@@ -198,7 +199,8 @@ struct Score {
   int within_four = 0;
 
   /// Tries every point of the grid, under a bound for the box around it.
-  void check(const Kernel& kernel, const Format& format, const std::string& base, const Grid& grid) {
+  void check(const Kernel& kernel, const Format& format, const std::string& base,
+             const Grid& grid) {
     std::vector<Range> box;
     std::size_t points = 1;
     for (const std::vector<double>& axis : grid) {
@@ -296,7 +298,8 @@ BOOST_AUTO_TEST_CASE(no_sample_of_a_real_format_beats_the_bound) {
   for (int seed = 0; seed < trials; ++seed) {
     BOOST_TEST_INFO_SCOPE("seed " << seed);
     Random random(static_cast<std::uint64_t>(seed));
-    const auto format = random.pick<Format>({Format::binary32(), Format::binary64(), Format::mpfr(70)});
+    const auto format =
+        random.pick<Format>({Format::binary32(), Format::binary64(), Format::mpfr(70)});
     Generator generator(random, 2);
     const Node output = generator.expression(2, 1 + random.below(10));
     const int scale = random.pick<int>({0, 0, 0, 20, format.emin, format.emin / 2});

@@ -82,7 +82,8 @@ BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {
   BOOST_TEST(contains(reason(absolute("(/ 1 (- x 0.3))", {0, 1})), "division by zero"));
   BOOST_TEST(contains(reason(absolute("(sqrt (- x 1e-30))", {0, 1})), "negative"));
   BOOST_TEST(contains(reason(absolute("(* x x)", {0, 2e154})), "overflow"));
-  BOOST_TEST(contains(reason(absolute("(* x x)", {0, 2e19}, {0, 0}, Format::binary32())), "overflow"));
+  BOOST_TEST(
+      contains(reason(absolute("(* x x)", {0, 2e19}, {0, 0}, Format::binary32())), "overflow"));
   BOOST_TEST(contains(reason(absolute("(* 0 1e999)", {0, 1})), "overflow"));
   BOOST_TEST(contains(reason(absolute("(sin x)", {0, 1})), "trigonometric"));
   BOOST_TEST(contains(reason(absolute("x", {})), "'x' has no finite range"));
@@ -119,7 +120,8 @@ BOOST_AUTO_TEST_CASE(a_scaling_base_needs_its_underflow_term_and_room_to_spare) 
 }
 
 BOOST_AUTO_TEST_CASE(a_witness_above_a_bound_is_a_bug) {
-  BOOST_CHECK_THROW(require_consistent({1.0, "", Witness{.error = {1.5, 2}}}, "f"), std::logic_error);
+  BOOST_CHECK_THROW(require_consistent({1.0, "", Witness{.error = {1.5, 2}}}, "f"),
+                    std::logic_error);
   BOOST_CHECK_NO_THROW(require_consistent({1.0, "", Witness{.error = {1, 2}}}, "f"));
 }
 

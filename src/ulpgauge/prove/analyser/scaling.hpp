@@ -14,8 +14,8 @@
 // Then the error is at most K1 H + K2 F <= max(K1, K2) (H + F). At f = 0 there is no error.
 //
 // Where H is norm(f), the faces need no search. The clean error is linear in f, so it is the sum of
-// f_i times the error at the i-th unit vector under the same r. If c_i bounds that for every r, then
-// K1 = norm(c) will do, by Cauchy and Schwarz.
+// f_i times the error at the i-th unit vector under the same r. If c_i bounds that for every r,
+// then K1 = norm(c) will do, by Cauchy and Schwarz.
 #pragma once
 
 #include <optional>
