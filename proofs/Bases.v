@@ -28,16 +28,19 @@ Section Covered.
 Context {F : formats}.
 
 Lemma covers_next k j y x g :
-  covers k y x -> away g x -> (g <=? 4)%nat = true -> 0 <= k <= 100 /\ k + 1 <= j -> covers j (rnd_wide y) x.
+  covers k y x -> away g x -> (g <=? 4)%nat = true -> 0 <= k <= 100 /\ k + 1 <= j ->
+    covers j (rnd_wide y) x.
 Proof.
-  intros C A G%Nat.leb_le [K J]; apply covers_weaken with (2 := J), covers_round; eauto using away_weaken.
+  intros C A G%Nat.leb_le [K J]; apply covers_weaken with (2 := J), covers_round;
+  eauto using away_weaken.
 Qed.
 
 Lemma covers_product k j y x y' x' g h :
   covers k y x -> covers j y' x' -> away g x -> away h x' -> (g + h <=? 4)%nat = true ->
   0 <= k <= 40 /\ 0 <= j <= 40 -> covers (k + j + 1) (rnd_wide (y * y')) (x * x').
 Proof.
-  intros; apply covers_next with (k + j) (g + h)%nat; try apply covers_mul; auto using away_mul; lra.
+  intros; apply covers_next with (k + j) (g + h)%nat; try apply covers_mul; auto using away_mul;
+  lra.
 Qed.
 
 Lemma covers_add3 k a a' b b' c c' g :
@@ -56,7 +59,8 @@ Qed.
 (** [y] covers [x], whose degree is [g]. *)
 Definition tracks k g y x := covers k y x /\ away g x.
 
-Lemma tracks_weaken k g j h y x : tracks k g y x -> k <= j -> (g <=? h)%nat = true -> tracks j h y x.
+Lemma tracks_weaken k g j h y x :
+  tracks k g y x -> k <= j -> (g <=? h)%nat = true -> tracks j h y x.
 Proof. intros [C A] K G%Nat.leb_le; split; eauto using covers_weaken, away_weaken. Qed.
 
 Lemma tracks_float x : is_float x -> tracks 0 1 (Rabs x) (Rabs x).
@@ -75,12 +79,15 @@ Qed.
 
 Lemma tracks_max3 k g a a' b b' c c' :
   tracks k g a' a -> tracks k g b' b -> tracks k g c' c -> tracks k g (max3 a' b' c') (max3 a b c).
-Proof. intros [] [] []; split; [now repeat apply covers_max | unfold max3; now repeat apply Rmax_case]. Qed.
+Proof.
+  intros [] [] []; split; [now repeat apply covers_max | unfold max3; now repeat apply Rmax_case].
+Qed.
 
 Lemma tracks_sqrt k g y x : tracks k (g + g) y x -> (g <=? 4)%nat = true -> 0 <= k <= 100 ->
   tracks (k + 1) g (rnd_wide (sqrt y)) (sqrt x).
 Proof.
-  intros [C A%away_sqrt] G K; split; [|easy]; apply covers_next with k g; auto using covers_sqrt; lra.
+  intros [C A%away_sqrt] G K; split; [|easy]; apply covers_next with k g; auto using covers_sqrt;
+  lra.
 Qed.
 
 Lemma tracks_product k j g h y x y' x' :
@@ -110,7 +117,8 @@ Hypothesis L_floats : forall i, is_float (L i).
 
 Ltac by_ lemma := eapply tracks_weaken; [apply lemma | ..]; auto using tracks_float; try lra.
 
-Lemma abs_dot_tracked row column : tracks 3 2 (abs_dot rnd_wide W L row column) (abs_dot exactly W L row column).
+Lemma abs_dot_tracked row column :
+  tracks 3 2 (abs_dot rnd_wide W L row column) (abs_dot exactly W L row column).
 Proof. by_ (tracks_dot3 0 1). Qed.
 
 Lemma composition_tracked : tracks 5 2 (composition rnd_wide W L) (composition exactly W L).
@@ -124,7 +132,8 @@ Proof.
   split; [|easy]; apply covers_next with 4 2%nat; try easy; try lra.
   apply covers_add; [apply covers_weaken with 3; [easy | lra]|]; apply covers_min.
   - apply covers_weaken with 0; [now apply covers_max | lra].
-  - apply covers_next with 3 2%nat; try easy; try lra; [apply covers_scale; [easy | lra] | now apply away_over_eps].
+  - apply covers_next with 3 2%nat; try easy; try lra;
+    [apply covers_scale; [easy | lra] | now apply away_over_eps].
 Qed.
 
 Theorem linear_step_covered l' l : tracks 0 1 l' l ->
@@ -150,9 +159,11 @@ Theorem translation_step_covered l' l b' b : tracks 0 1 l' l -> tracks 0 2 b' b 
   tracks 0 2 (rnd_wide (translation_step rnd_wide W L l' b' * margin)) (translation_step exactly W L l b).
 Proof.
   intros Tl Tb.
-  assert (Offset : tracks 4 1 (offset rnd_wide L) (offset exactly L)) by (by_ (tracks_sqrt 3 1); by_ (tracks_dot3 0 1)).
+  assert (Offset : tracks 4 1 (offset rnd_wide L) (offset exactly L))
+    by (by_ (tracks_sqrt 3 1); by_ (tracks_dot3 0 1)).
   assert (T : tracks (5 + 2) 2 (translation_step rnd_wide W L l' b') (translation_step exactly W L l b)).
-  { apply tracks_add3; try easy; try lra; [by_ Tb | apply composition_tracked | by_ (tracks_product 0 4 1 1)]. }
+  { apply tracks_add3; try easy; try lra;
+    [by_ Tb | apply composition_tracked | by_ (tracks_product 0 4 1 1)]. }
   split; [apply margin_restores; by_ T | apply T].
 Qed.
 
@@ -161,7 +172,8 @@ Definition link_sum row column :=
   sum3 (W (4 * row)%nat * L column) (W (4 * row + 1)%nat * L (4 + column)%nat)
        (W (4 * row + 2)%nat * L (8 + column)%nat).
 Definition exact_sum (X : matrix) row column :=
-  X (4 * row)%nat * L column + X (4 * row + 1)%nat * L (4 + column)%nat + X (4 * row + 2)%nat * L (8 + column)%nat.
+  X (4 * row)%nat * L column + X (4 * row + 1)%nat * L (4 + column)%nat
+    + X (4 * row + 2)%nat * L (8 + column)%nat.
 
 Lemma max3_row (f : nat -> R) row : (row < 3)%nat -> f row <= max3 (f 0%nat) (f 1%nat) (f 2%nat).
 Proof. destruct row as [|[|[|]]]; intros; try apply max3_ge; lia. Qed.

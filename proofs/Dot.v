@@ -47,11 +47,13 @@ Qed.
 Lemma norm3_triangle a b c p q r : norm3 (a + p) (b + q) (c + r) <= norm3 a b c + norm3 p q r.
 Proof.
   pose proof (norm3_pos a b c); pose proof (norm3_pos p q r); apply le_of_squares; [lra|].
-  pose proof (cauchy3 a b c p q r); pose proof (norm3_square a b c); pose proof (norm3_square p q r).
+  pose proof (cauchy3 a b c p q r); pose proof (norm3_square a b c);
+  pose proof (norm3_square p q r).
   rewrite norm3_square; lra.
 Qed.
 
-Lemma norm3_le a b c p q r : Rabs a <= p -> Rabs b <= q -> Rabs c <= r -> norm3 a b c <= norm3 p q r.
+Lemma norm3_le a b c p q r :
+  Rabs a <= p -> Rabs b <= q -> Rabs c <= r -> norm3 a b c <= norm3 p q r.
 Proof.
   assert (S : forall x y, Rabs x <= y -> x * x <= y * y) by (intros x y H%abs_le; nra).
   intros A%S B%S C%S; apply sqrt_le_1_alt; lra.
@@ -59,7 +61,8 @@ Qed.
 
 Lemma norm3_scale k a b c : 0 <= k -> norm3 (k * a) (k * b) (k * c) = k * norm3 a b c.
 Proof.
-  intros H; unfold norm3; rewrite <- (sqrt_square k H) at 7; rewrite <- sqrt_mult by nra; f_equal; ring.
+  intros H; unfold norm3; rewrite <- (sqrt_square k H) at 7; rewrite <- sqrt_mult by nra; f_equal;
+  ring.
 Qed.
 
 Section Dot.

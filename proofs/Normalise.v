@@ -9,10 +9,12 @@ Context {F : formats}.
 
 Lemma rnd_relative x : tiny <= x -> x * (1 - v) <= rnd x <= x * (1 + v).
 Proof.
-  intros H; pose proof tiny_range; generalize (rnd_normal x); rewrite (Rabs_pos_eq x), abs_le by lra; lra.
+  intros H; pose proof tiny_range; generalize (rnd_normal x);
+  rewrite (Rabs_pos_eq x), abs_le by lra; lra.
 Qed.
 
-Lemma root_covers x s : is_float x -> 0 <= x -> 4 * tiny <= s -> rnd (x * x) <= s -> x <= rnd (sqrt s).
+Lemma root_covers x s :
+  is_float x -> 0 <= x -> 4 * tiny <= s -> rnd (x * x) <= s -> x <= rnd (sqrt s).
 Proof.
   intros Fx Px Large Hs; pose proof tiny_range as Ht; pose proof u_range as Hu.
   pose proof v_range as Hv; pose proof v_u as Huv.
@@ -66,9 +68,12 @@ Proof.
   assert (V1 : 0 <= u * n <= n / 256) by (clear - Hu Pn; nra).
   assert (V2 : 0 <= u * u * n <= u * n / 256) by (clear - Hu V1; nra).
   assert (V3 : 0 <= u * u * u * n <= u * u * n / 256) by (clear - Hu V2; nra).
-  assert (Lo : n * (1 - 2 * u - 19 / 2 * u * u) <= r) by (apply le_of_squares; rewrite <- N in *; lra).
-  assert (Hi : r <= n * (1 + 2 * u + 19 / 2 * u * u)) by (apply le_of_squares; rewrite <- N in *; lra).
-  assert (Tr : tiny <= r) by (apply le_of_squares; [lra|]; assert (tiny * tiny <= tiny) by (clear - Ht; nra); lra).
+  assert (Lo : n * (1 - 2 * u - 19 / 2 * u * u) <= r)
+    by (apply le_of_squares; rewrite <- N in *; lra).
+  assert (Hi : r <= n * (1 + 2 * u + 19 / 2 * u * u))
+    by (apply le_of_squares; rewrite <- N in *; lra).
+  assert (Tr : tiny <= r)
+    by (apply le_of_squares; [lra|]; assert (tiny * tiny <= tiny) by (clear - Ht; nra); lra).
   pose proof (rnd_relative r Tr).
   assert (r * v <= n * (1 + 2 * u + 19 / 2 * u * u) * u) by (apply Rmult_le_compat; lra).
   rewrite abs_le; lra.

@@ -21,7 +21,8 @@ Fixpoint terms (e : expr) : option Z :=
   | Mul a b => if is_operand a && is_operand b then Some 1%Z else None
   | Add a b => both Z.add a b
   | Max a b => both Z.max a b
-  | Wide a => match terms a with Some n => if (Z.abs n <=? 4)%Z then Some n else None | None => None end
+  | Wide a => match terms a with Some n => if (Z.abs n <=? 4)%Z then Some n else None
+    | None => None end
   | _ => None
   end.
 
@@ -29,7 +30,8 @@ Section Operand.
 Context {F : formats} (x : nat -> R).
 
 Lemma entries_largest e :
-  (forall l, In l (entries e) -> eval x l <= eval x e) /\ exists l, In l (entries e) /\ eval x l = eval x e.
+  (forall l, In l (entries e) -> eval x l <= eval x e) /\ exists l, In l (entries e) /\
+    eval x l = eval x e.
 Proof.
   assert (Self : forall e, (forall l, In l [e] -> eval x l <= eval x e) /\
                            exists l, In l [e] /\ eval x l = eval x e).
@@ -65,7 +67,8 @@ Lemma largest_error a b computed meant : 0 <= a ->
   Rabs (eval x computed - eval x meant) <= eps * (a * eval x meant + b).
 Proof.
   intros Pa H.
-  destruct (entries_largest computed) as [C (c & Ic & Ec)], (entries_largest meant) as [M (m & Im & Em)].
+  destruct (entries_largest computed) as [C (c & Ic & Ec)],
+    (entries_largest meant) as [M (m & Im & Em)].
   assert (Pe : 0 <= eps * a) by (rewrite eps_u; pose proof u_range; nra); apply abs_le; split.
   - clear Ic M; induction H as [|c' m' ? ? E%abs_le]; [easy|]; destruct Im as [->|Im].
     + specialize (C c' (in_eq _ _)); rewrite <- Em; lra.
@@ -77,7 +80,8 @@ Qed.
 
 Hypothesis finite : forall i, is_float (x i) /\ Rabs (x i) < huge.
 
-Lemma huge_squared : huge * huge = bpow radix2 (2 * (emax + 1)) /\ 0 < huge /\ 8 * (huge * huge) <= wide_huge.
+Lemma huge_squared :
+  huge * huge = bpow radix2 (2 * (emax + 1)) /\ 0 < huge /\ 8 * (huge * huge) <= wide_huge.
 Proof.
   unfold huge, wide_huge; change 8 with (bpow radix2 3); rewrite <- !bpow_plus.
   repeat split; [f_equal | apply bpow_gt_0 | apply bpow_le]; by_format.
@@ -88,7 +92,8 @@ Proof.
   induction e; try easy; simpl; [split; [easy | apply finite] | now rewrite Rabs_Rabsolu].
 Qed.
 
-Lemma terms_sound e : forall n, terms e = Some n -> defined x e /\ Rabs (eval x e) <= IZR n * (huge * huge).
+Lemma terms_sound e :
+  forall n, terms e = Some n -> defined x e /\ Rabs (eval x e) <= IZR n * (huge * huge).
 Proof.
   destruct huge_squared as (Power & Positive & Room); assert (0 < huge * huge) by nra.
   induction e; try easy; simpl; intros n.
@@ -106,11 +111,13 @@ Proof.
     apply Rmult_le_compat; try apply Rabs_pos; lra.
   - destruct (terms e1) as [p|], (terms e2) as [q|]; try easy; intros [= <-].
     destruct (IHe1 p eq_refl), (IHe2 q eq_refl); split; [easy|].
-    pose proof (IZR_le _ _ (Z.le_max_l p q)); pose proof (IZR_le _ _ (Z.le_max_r p q)); apply Rmax_case; nra.
+    pose proof (IZR_le _ _ (Z.le_max_l p q)); pose proof (IZR_le _ _ (Z.le_max_r p q));
+    apply Rmax_case; nra.
 Qed.
 End Operand.
 
 Theorem range_sound n e : terms e = Some n -> range_bound (n # 1) e.
 Proof.
-  intros H F x Finite; replace (Q2R (n # 1)) with (IZR n) by (rationals; lra); now apply terms_sound.
+  intros H F x Finite; replace (Q2R (n # 1)) with (IZR n) by (rationals; lra);
+  now apply terms_sound.
 Qed.

@@ -171,14 +171,17 @@ Proof.
 Qed.
 
 Lemma wide_multiple n : exists m, rnd_wide (IZR n * (step * step)) = IZR m * (step * step).
-Proof. unfold step; rewrite <- bpow_plus; apply round_repr_same_exp; auto with typeclass_instances. Qed.
+Proof.
+  unfold step; rewrite <- bpow_plus; apply round_repr_same_exp; auto with typeclass_instances.
+Qed.
 
 (** A product of four subnormals is still a normal wide number. *)
 Lemma wide_normal x : step ^ 4 / 2 <= Rabs x -> Rabs (rnd_wide x - x) <= wide_u * Rabs x.
 Proof.
   intros H; eapply Rle_trans; [apply relative_error_N_FLT; [by_format|]|].
   - apply Rle_trans with (2 := H); unfold step, Rdiv; simpl pow.
-    change (/ 2) with (bpow radix2 (-1)); rewrite Rmult_1_r, <- !bpow_plus; apply bpow_le; by_format.
+    change (/ 2) with (bpow radix2 (-1)); rewrite Rmult_1_r, <- !bpow_plus; apply bpow_le;
+    by_format.
   - apply Rmult_le_compat_r; [apply Rabs_pos|]; change (/ 2) with (bpow radix2 (-1)).
     rewrite <- bpow_plus; apply (bpow_le radix2 _ (-53)); by_format.
 Qed.

@@ -12,7 +12,8 @@ Definition dot3 a p b q c s := add3 (r (a * p)) (r (b * q)) (r (c * s)).
 Definition max3 a b c := Rmax (Rmax a b) c.
 
 Variable L : matrix.
-Definition gram i j := dot3 (L i) (L j) (L (4 + i)%nat) (L (4 + j)%nat) (L (8 + i)%nat) (L (8 + j)%nat).
+Definition gram i j :=
+  dot3 (L i) (L j) (L (4 + i)%nat) (L (4 + j)%nat) (L (8 + i)%nat) (L (8 + j)%nat).
 Definition stretch_squared :=
   let row a b c := add3 (Rabs a) (Rabs b) (Rabs c) in
   max3 (row (gram 0 0) (gram 0 1) (gram 0 2))
@@ -31,13 +32,15 @@ Proof. pose proof (square_pos (x - y)); pose proof (square_pos (x + y)); split_R
 
 Lemma stretch_squared_pos L : 0 <= stretch_squared exactly L.
 Proof.
-  eapply Rle_trans; [|apply max3_ge]; unfold add3, exactly; repeat apply Rplus_le_le_0_compat; apply Rabs_pos.
+  eapply Rle_trans; [|apply max3_ge]; unfold add3, exactly; repeat apply Rplus_le_le_0_compat;
+  apply Rabs_pos.
 Qed.
 
 (** Gershgorin's bound, for L times a column. *)
 Lemma column_stretch (L : matrix) x y z :
   norm3 (L 0%nat * x + L 1%nat * y + L 2%nat * z) (L 4%nat * x + L 5%nat * y + L 6%nat * z)
-        (L 8%nat * x + L 9%nat * y + L 10%nat * z) <= sqrt (stretch_squared exactly L) * norm3 x y z.
+        (L 8%nat * x + L 9%nat * y + L 10%nat * z)
+          <= sqrt (stretch_squared exactly L) * norm3 x y z.
 Proof.
   unfold norm3; rewrite <- sqrt_mult by (apply stretch_squared_pos || nra); apply sqrt_le_1_alt.
   unfold stretch_squared; cbv zeta; set (g := gram exactly L).
@@ -58,7 +61,8 @@ Qed.
 (** The same bound for a row times L, by duality. *)
 Theorem row_stretch (L : matrix) a b c :
   norm3 (a * L 0%nat + b * L 4%nat + c * L 8%nat) (a * L 1%nat + b * L 5%nat + c * L 9%nat)
-        (a * L 2%nat + b * L 6%nat + c * L 10%nat) <= norm3 a b c * sqrt (stretch_squared exactly L).
+        (a * L 2%nat + b * L 6%nat + c * L 10%nat)
+          <= norm3 a b c * sqrt (stretch_squared exactly L).
 Proof.
   match goal with |- norm3 ?p ?q ?r <= _ => set (x := p); set (y := q); set (z := r) end.
   pose proof (norm3_pos a b c) as Pa; pose proof (norm3_pos x y z) as Px.
@@ -75,7 +79,9 @@ Context {F : formats}.
 Definition grained x := exists n, x = IZR n * (step * step).
 
 Lemma grained_mul a b : is_float a -> is_float b -> grained (a * b).
-Proof. intros [n ->]%float_multiple [m ->]%float_multiple; exists (n * m)%Z; rewrite mult_IZR; ring. Qed.
+Proof.
+  intros [n ->]%float_multiple [m ->]%float_multiple; exists (n * m)%Z; rewrite mult_IZR; ring.
+Qed.
 
 Lemma grained_add a b : grained a -> grained b -> grained (a + b).
 Proof. intros [n ->] [m ->]; exists (n + m)%Z; rewrite plus_IZR; ring. Qed.
@@ -93,7 +99,8 @@ Proof.
   assert (1 <= IZR (Z.abs n)) by (apply IZR_le; lia); nra.
 Qed.
 
-Lemma grained_round a : grained a -> grained (rnd_wide a) /\ Rabs (rnd_wide a - a) <= wide_u * Rabs a.
+Lemma grained_round a :
+  grained a -> grained (rnd_wide a) /\ Rabs (rnd_wide a - a) <= wide_u * Rabs a.
 Proof.
   intros G; split; [destruct G as [n ->]; apply wide_multiple|].
   destruct (away_weaken _ 4 _ (grained_away a G)) as [Z|A]; [lia| |].
@@ -110,7 +117,8 @@ Proof.
   pose proof (Rabs_triang a b); pose proof (Rabs_triang (rnd_wide (a + b)) c).
   pose proof (Rabs_triang_inv (rnd_wide (a + b)) (a + b)).
   pose proof (Rabs_pos a); pose proof (Rabs_pos b); pose proof (Rabs_pos c).
-  unfold add3, wide_u in *; apply abs_le; apply abs_le in E'; pose proof (proj1 (abs_le _ _) E); lra.
+  unfold add3, wide_u in *; apply abs_le; apply abs_le in E'; pose proof (proj1 (abs_le _ _) E);
+  lra.
 Qed.
 
 Variable L : matrix.
@@ -126,10 +134,12 @@ Proof.
     - (wide_u * s) <= rnd_wide p - p <= wide_u * s).
   { intros k l p s; destruct (grained_round p) as [G E]; [now apply grained_mul|].
     assert (Rabs p <= s).
-    { pose proof (square_pos (L k - L l)); pose proof (square_pos (L k + L l)); apply abs_le; unfold p, s; lra. }
+    { pose proof (square_pos (L k - L l)); pose proof (square_pos (L k + L l)); apply abs_le;
+      unfold p, s; lra. }
     pose proof (abs_bounds p); split; [easy|]; apply abs_le in E; rewrite (abs_le (rnd_wide p)).
     unfold wide_u in *; lra. }
-  cbv zeta in P; destruct (P i j) as [A A'], (P (4 + i) (4 + j))%nat as [B B'], (P (8 + i) (8 + j))%nat as [C C'].
+  cbv zeta in P; destruct (P i j) as [A A'], (P (4 + i) (4 + j))%nat as [B B'],
+    (P (8 + i) (8 + j))%nat as [C C'].
   destruct (add3_wide _ _ _ A B C) as [G E%abs_le]; split; [easy|]; clear P.
   eapply Rle_trans; [apply Rabs_triang_inv|].
   pose proof (Rle_abs (gram exactly L i i)); pose proof (Rle_abs (gram exactly L j j)).
@@ -149,18 +159,22 @@ Proof.
     (1 - 3 * wide_u) * (Rabs a + Rabs b + Rabs c) <= add3 rnd_wide (Rabs a) (Rabs b) (Rabs c)).
   { intros a b c A%grained_abs B%grained_abs C%grained_abs.
     destruct (add3_wide _ _ _ A B C) as [_ E%abs_le]; rewrite !Rabs_Rabsolu in E.
-    pose proof (Rabs_pos a); pose proof (Rabs_pos b); pose proof (Rabs_pos c); unfold wide_u in *; lra. }
+    pose proof (Rabs_pos a); pose proof (Rabs_pos b); pose proof (Rabs_pos c); unfold wide_u in *;
+    lra. }
   destruct (gram_wide 0 0) as [G00 ?], (gram_wide 0 1) as [G01 ?], (gram_wide 0 2) as [G02 ?],
            (gram_wide 1 1) as [G11 ?], (gram_wide 1 2) as [G12 ?], (gram_wide 2 2) as [G22 ?].
-  pose proof (Row _ _ _ G00 G01 G02); pose proof (Row _ _ _ G01 G11 G12); pose proof (Row _ _ _ G02 G12 G22).
+  pose proof (Row _ _ _ G00 G01 G02); pose proof (Row _ _ _ G01 G11 G12);
+  pose proof (Row _ _ _ G02 G12 G22).
   clear Row G00 G01 G02 G11 G12 G22; unfold covers, stretch_squared; cbv zeta.
   set (g := gram exactly L) in *; set (h := gram rnd_wide L) in *; clearbody g h.
   match goal with |- 0 <= max3 ?a ?b ?c /\ 0 <= max3 ?p ?q ?r /\ _ =>
     pose proof (max3_ge a b c); pose proof (max3_ge p q r);
-    assert (max3 a b c = a \/ max3 a b c = b \/ max3 a b c = c) by (unfold max3; repeat apply Rmax_case; tauto);
+    assert (max3 a b c = a \/ max3 a b c = b \/ max3 a b c = c)
+      by (unfold max3; repeat apply Rmax_case; tauto);
     set (exact := max3 a b c) in *; set (computed := max3 p q r) in *; clearbody exact computed end.
   repeat match goal with
-  | _ : context [Rabs ?x] |- _ => pose proof (Rabs_pos x); let a := fresh in set (a := Rabs x) in *; clearbody a
+  | _ : context [Rabs ?x] |- _ => pose proof (Rabs_pos x); let a := fresh in set (a := Rabs x) in *;
+  clearbody a
   end.
   unfold add3, exactly, wide_u in *; lra.
 Qed.

@@ -42,7 +42,8 @@ Lemma sum_output ulps underflow e meaning b :
   ideal x e = meaning -> size x e <= b ->
   Rabs (eval x e - meaning) <= eps * (constant ulps * b + constant underflow * tiny).
 Proof.
-  intros C [K0%Qle_bool_R K1%Qle_bool_R]%andb_prop <- S; apply Rle_trans with (1 := check_sound x floats _ _ _ C).
+  intros C [K0%Qle_bool_R K1%Qle_bool_R]%andb_prop <- S;
+  apply Rle_trans with (1 := check_sound x floats _ _ _ C).
   pose proof u_range; pose proof eps_u; assert (0 <= constant ulps) by (unfold constant; nra).
   apply Rmult_le_compat_l; nra.
 Qed.
@@ -63,7 +64,8 @@ Qed.
 Lemma link_output (W L : matrix) row ulps c m b :
   (forall i, is_float (W i)) -> (forall i, is_float (L i)) -> (row < 3)%nat ->
   3 + / 100000000000000 <= Q2R (fst ulps) /\ 1 <= Q2R (snd ulps) ->
-  c = rnd (link_sum W L row 3 + W (4 * row + 3)%nat) -> m = exact_sum L W row 3 + W (4 * row + 3)%nat ->
+  c = rnd (link_sum W L row 3 + W (4 * row + 3)%nat) ->
+    m = exact_sum L W row 3 + W (4 * row + 3)%nat ->
   b = composition rnd_wide W L ->
   Rabs (c - m) <= eps * (constant ulps * b + constant (0, 0)%Q * tiny).
 Proof.
@@ -138,7 +140,8 @@ Ltac sums_by_norms :=
     | |- context [Rabs (x i) * Rabs ?p] => p
     | |- context [Rabs ?p * Rabs (x i)] => p
     end in
-  let p := partner 0%nat in let q := partner 1%nat in let r := partner 2%nat in let s := partner 3%nat in
+  let p := partner 0%nat in let q := partner 1%nat in let r := partner 2%nat in let s :=
+    partner 3%nat in
   let cauchy := (eapply Rle_trans;
     [|apply (cauchy4_abs (x 0%nat) (x 1%nat) (x 2%nat) (x 3%nat) p q r s); ring]) in
   first [cauchy | rewrite (Rmult_comm (sqrt _)); cauchy]; rewrite !Rabs_mult; lra.

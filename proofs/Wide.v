@@ -55,7 +55,9 @@ Lemma inverse_eps : 1 <= / eps.
 Proof. pose proof u_range; rewrite <- Rinv_1; apply Rinv_le_contravar; rewrite ?eps_u; lra. Qed.
 
 Lemma away_over_eps g x : away g x -> away g (x / eps).
-Proof. pose proof inverse_eps; pose proof (step_power g); intros [->|A]; [left; lra | right; nra]. Qed.
+Proof.
+  pose proof inverse_eps; pose proof (step_power g); intros [->|A]; [left; lra | right; nra].
+Qed.
 
 Lemma away_half g x : away g x -> away (S g) (x * / 2).
 Proof.
@@ -94,7 +96,8 @@ Lemma covers_scale k y x c : covers k y x -> 0 <= c -> covers k (y * c) (x * c).
 Proof. unfold covers; intros; repeat split; nra. Qed.
 
 Lemma covers_mul k j y x y' x' :
-  covers k y x -> covers j y' x' -> 0 <= k <= 100 -> 0 <= j <= 100 -> covers (k + j) (y * y') (x * x').
+  covers k y x -> covers j y' x' -> 0 <= k <= 100 -> 0 <= j <= 100 ->
+    covers (k + j) (y * y') (x * x').
 Proof.
   unfold covers, wide_u; intros (A & B & C) (A' & B' & C') K J; repeat split; try positive.
   eapply Rle_trans; [|apply Rmult_le_compat with (3 := C) (4 := C'); positive].
@@ -110,7 +113,8 @@ Proof.
   assert (0 <= r * r * k) by (apply Rmult_le_pos; lra); lra.
 Qed.
 
-Lemma covers_round k y x : covers k y x -> away 4 x -> 0 <= k <= 100 -> covers (k + 1) (rnd_wide y) x.
+Lemma covers_round k y x :
+  covers k y x -> away 4 x -> 0 <= k <= 100 -> covers (k + 1) (rnd_wide y) x.
 Proof.
   intros (A & B & C) W K; assert (P : 0 <= rnd_wide y) by (rewrite <- wide_0; now apply wide_le).
   repeat split; try easy; destruct W as [->|W]; [lra|].

@@ -25,7 +25,9 @@ std::size_t weight(const Polynomial& p) {
 }
 
 void add_term(Polynomial& p, const Monomial& monomial, const Rational& coefficient) {
-  if ((p[monomial] += coefficient) == 0) {
+  Rational& sum = p[monomial];
+  sum += coefficient;
+  if (sum == 0) {
     p.erase(monomial);
   }
 }
