@@ -1,9 +1,13 @@
 #include <random>
 
 #include "support/harness.hpp"
+#include "ulpgauge/catalog/columns.hpp"
+#include "ulpgauge/io/files.hpp"
 #include "ulpgauge/kernels/dynamics/quaternion.hpp"
 #include "ulpgauge/kernels/transforms/chain_base.hpp"
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/tape/expression.hpp"
 
 using namespace ulpgauge;
 
@@ -137,6 +141,47 @@ BOOST_AUTO_TEST_CASE(it_holds_on_a_lever_that_breaks_the_original) {
     worst = std::max(worst, walk.error_in_original_ulps());
   }
   BOOST_TEST(worst > 4);
+}
+
+BOOST_AUTO_TEST_CASE(it_lies_just_above_the_exact_carries_of_the_manual) {
+  const std::string manual = read_file(testing::source_path("docs/chain-base.md"), 100'000);
+  const auto carry = [&](const std::string& name, const std::string& quotes) {
+    const std::string opening = "carry." + name + " = " + quotes;
+    const std::size_t start = manual.find(opening) + opening.size();
+    return manual.substr(start, manual.find(quotes, start) - start);
+  };
+  Links links;
+  const auto parent = links.sheared<float>(-2, 2);
+  const auto local = links.sheared<float>(-2, 2);
+  const ChainBase<double> before{3, 5};
+
+  TapeBuilder builder;
+  const auto tensor = [&](Shape shape, const auto& values) {
+    Tensor result{shape, {}};
+    for (const double value : values) {
+      result.nodes.push_back(builder.constant(value, Rounding::exact));
+    }
+    return result;
+  };
+  Scope scope;
+  scope.values = {
+      {"parent", tensor({4, 4}, flatten(parent))},
+      {"local", tensor({4, 4}, flatten(local))},
+      {"parent.l", tensor({}, std::array{before.linear})},
+      {"parent.b", tensor({}, std::array{before.translation})},
+      {"translation_composition", tensor({}, std::array{translation_composition(parent, local)})}};
+  const Tape tape = builder.finish(
+      std::array{compile_expression(carry("l", R"(""")"), scope, builder).nodes.at(0),
+                 compile_expression(carry("b", R"(")"), scope, builder).nodes.at(0)});
+  IntervalMachine machine(tape, Format::binary32());
+  machine.load({});
+  machine.enclose();
+
+  const ChainBase<double> after = extend_chain(before, parent, local);
+  for (const double ratio : {after.linear / static_cast<double>(machine.outputs()[0]),
+                             after.translation / static_cast<double>(machine.outputs()[1])}) {
+    BOOST_TEST((ratio > 1 && ratio < 1 + 0x1p-45), ratio);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_stretch_of_a_rotation_times_a_scale_is_the_largest_scale) {
