@@ -1,1 +1,38 @@
-# Google Benchmark programs.
+# `meson compile -C build ratios` builds the benchmarks and prints the table of docs/performance.md.
+benchmark_dep = dependency('benchmark', required: false, include_type: 'system')
+if not benchmark_dep.found()
+  subdir_done()
+endif
+
+bench_sources = files('main.cpp', 'ratio_table.cpp', 'workloads.cpp')
+bench_sources += files(run_command('sh', '-c', 'ls *_bench.cpp', check: true).stdout().split())
+bench_dependencies = [ulpgauge_dep, benchmark_dep]
+
+arb = cpp.find_library('flint-arb', has_headers: 'arb.h', required: false)
+flint = cpp.find_library('flint', required: false)
+if arb.found() and flint.found()
+  bench_sources += files('peers/arb.cpp')
+  bench_dependencies += [arb, flint]
+endif
+mpfi = cpp.find_library('mpfi', has_headers: 'mpfi.h', required: false)
+if mpfi.found()
+  bench_sources += files('peers/mpfi.cpp')
+  bench_dependencies += mpfi
+endif
+
+bench = executable(
+  'ulpgauge-bench',
+  bench_sources,
+  dependencies: bench_dependencies,
+  build_by_default: false,
+)
+run_target(
+  'ratios',
+  command: [
+    bench,
+    '--benchmark_filter=^table/',
+    '--benchmark_min_time=0.05',
+    '--benchmark_repetitions=5',
+    '--benchmark_enable_random_interleaving',
+  ],
+)
