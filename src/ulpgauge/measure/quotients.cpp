@@ -24,7 +24,8 @@ template <bool Absolute> HWY_INLINE Ends ends_of(const BallLanes& x, std::size_t
     middle = middle + load(x.low + lane);
   }
   middle = Absolute ? hn::Abs(middle) : middle;
-  const Reals radius = hn::Abs(load(x.spread + lane)) * all(x.radius_factor);
+  const Reals radius =
+      load(x.spread + lane) * all(x.radius_factor); // Only a point has a signed spread.
   // The factor makes up for rounding the middle, which a subtraction could magnify.
   return {hn::MulSub(middle, all(1 - 0x1p-51), radius), middle + radius};
 }
@@ -56,18 +57,21 @@ HWY_INLINE Ends divide(const Ends& deviation, const Ends& unit, const Quotients&
           hn::IfThenZeroElse(is_zero(deviation.hi), hi) * all(quotients.scale * (1 + slack))};
 }
 
-HWY_INLINE Reals faults_of(const Reals& deviation, const Ends& unit) {
-  return nan_unless(unit.lo >= all(0), taint(deviation + unit.hi));
+HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
+  return nan_unless(least_unit >= all(0), taint(upper_ends));
 }
 
 /// The term with the largest upper bound so far.
 struct Leader {
   Ends deviation;
   Ends unit;
-  Reals faults;
+  /// Over all the terms, so as to notice a void one or a negative unit.
+  Reals total;
+  Reals least_unit;
 
   HWY_INLINE void challenge(const Ends& other_deviation, const Ends& other_unit) {
-    faults = faults + faults_of(other_deviation.hi, other_unit);
+    total = total + (other_deviation.hi + other_unit.hi);
+    least_unit = hn::Min(least_unit, other_unit.lo);
     const Mask wins = other_deviation.hi * unit.lo > deviation.hi * other_unit.lo;
     deviation = {hn::IfThenElse(wins, other_deviation.lo, deviation.lo),
                  hn::IfThenElse(wins, other_deviation.hi, deviation.hi)};
@@ -94,7 +98,7 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
       const Ends deviation = ends_of<true>(machine.balls(term.deviation), lane);
       const Ends unit = ends_of<false>(machine.balls(term.unit), lane);
       const Ends quotient = divide(deviation, unit, quotients);
-      fault = fault + faults_of(hn::IfThenElseZero(is_finite, deviation.hi), unit);
+      fault = fault + faults_of(hn::IfThenElseZero(is_finite, deviation.hi) + unit.hi, unit.lo);
       error = {hn::Max(error.lo, hn::IfThenElse(is_finite, quotient.lo, infinity)),
                hn::Max(error.hi, hn::IfThenElse(is_finite, quotient.hi, infinity))};
     }
@@ -111,7 +115,7 @@ void bound_leader(const Quotients& quotients, const LaneMachine& machine, LaneBo
     std::array<Leader, together> leaders;
 #pragma GCC unroll 4
     for (Leader& leader : leaders) {
-      leader = {{all(0), all(0)}, {all(1), all(1)}, all(0)};
+      leader = {{all(0), all(0)}, {all(1), all(1)}, all(0), all(0)};
     }
     for (const Quotients::Term& term : quotients.terms) {
       const BallLanes deviation = machine.balls(term.deviation);
@@ -126,7 +130,8 @@ void bound_leader(const Quotients& quotients, const LaneMachine& machine, LaneBo
     for (std::size_t k = 0; k < together; ++k) {
       const std::size_t lane = first + k * width;
       const Ends error = divide(leaders[k].deviation, leaders[k].unit, quotients);
-      store(error.lo + (leaders[k].faults + load(&faults[lane])), &bounds.lo[lane]);
+      const Reals fault = faults_of(leaders[k].total, leaders[k].least_unit);
+      store(error.lo + (fault + load(&faults[lane])), &bounds.lo[lane]);
       store(error.hi, &bounds.hi[lane]);
     }
   }

@@ -49,6 +49,7 @@ HWY_INLINE Words widening_product(Words x, std::uint32_t factor) {
 void philox(std::uint64_t seed, std::uint64_t first, std::uint64_t counter, Bits& bits) {
   const Words low_half = hn::Set(words, 0xffffffffU);
   const Words offsets = hn::Iota(words, 0);
+#pragma GCC unroll 2
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     Words x0 = hn::Add(offsets, hn::Set(words, first + lane));
     Words x1 = hn::ShiftRight<32>(x0);
@@ -92,14 +93,18 @@ HWY_INLINE Reals power_of_two(Reals exponent) {
 }
 
 /// Fills a column with `law(lane)`, kept in the range and rounded to the coordinate's format.
-template <class Law> HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Law law) {
+template <bool MayStray = true, class Law>
+HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Law law) {
   const Reals lo = hn::Set(reals, coordinate.range.lo);
   const Reals hi = hn::Set(reals, coordinate.range.hi);
   const bool binary32 = coordinate.binary32;
+#pragma GCC unroll 4
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     Reals x = law(lane);
-    x = hn::IfThenElse(hn::Gt(x, lo), x, lo);
-    x = hn::IfThenElse(hn::Lt(x, hi), x, hi);
+    if constexpr (MayStray) {
+      x = hn::IfThenElse(hn::Gt(x, lo), x, lo);
+      x = hn::IfThenElse(hn::Lt(x, hi), x, hi);
+    }
     if (binary32) {
       x = hn::PromoteTo(reals, hn::DemoteTo(hn::Rebind<float, decltype(reals)>(), x));
     }
@@ -122,8 +127,10 @@ HWY_INLINE Words load(const WordLanes& bits, std::size_t lane) {
 void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& column) {
   const auto [lo, hi] = coordinate.range;
   // Halves, since hi - lo may overflow.
-  const Reals centre = hn::Set(reals, lo / 2 + hi / 2);
-  const Reals reach = hn::Set(reals, hi / 2 - lo / 2);
+  const double middle = lo / 2 + hi / 2;
+  const double half = hi / 2 - lo / 2;
+  const Reals centre = hn::Set(reals, middle);
+  const Reals reach = hn::Set(reals, half);
   const auto place = [&](Words bits) HWY_ATTR {
     return hn::Add(centre, hn::Mul(reach, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
   };
@@ -133,13 +140,19 @@ void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& colum
       const Reals rest = tail(own, load(share.neighbour, lane));
       return hn::Add(place(own), hn::Mul(reach, hn::Add(rest, rest)));
     });
-  } else if (share.second_half) {
-    fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
-      return place(hn::RotateRight<32>(load(share.own, lane)));
-    });
+    return;
+  }
+  const auto first_half = [&](std::size_t lane) HWY_ATTR { return place(load(share.own, lane)); };
+  const auto second_half = [&](std::size_t lane) HWY_ATTR {
+    return place(hn::RotateRight<32>(load(share.own, lane)));
+  };
+  // Rounding is monotone, so if both ends come out right then nothing strays.
+  if (lo < hi && middle - half == lo && middle + half == hi) {
+    share.second_half ? fill<false>(coordinate, column, second_half)
+                      : fill<false>(coordinate, column, first_half);
   } else {
-    fill(coordinate, column,
-         [&](std::size_t lane) HWY_ATTR { return place(load(share.own, lane)); });
+    share.second_half ? fill(coordinate, column, second_half)
+                      : fill(coordinate, column, first_half);
   }
 }
 

@@ -90,6 +90,19 @@ HWY_INLINE Ball divide(const Ball& a, const Ball& b) {
   return {quotient.high, quotient.low, nan_unless(least > blur(b), raised(radius))};
 }
 
+/// Quicker than `divide`, but only if nothing underflows. With q = RN(1 / b.high) and m the
+/// midpoint, 1 / m = q / (1 - e) for an |e| <= 2 u. Taking q (1 + e) for that costs 4 u^2 |q|, and
+/// the roundings 5 u^2 |q|. Within a radius r <= |m| / 4, 1 / y moves by at most 4 r / (3 m^2).
+HWY_INLINE Ball reciprocal(const Ball& b) {
+  const Reals q = all(1) / b.high;
+  const TwoWords nearly_one = two_product(q, b.high);
+  const Reals correction = q * hn::NegMulAdd(q, b.low, (all(1) - nearly_one.high) - nearly_one.low);
+  const Reals relative = b.radius * hn::Abs(q);
+  const Reals radius = hn::Abs(q) * hn::MulAdd(relative, all(1.5), all(0x1p-102));
+  const Reals high = q + correction;
+  return {high, correction - (high - q), nan_unless(relative < all(0.25), radius)};
+}
+
 /// sqrt(x) = s + r / (sqrt(x) + s), where r = x - s^2. Void unless x is zero, or at least about
 /// half of a.high, which makes that denominator at least 1.7 s.
 HWY_INLINE Ball square_root(const Ball& a) {

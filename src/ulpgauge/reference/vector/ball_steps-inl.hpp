@@ -128,7 +128,9 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::add: return binary([](In a, In b) HWY_ATTR { return add(a, b); });
   case Op::sub: return binary([](In a, In b) HWY_ATTR { return subtract(a, b); });
   case Op::mul: return binary([](In a, In b) HWY_ATTR { return multiply(a, b); });
-  case Op::div: return binary([](In a, In b) HWY_ATTR { return divide(a, b); });
+  case Op::div:
+    return step.is_reciprocal ? unary([](In a) HWY_ATTR { return reciprocal(a); })
+                              : binary([](In a, In b) HWY_ATTR { return divide(a, b); });
   case Op::min: return binary([](In a, In b) HWY_ATTR { return by_sign(subtract(b, a), a, b); });
   case Op::max: return binary([](In a, In b) HWY_ATTR { return by_sign(subtract(a, b), a, b); });
   case Op::less: return compare(1, 0);

@@ -19,7 +19,7 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
   if (step.kind == Plan::Kind::rounded) {
     const RoundedStep& rounded = plan.rounded_steps[step.index];
     planes.assign(rounded.operands.begin(), rounded.operands.end());
-    planes.push_back(rounded.result);
+    planes.insert(planes.end(), {rounded.factors[0], rounded.factors[1], rounded.result});
   } else if (step.kind == Plan::Kind::ball) {
     std::ranges::for_each(plan.ball_steps[step.index].operands, add);
     add(plan.ball_steps[step.index].result);

@@ -44,7 +44,7 @@ public:
   void add_all(bool exact) {
     for (Node node = 0; node < nodes_.size(); ++node) {
       if (nodes_[node].readers != 0 && is_exact(node) == exact) {
-        exact ? add_exact(node) : rounded_.add(node);
+        exact ? add_exact(node) : rounded_.add(node, nodes_[node].readers == 1);
       }
     }
   }
@@ -122,8 +122,18 @@ private:
       std::array<Value, 3> operands;
       std::ranges::transform(operands_of(instruction), operands.begin(),
                              [&](Node operand) { return value_of(operand); });
-      state.value = append_ball(instruction.op, operands, state);
+      const bool is_plain_root = instruction.op == Op::sqrt && !state.is_ball && !state.fine &&
+                                 is_own_magnitude(operands[0]);
+      state.value = is_plain_root ? root_of_magnitude(operands[0])
+                                  : append_ball(instruction.op, operands, state);
     }
+  }
+
+  /// |sqrt(1 + d) - 1| <= |d| for |d| <= 1, and the root is rounded once.
+  Value root_of_magnitude(Value value) {
+    value.high = value.spread = rounded_.apply(Op::sqrt, value.high);
+    value.beta = value.beta < 1 ? (value.beta + unit_roundoff) * (1 + 0x1p-48) : std::nan("");
+    return value;
   }
 
   void add_constant(const Instruction& instruction, State& state) {
@@ -200,8 +210,8 @@ private:
   Value reciprocal_of(Node node) {
     State& state = nodes_[node];
     if (!state.reciprocal) {
-      const Value one = Value::point(append_constant(*plan_, 1));
-      state.reciprocal = append_ball(Op::div, {one, value_of(node)}, state);
+      state.reciprocal = append_ball(Op::div, {value_of(node)}, state);
+      plan_->ball_steps.back().is_reciprocal = true;
     }
     return *state.reciprocal;
   }
@@ -223,7 +233,7 @@ private:
     if (operand.absolute) {
       const auto [entry, is_new] = absolute_values_.try_emplace(operand.value.high);
       if (is_new) {
-        entry->second = rounded_.absolute_value(operand.value.high);
+        entry->second = rounded_.apply(Op::abs, operand.value.high);
       }
       operand = {Value::point(entry->second)};
     }

@@ -51,6 +51,9 @@ struct RoundedStep {
   bool in_floats = false;
   Plane result = zeros;
   std::array<Plane, 3> operands{};
+  /// If not `zeros`, what the operands of a sum or a difference are first multiplied by, with a
+  /// rounding of its own. That saves a trip through memory.
+  std::array<Plane, 2> factors{};
 };
 
 /// An exact operation in ball arithmetic, on values of any form.
@@ -58,6 +61,8 @@ struct BallStep {
   Op op = Op::convert;
   Value result;
   std::array<Value, 3> operands;
+  /// Whether this is the quotient of 1 and the first operand, and gives an estimate.
+  bool is_reciprocal = false;
 };
 
 /// A sum of products of points and estimates, which gives an estimate.

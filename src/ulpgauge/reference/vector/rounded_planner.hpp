@@ -16,19 +16,23 @@ public:
   RoundedPlanner(const Tape& tape, Plan& plan);
 
   /// Its operands must have been added.
-  void add(Node node);
+  void add(Node node, bool has_one_reader);
   Plane in_doubles(Node node) { return held_as(node, false); }
-  /// Of a plane of doubles.
-  Plane absolute_value(Plane plane) { return append({Op::abs, Rounding::subject}, false, {plane}); }
+  /// A unary operation on a plane of doubles.
+  Plane apply(Op op, Plane plane) { return append({op, Rounding::subject}, false, {plane}); }
 
 private:
   Plane held_as(Node node, bool floats);
   Plane append(const Instruction& instruction, bool floats, const std::array<Plane, 3>& operands);
+  Plane append_operation(const Instruction& instruction);
   Plane constant(const Instruction& instruction);
+  [[nodiscard]] bool in_floats(const Instruction& instruction) const;
+  [[nodiscard]] bool is_put_off(Node node) const { return !planes_[node][0] && !planes_[node][1]; }
 
   const Tape* tape_;
   Plan* plan_;
-  /// For each node, its plane of doubles and its plane of floats.
+  /// For each node, its plane of doubles and its plane of floats. A product with one reader has
+  /// neither until that reader comes, which may do the multiplying itself.
   std::vector<std::array<std::optional<Plane>, 2>> planes_;
 };
 

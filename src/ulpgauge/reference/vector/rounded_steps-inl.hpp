@@ -60,6 +60,37 @@ private:
   const T* c_;
 };
 
+/// A sum or a difference, either side of which may be a product.
+template <class T, bool Subtracts, bool LeftIsProduct, bool RightIsProduct>
+HWY_INLINE void add_products(const RoundedStep& step, double* const* planes) {
+  constexpr hn::ScalableTag<T> tag;
+  const auto plane = [&](Plane index) { return reinterpret_cast<T*>(planes[index]); };
+  const T* const a = plane(step.operands[0]);
+  const T* const b = plane(step.factors[0]);
+  const T* const c = plane(step.operands[1]);
+  const T* const d = plane(step.factors[1]);
+  T* const result = plane(step.result);
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
+    auto left = hn::Load(tag, a + lane);
+    auto right = hn::Load(tag, c + lane);
+    left = LeftIsProduct ? left * hn::Load(tag, b + lane) : left;
+    right = RightIsProduct ? right * hn::Load(tag, d + lane) : right;
+    hn::Store(Subtracts ? left - right : left + right, tag, result + lane);
+  }
+}
+
+template <class T, bool Subtracts>
+HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
+  if (step.factors[0] == zeros) {
+    step.factors[1] == zeros ? add_products<T, Subtracts, false, false>(step, planes)
+                             : add_products<T, Subtracts, false, true>(step, planes);
+  } else {
+    step.factors[1] == zeros ? add_products<T, Subtracts, true, false>(step, planes)
+                             : add_products<T, Subtracts, true, true>(step, planes);
+  }
+}
+
 HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
   constexpr hn::Rebind<float, decltype(reals)> floats;
   const double* const from = planes[step.operands[0]];
@@ -95,8 +126,8 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
   case Op::neg: return map([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
   case Op::abs: return map([&](V a, V, V) HWY_ATTR { return hn::AndNot(hn::SignBit(tag), a); });
   case Op::sqrt: return map([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
-  case Op::add: return map([](V a, V b, V) HWY_ATTR { return a + b; });
-  case Op::sub: return map([](V a, V b, V) HWY_ATTR { return a - b; });
+  case Op::add: return add<T, false>(step, planes);
+  case Op::sub: return add<T, true>(step, planes);
   case Op::mul: return map([](V a, V b, V) HWY_ATTR { return a * b; });
   case Op::div: return map([](V a, V b, V) HWY_ATTR { return a / b; });
   case Op::min: return map([](V a, V b, V) HWY_ATTR { return hn::IfThenElse(b < a, b, a); });

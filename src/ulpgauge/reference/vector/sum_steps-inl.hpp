@@ -25,23 +25,39 @@ template <class Body> HWY_INLINE void across_strip(Body body) {
   }
 }
 
-/// The sum of scale * a * b over one part of the terms' factors, or of its absolute value.
-template <Plane SumStep::Factor::*Part, bool Absolute>
-HWY_INLINE void sum_parts(const SumStep& step, double* const* planes, std::size_t lane,
-                          Strip& total) {
-  const auto sized = [](Reals x) HWY_ATTR { return Absolute ? hn::Abs(x) : x; };
-  across_strip([&](std::size_t k, std::size_t) HWY_ATTR { total[k] = all(0); });
+/// Adds a term to the magnitude and, if `Signed`, to the rough sum.
+template <bool Signed, bool HasB, bool IsPoint>
+HWY_INLINE void add_roughly(const SumStep::Term& term, double* const* planes, std::size_t lane,
+                            Strip& magnitude, Strip& sum) {
+  const Reals scale = all(term.scale);
+  const Reals size = hn::Abs(scale);
+  const double* const a_high = planes[term.a.high] + lane;
+  const double* const b_high = planes[term.b.high] + lane;
+  const double* const a_spread = planes[term.a.spread] + lane;
+  const double* const b_spread = planes[term.b.spread] + lane;
+  across_strip([&](std::size_t k, std::size_t at) HWY_ATTR {
+    Reals product = HasB ? load(a_spread + at) * load(b_spread + at) : load(a_spread + at);
+    magnitude[k] = hn::MulAdd(hn::Abs(product), size, magnitude[k]);
+    if constexpr (Signed && !IsPoint) {
+      product = HasB ? load(a_high + at) * load(b_high + at) : load(a_high + at);
+    }
+    if constexpr (Signed) {
+      sum[k] = hn::MulAdd(product, scale, sum[k]);
+    }
+  });
+}
+
+template <bool Signed>
+HWY_INLINE void sum_roughly(const SumStep& step, double* const* planes, std::size_t lane,
+                            Strip& magnitude, Strip& sum) {
+  across_strip([&](std::size_t k, std::size_t) HWY_ATTR { magnitude[k] = sum[k] = all(0); });
   for (const SumStep::Term& term : step.terms) {
-    const Reals scale = sized(all(term.scale));
-    const double* const a = planes[term.a.*Part] + lane;
-    const double* const b = planes[term.b.*Part] + lane;
-    if (term.has_b) {
-      across_strip([&](std::size_t k, std::size_t at) HWY_ATTR {
-        total[k] = hn::MulAdd(sized(load(a + at) * load(b + at)), scale, total[k]);
-      });
+    if (!term.has_b) {
+      add_roughly<Signed, false, false>(term, planes, lane, magnitude, sum);
+    } else if (!Signed || (term.a.high == term.a.spread && term.b.high == term.b.spread)) {
+      add_roughly<Signed, true, true>(term, planes, lane, magnitude, sum);
     } else {
-      across_strip([&](std::size_t k, std::size_t at)
-                       HWY_ATTR { total[k] = hn::MulAdd(sized(load(a + at)), scale, total[k]); });
+      add_roughly<Signed, true, false>(term, planes, lane, magnitude, sum);
     }
   }
 }
@@ -117,18 +133,20 @@ HWY_INLINE void store(const Strip& values, double* to) {
 
 inline void run_step(const SumStep& step, double* const* planes) {
   for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
-    Strip total;
-    sum_parts<&SumStep::Factor::spread, true>(step, planes, lane, total);
-    store(total, planes[step.result.spread] + lane);
-    if (step.result.high == step.result.spread) {
+    Strip magnitude;
+    Strip sum;
+    if (step.result.low == zeros && step.result.high != step.result.spread) {
+      sum_roughly<true>(step, planes, lane, magnitude, sum);
+      store(magnitude, planes[step.result.spread] + lane);
+      store(sum, planes[step.result.high] + lane);
       continue;
     }
-    if (step.result.low == zeros) {
-      sum_parts<&SumStep::Factor::high, false>(step, planes, lane, total);
-    } else {
-      sum_finely(step, planes, lane, total);
+    sum_roughly<false>(step, planes, lane, magnitude, sum);
+    store(magnitude, planes[step.result.spread] + lane);
+    if (step.result.low != zeros) {
+      sum_finely(step, planes, lane, magnitude);
+      store(magnitude, planes[step.result.high] + lane);
     }
-    store(total, planes[step.result.high] + lane);
   }
 }
 

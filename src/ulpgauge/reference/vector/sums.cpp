@@ -21,9 +21,8 @@ Value roughened(Value value) {
   return value;
 }
 
-bool is_own_magnitude(const Operand& operand) {
-  const Value& value = operand.value;
-  return operand.absolute || (value.form == Form::estimate && value.high == value.spread);
+bool is_unsigned(const Operand& operand) {
+  return operand.absolute || is_own_magnitude(operand.value);
 }
 
 } // namespace
@@ -34,7 +33,7 @@ bool is_own_magnitude(const Sum& sum) {
     const bool is_square = term.b && a.form == Form::point && a.high == term.b->value.high &&
                            term.a.absolute == term.b->absolute;
     return term.scale > 0 &&
-           (is_square || (is_own_magnitude(term.a) && (!term.b || is_own_magnitude(*term.b))));
+           (is_square || (is_unsigned(term.a) && (!term.b || is_unsigned(*term.b))));
   });
 }
 

@@ -27,6 +27,11 @@ struct Product {
 
 using Sum = std::vector<Product>;
 
+/// Whether an estimate's high part is its magnitude.
+inline bool is_own_magnitude(const Value& value) {
+  return value.form == Form::estimate && value.high == value.spread;
+}
+
 /// Whether a rough sum is its own magnitude, so that `absolute` operands need no work.
 bool is_own_magnitude(const Sum& sum);
 
