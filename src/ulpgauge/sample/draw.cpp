@@ -168,7 +168,7 @@ void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& colum
     const Reals place = hn::Add(hn::Set(reals, start), hn::Mul(span, fraction(own)));
     const Reals binade = hn::Floor(place);
     const Reals rest = hn::Mul(span, tail(own, load(share.neighbour, lane)));
-    const Reals significand = hn::Add(hn::Add(hn::Sub(place, binade), rest), hn::Set(reals, 1));
+    const Reals significand = hn::Add(hn::Add(hn::Sub(place, binade), hn::Set(reals, 1)), rest);
     // In two steps, which reach the subnormals.
     const Reals exponent = hn::Add(binade, hn::Set(reals, lowest - 1));
     const Reals half = hn::Floor(hn::Mul(exponent, hn::Set(reals, 0.5)));
