@@ -83,7 +83,8 @@ std::string code_in(const Language& language, const ClaimResult& claim,
 }
 
 std::string reason_for_proved(const ClaimResult& claim) {
-  std::string text = fmt::format("Proved by {} for the whole domain.", prover_of(claim));
+  std::string text =
+      fmt::format("Proved by {} for the experiment's whole domain.", prover_of(claim));
   if (claim.worst && claim.worst->error.lo > 0) {
     text += fmt::format(" No constant below {} will do, since an input reaches that.",
                         rounded_down(claim.worst->error.lo));

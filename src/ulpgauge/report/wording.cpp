@@ -109,6 +109,13 @@ std::string allowance(const ClaimResult& claim, const std::string& amount) {
   return text;
 }
 
+std::string reach_of(const ClaimResult& claim) {
+  const double reached = claim.worst->error.lo;
+  return std::isinf(reached)
+             ? "no number of " + measure_of(claim) + " covers the error"
+             : "the error reaches " + allowance(claim, rounded_down(reached, claim.ulps));
+}
+
 std::string prover_of(const ClaimResult& claim) {
   if (claim.proved_by == "coq") {
     return "Coq";

@@ -29,6 +29,9 @@ std::string measure_of(const ClaimResult& claim);
 /// "12 ulps of norm(f) + tiny", with any abs and rel terms, for `amount` "12".
 std::string allowance(const ClaimResult& claim, const std::string& amount);
 
+/// "the error reaches 4.06 ulps of norm(f) + tiny". The claim must have a witness.
+std::string reach_of(const ClaimResult& claim);
+
 /// "Coq" or "the analyser".
 std::string prover_of(const ClaimResult& claim);
 

@@ -41,13 +41,15 @@ std::vector<std::string> lines_under(const std::string& heading, std::string_vie
 /// A subject with an injected fault says nothing about the kernel's own tolerance.
 bool has_fault(const Results& results) {
   for (const char* const heading : {"", "[vary]"}) {
-    for (const std::string& line : lines_under(heading, results.experiment.text)) {
-      if (line.starts_with("fault =") || line.starts_with("fault=")) {
+    for (std::string line : lines_under(heading, results.experiment.text)) {
+      std::erase_if(line,
+                    [](char letter) { return letter == ' ' || letter == '"' || letter == '\''; });
+      if (line.starts_with("fault=") || line.starts_with("fault.")) {
         return true;
       }
     }
   }
-  return false;
+  return !lines_under("[fault]", results.experiment.text).empty();
 }
 
 bool stands(const Candidate& candidate) {
@@ -58,10 +60,12 @@ bool stands(const Candidate& candidate) {
 }
 
 auto merit(const Candidate& candidate) {
-  const ClaimResult& claim = *candidate.cases.front();
+  const ClaimResult& claim = worst_case(candidate.cases);
+  const std::optional<double> bound = common_bound(candidate.cases);
+  const double tightness = bound > 0.0 && claim.worst ? claim.worst->error.lo / *bound : 0;
   return std::tuple(stands(candidate), claim.error.empty(), claim.ulps.has_value(),
                     candidate.chapter->anchor == slug(claim.kernel), claim.unit == "ulps",
-                    common_bound(candidate.cases).has_value(), claim.search_evaluations > 0);
+                    bound.has_value(), tightness, claim.search_evaluations > 0);
 }
 
 /// One claim that speaks for all the cases: their worst witness, and a bound only if all have one.
@@ -85,24 +89,33 @@ std::string domain_of(const Candidate& candidate) {
   return text.size() > 240 ? "" : text;
 }
 
-/// What speaks against the choice, or against the other bases.
-std::vector<View> cautions(const std::vector<Candidate>& candidates, const ClaimResult& chosen) {
+/// What another claim on the same kernel adds to the chosen one, if anything.
+std::string side_note(const Candidate& other, const ClaimResult& chosen) {
+  const ClaimResult& claim = worst_case(other.cases);
+  if (!claim.worst || claim.error != chosen.error || claim.unit != chosen.unit) {
+    return "";
+  }
+  const double reached = claim.worst->error.lo;
+  const double constant = chosen.proved_ulps.value_or(chosen.worst ? chosen.worst->error.hi : 0);
+  const std::optional<double> bound = common_bound(other.cases);
+  if (bound && !chosen.proved_ulps && stands(other)) {
+    return "Another claim has a proof, on its own inputs, of " +
+           allowance(claim, rounded_up(*bound, claim.ulps));
+  }
+  if (claim.base == chosen.base ? reached <= constant : claim.verdict != Verdict::refuted) {
+    return "";
+  }
+  return (claim.base == chosen.base ? "On other inputs " : "On another base ") + reach_of(claim);
+}
+
+std::vector<View> side_notes(const std::vector<Candidate>& candidates, const ClaimResult& chosen) {
   std::vector<View> views;
   for (const Candidate& other : candidates) {
-    const ClaimResult& claim = worst_case(other.cases);
-    if (!claim.worst || claim.error != chosen.error || claim.unit != chosen.unit) {
-      continue;
-    }
-    const bool is_same_base = claim.base == chosen.base;
-    const double constant = chosen.proved_ulps.value_or(chosen.worst ? chosen.worst->error.hi : 0);
-    if (is_same_base ? claim.worst->error.lo > constant : claim.verdict == Verdict::refuted) {
-      views.push_back(
-          View()
-              .markup("anchor", other.topic->anchor)
-              .text("name", claim.name)
-              .text("words", fmt::format("{} the error reaches {}",
-                                         is_same_base ? "On other inputs" : "On another base",
-                                         allowance(claim, rounded_down(claim.worst->error.lo)))));
+    if (const std::string words = side_note(other, chosen); !words.empty()) {
+      views.push_back(View()
+                          .markup("anchor", other.topic->anchor)
+                          .text("name", other.chapter->results().title)
+                          .text("words", words));
     }
   }
   return views;
@@ -120,7 +133,10 @@ View advice_on(const std::vector<Candidate>& candidates) {
   return View()
       .text("format", claim.format)
       .markup("anchor", best.topic->anchor)
-      .text("name", claim.name)
+      .text("name", best.chapter->results().title)
+      .text("held", stands(best) && claim.verdict == Verdict::held && claim.ulps
+                        ? exactly(*claim.ulps) + " held"
+                        : "")
       .text("formula", tolerance ? tolerance->formula : "")
       .text("standing", tolerance ? standing : "none")
       .markup("tone", proved ? "proved" : "measured")
@@ -130,7 +146,7 @@ View advice_on(const std::vector<Candidate>& candidates) {
       .text("outputs", join(claim.outputs, ", "))
       .code("domain", domain_of(best))
       .text("spread", best.cases.size() > 1 ? "over " + counted(best.cases.size(), "case") : "")
-      .list("cautions", tolerance ? cautions(candidates, claim) : std::vector<View>());
+      .list("notes", tolerance ? side_notes(candidates, claim) : std::vector<View>());
 }
 
 /// The hardware formats first, and then the others by precision.

@@ -52,7 +52,7 @@ the inputs shown; between two computed results, allow the sum of theirs. Open a 
 reasons, and follow its link for code to paste.</p>
 {{#advice}}
 <details class="card kernel"><summary><b>{{kernel}}</b><span class="lines">{{#headlines}}
-<span><small>{{format}}</small> {{formula}} <span class="badge {{tone}}">{{standing}}</span></span>
+<span><small>{{format}}</small> {{formula}} <span class="badge {{tone}}">{{standing}}</span> <small>{{held}}</small></span>
 {{/headlines}}</span></summary>
 <table class="prose advice">
 <thead><tr><th>Format</th><th>Tolerance</th><th>Why</th></tr></thead>
@@ -62,7 +62,7 @@ reasons, and follow its link for code to paste.</p>
 <span class="badge {{tone}}">{{standing}}</span></td>
 <td>{{reason}} See <a href="#{{anchor}}">{{name}}</a>{{#spread}}, {{spread}}{{/spread}}.
 {{#domain}}Inputs: {{domain}}.{{/domain}}
-<ul class="plain">{{#cautions}}<li>{{words}} (<a href="#{{anchor}}">{{name}}</a>).</li>{{/cautions}}</ul></td></tr>
+<ul class="plain">{{#notes}}<li>{{words}} (<a href="#{{anchor}}">{{name}}</a>).</li>{{/notes}}</ul></td></tr>
 {{/formats}}
 </table></details>
 {{/advice}}

@@ -45,7 +45,7 @@ Each tolerance is for one result against the exact value, on the inputs shown.
 ### {{kernel}}
 
 {{#formats}}
-- {{format}}: {{#formula}}**{{formula}}**{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}. {{/formula}}{{reason}} See [{{name}}](#{{anchor}}){{#spread}}, {{spread}}{{/spread}}.{{#domain}} Inputs: {{domain}}.{{/domain}}{{#cautions}} {{words}} ([{{name}}](#{{anchor}})).{{/cautions}}
+- {{format}}: {{#formula}}**{{formula}}**{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}. {{/formula}}{{reason}} See [{{name}}](#{{anchor}}){{#spread}}, {{spread}}{{/spread}}.{{#domain}} Inputs: {{domain}}.{{/domain}}{{#notes}} {{words}} ([{{name}}](#{{anchor}})).{{/notes}}
 {{/formats}}
 {{/advice}}
 

@@ -61,7 +61,7 @@ figcaption { font-size: .78rem; text-align: right; word-spacing: .4em }
   .prose tr { border-bottom: 1px solid var(--rule); padding: .4rem 0 }
   .prose td { border: 0; padding: .15rem 0; white-space: normal !important }
   .kernel > summary > b { width: auto } .lines { display: grid; width: auto }
-  .case dl { display: block }
+  .case dl { display: block } body { padding-inline: .6rem } .card figure { margin-inline: -.6rem }
 }
 @media print {
   body { font-size: 9.5pt; max-width: none; padding: 0 }

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
+
 #include <tuple>
 
 #include <fmt/core.h>
@@ -25,13 +25,10 @@ std::string gist_of(const Cases& cases) {
   if (!claim.worst) {
     return "no sample counted";
   }
-  if (std::isinf(claim.worst->error.lo)) {
-    return "no number of " + measure_of(claim) + " covers the error";
-  }
+
   const std::optional<double> bound = common_bound(cases);
-  return fmt::format("the error reaches {}{}{}",
-                     allowance(claim, rounded_down(claim.worst->error.lo, claim.ulps)),
-                     claim.ulps ? ", against a limit of " + exactly(*claim.ulps) : "",
+  return fmt::format("{}{}{}", reach_of(claim),
+                     claim.ulps ? "; the limit is " + exactly(*claim.ulps) : "",
                      bound ? "; at most " + rounded_up(*bound, claim.ulps) + " is proved" : "");
 }
 
