@@ -66,8 +66,9 @@ public:
   void run(const Setup& setup, std::span<const double> inputs) {
     figure.links.clear();
     figure.slots.clear();
-    setup.source->build(inputs.subspan(1), figure);
     const T factor = static_cast<T>(inputs[0]);
+    figure.root_scale = setup.rescaling == Rescaling::fold ? factor : T(1);
+    setup.source->build(inputs.subspan(1), figure);
     if (setup.against_original) {
       evaluate_original(setup, factor);
     }
@@ -116,14 +117,6 @@ private:
         expected[k] = expected[k] / factor;
       }
     }
-  }
-
-  static Mat4<T> scale_linear(const Mat4<T>& m, const T& factor) {
-    Mat4<T> scaled = scale_rows(m, factor);
-    for (std::size_t r = 0; r < 3; ++r) {
-      scaled[r][3] = m[r][3];
-    }
-    return scaled;
   }
 
   void rescale(Rescaling rescaling, const T& factor) {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "ulpgauge/kernels/linear.hpp"
+#include "ulpgauge/kernels/transforms/mat4.hpp"
 #include "ulpgauge/number/rounded.hpp"
 
 namespace ulpgauge::chain {
@@ -33,7 +33,18 @@ template <class T> struct Figure {
   /// Empty for a translation or a linear part.
   std::vector<Slot> slots;
   Vec3<T> position{};
+  /// The uniform scale that the roots had before it was folded in, and that `links` leaves out. It
+  /// is set first, for a source that makes its own inverse bind matrices.
+  T root_scale = T(1);
 };
+
+template <class T> Mat4<T> scale_linear(const Mat4<T>& m, const T& factor) {
+  Mat4<T> scaled = scale_rows(m, factor);
+  for (std::size_t r = 0; r < 3; ++r) {
+    scaled[r][3] = m[r][3];
+  }
+  return scaled;
+}
 
 /// Where figures come from. Its functions are called from several threads at once.
 class FigureSource {

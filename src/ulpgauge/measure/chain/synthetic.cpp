@@ -74,7 +74,7 @@ void bind_skin(Figure<T>& figure, Target target, const Vec4<double>& weights,
   for (std::size_t k = 0; k < count; ++k) {
     total += 1 + weights[k];
   }
-  Mat4<T> world = figure.links[0].local;
+  Mat4<T> world = scale_linear(figure.links[0].local, figure.root_scale);
   for (std::size_t n = 0; n < links; ++n) {
     world = n == 0 ? world : multiply(world, figure.links[n].local);
     if (n + count >= links) {
