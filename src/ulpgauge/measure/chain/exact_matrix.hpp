@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "ulpgauge/kernels/linear.hpp"
@@ -7,6 +8,12 @@
 #include "ulpgauge/number/rounded.hpp"
 
 namespace ulpgauge::chain {
+
+template <class T> bool all_finite(const Mat4<T>& m) {
+  return std::all_of(m.begin(), m.end(), [](const Vec4<T>& row) {
+    return is_finite(row[0]) && is_finite(row[1]) && is_finite(row[2]) && is_finite(row[3]);
+  });
+}
 
 inline Interval enclosure_of(double x) { return Interval(Real(x)); }
 template <bool IsWide> Interval enclosure_of(const BasicSoftFloat<IsWide>& x) {

@@ -15,12 +15,6 @@ namespace {
 Real real_of(float x) { return {x}; }
 const Real& real_of(const SoftFloat& x) { return x.value(); }
 
-template <class T> bool all_finite(const Mat4<T>& m) {
-  return std::all_of(m.begin(), m.end(), [](const Vec4<T>& row) {
-    return is_finite(row[0]) && is_finite(row[1]) && is_finite(row[2]) && is_finite(row[3]);
-  });
-}
-
 template <class T> std::vector<Interval> exact_outputs(const Figure<T>& figure, Target target) {
   std::vector<ExactMatrix> worlds;
   worlds.reserve(figure.links.size());

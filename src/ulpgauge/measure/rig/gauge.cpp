@@ -65,12 +65,6 @@ Range matrix_error(const Mat4<float>& computed, const Drift& drift, std::size_t 
   return worst;
 }
 
-bool is_finite(const Mat4<float>& m) {
-  return std::all_of(m.begin(), m.end(), [](const Vec4<float>& row) {
-    return std::all_of(row.begin(), row.end(), [](float x) { return std::isfinite(x); });
-  });
-}
-
 Drift drift_between(const chain::ExactMatrix& exact, const Mat4<float>& computed) {
   Drift drift;
   for (std::size_t r = 0; r < 3; ++r) {
@@ -132,7 +126,7 @@ private:
   [[nodiscard]] Mat4<float> placed(const Mat4<float>& m, std::string_view what,
                                    std::size_t node) const {
     const Mat4<float> scaled = scale_translation(m, placement_.scale);
-    if (!is_finite(scaled)) {
+    if (!chain::all_finite(scaled)) {
       throw InputError(
           fmt::format("the {} matrix of node {} overflows binary32", what, rig_.nodes[node].index));
     }
