@@ -101,6 +101,17 @@ public:
     }
   }
 
+  /// Makes input 0 carry an error far above any later rounding, and adds it to an expression of
+  /// itself. The two paths then cancel or not, by the signs of the slopes.
+  Node two_paths(std::size_t operations) {
+    const Node large = builder_.literal("1000000", rounded);
+    in_[0] =
+        builder_.apply(Op::sub, rounded, builder_.apply(Op::add, rounded, in_[0], large), large);
+    std::swap(in_[0], in_[1]);
+    const Node far = expression(2, operations);
+    return builder_.apply(random_->pick<Op>({Op::add, Op::sub}), rounded, far, in_[1]);
+  }
+
   [[nodiscard]] Kernel kernel(Node output, std::vector<Group> inputs) const {
     Kernel kernel{.inputs = std::move(inputs), .outputs = {scalar_group("out")}};
     kernel.define(builder_.finish({&output, 1}));
@@ -293,7 +304,7 @@ BOOST_AUTO_TEST_CASE(no_input_beats_a_bound_that_scales_down_into_the_subnormals
 }
 
 BOOST_AUTO_TEST_CASE(no_sample_of_a_real_format_beats_the_bound) {
-  constexpr int trials = 400;
+  constexpr int trials = 1200;
   Score score;
   for (int seed = 0; seed < trials; ++seed) {
     BOOST_TEST_INFO_SCOPE("seed " << seed);
@@ -301,8 +312,10 @@ BOOST_AUTO_TEST_CASE(no_sample_of_a_real_format_beats_the_bound) {
     const auto format =
         random.pick<Format>({Format::binary32(), Format::binary64(), Format::mpfr(70)});
     Generator generator(random, 2);
-    const Node output = generator.expression(2, 1 + random.below(10));
-    const int scale = random.pick<int>({0, 0, 0, 20, format.emin, format.emin / 2});
+    const Node output = seed % 2 == 0 ? generator.expression(2, 1 + random.below(10))
+                                      : generator.two_paths(1 + random.below(3));
+    const int scale =
+        seed % 2 == 0 ? random.pick<int>({0, 0, 0, 20, format.emin, format.emin / 2}) : 0;
     Grid grid(2);
     for (std::vector<double>& axis : grid) {
       const double start = 4 * random.fraction() - 2;

@@ -100,9 +100,11 @@ Analysis analyse(const Goal& goal, std::uint64_t budget) {
     return {{}, describe(bound.obstacle)};
   }
   const double room = bound.ulps > floor ? std::ceil(100 * (1 - floor / bound.ulps)) : 0;
-  return {bound.ulps, fmt::format("branch and bound on {} {}{}; more could gain at most {}%", boxes,
-                                  boxes == 1 ? "box" : "boxes",
-                                  result.is_scaled ? " at unit scale" : "", room)};
+  return {bound.ulps,
+          fmt::format("branch and bound on {} {}{}; {}", boxes, boxes == 1 ? "box" : "boxes",
+                      result.is_scaled ? " at unit scale" : "",
+                      room <= 50 ? fmt::format("more could gain at most {}%", room)
+                                 : "more might gain much")};
 }
 
 std::optional<Proof> prove_by_analyser(const Goal& goal) {
