@@ -14,11 +14,6 @@ using State = AttitudeState<Interval>;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-bool is_bounded(const State& state) {
-  const std::vector<Interval> parts = flatten(state);
-  return std::all_of(parts.begin(), parts.end(), std::mem_fn(&Interval::is_bounded));
-}
-
 Bracket size_of(const Interval& x) {
   if (!x.is_bounded()) {
     return {0, infinity};
@@ -46,6 +41,11 @@ Interval relative(const Interval& error, const Interval& now, const Interval& at
 }
 
 } // namespace
+
+bool is_bounded(const State& state) {
+  const std::vector<Interval> parts = flatten(state);
+  return std::all_of(parts.begin(), parts.end(), std::mem_fn(&Interval::is_bounded));
+}
 
 Gap Gap::uniform(const Bracket& value) {
   Gap gap;

@@ -36,6 +36,8 @@ struct Gap {
   static Gap unknown();
 };
 
+bool is_bounded(const AttitudeState<Interval>& state);
+
 /// At the thread's precision. A state that is NaN or infinite is infinitely far from any reference.
 Gap gap_between(const Motion& motion, const AttitudeState<Interval>& state,
                 const AttitudeState<Interval>& reference);

@@ -81,8 +81,7 @@ bool is_settled(const State& a, const State& b, const Format& format) {
 
 /// Doubles the precision while the track is lost or `is_enough` refuses it, as far as `top`.
 template <class Make, class IsEnough>
-Track climb(int first, int top, Make make, IsEnough is_enough) {
-  Track track = make(std::min(first, top));
+Track climb(Track track, int top, Make make, IsEnough is_enough) {
   while (track.precision < top && (track.loss ? !track.loss->too_fast : !is_enough(track))) {
     track = make(std::min(2 * track.precision, top));
   }
@@ -113,35 +112,45 @@ Gap History::peak(Gap Split::*part) const {
 
 History follow(const Scenario& scenario, const Format& format, const HistoryOptions& options) {
   const Steps steps = spaced_steps(scenario.steps, options.points);
-  const std::vector<State> computed = computed_states(scenario, format, steps);
-  const auto top = [&](Meaning meaning) {
-    return options.top_precision.value_or(top_precision_for(meaning, format));
-  };
+  const int rk4_top = options.top_precision.value_or(top_precision_for(Meaning::rk4, format));
+  const int true_top = options.top_precision.value_or(top_precision_for(Meaning::solution, format));
   const PrecisionScope scope(2 * ladder_for(format).first);
 
-  const Track rk4 = climb(
-      ladder_for(format).first, top(Meaning::rk4),
-      [&](int bits) { return rk4_track(scenario, steps, bits, format.precision + spare_bits); },
-      [&](const Track& track) { return is_settled(computed.back(), track.states.back(), format); });
-  // Truncation does not shrink with the format, so the costly enclosure starts low in any.
-  const int true_bits = std::min(format.precision, Format::binary64().precision) + spare_bits;
-  const Track truth = climb(
-      Ladder().first, top(Meaning::solution),
-      [&](int bits) { return true_track(scenario, steps, bits, true_bits); },
-      [&](const Track& track) {
-        return is_settled(computed.back(), track.states.back(), format) &&
-               (rk4.loss || is_settled(rk4.states.back(), track.states.back(), format));
-      });
+  const auto make_rk4 = [&](int bits) {
+    return rk4_track(scenario, steps, bits, format.precision + spare_bits);
+  };
+  Track rk4 = climb(make_rk4(std::min(ladder_for(format).first, rk4_top)), rk4_top, make_rk4,
+                    [](const Track&) { return true; });
+  // Nothing is followed past the loss of RK4: an unstable step can make the rest very long.
+  const Steps known(steps.begin(),
+                    rk4.loss ? std::lower_bound(steps.begin(), steps.end(), rk4.loss->from)
+                             : steps.end());
+  const std::size_t last = known.size() - 1;
+  const std::vector<State> computed = computed_states(scenario, format, known);
+  rk4 = climb(std::move(rk4), rk4_top, make_rk4, [&](const Track& track) {
+    return is_settled(computed[last], track.states[last], format);
+  });
 
-  const bool truth_lost_first = truth.loss && (!rk4.loss || truth.loss->from < rk4.loss->from);
-  History history{format, scenario.dt.to_double(), {}, truth_lost_first ? truth.loss : rk4.loss};
+  // Truncation does not shrink with the format, so the costly enclosure starts low in any.
+  const auto make_truth = [&](int bits) {
+    return true_track(scenario, known, bits,
+                      std::min(format.precision, Format::binary64().precision) + spare_bits);
+  };
+  const Track truth = climb(make_truth(std::min(Ladder().first, true_top)), true_top, make_truth,
+                            [&](const Track& track) {
+                              return is_settled(computed[last], track.states[last], format) &&
+                                     is_settled(rk4.states[last], track.states[last], format);
+                            });
+
+  History history{format, scenario.dt.to_double(), {}, truth.loss ? truth.loss : rk4.loss};
   for (std::size_t k = 0; k < steps.size(); ++k) {
-    const bool rk4_known = !rk4.loss || steps[k] < rk4.loss->from;
-    history.points.push_back(
-        {steps[k], static_cast<double>(steps[k]) * history.dt,
-         gap_between(scenario.motion, computed[k], rk4.states[k]),
-         rk4_known ? gap_between(scenario.motion, rk4.states[k], truth.states[k]) : Gap::unknown(),
-         gap_between(scenario.motion, computed[k], truth.states[k])});
+    Split& point =
+        history.points.emplace_back(Split{steps[k], static_cast<double>(steps[k]) * history.dt});
+    if (k <= last && is_bounded(rk4.states[k])) {
+      point.rounding = gap_between(scenario.motion, computed[k], rk4.states[k]);
+      point.truncation = gap_between(scenario.motion, rk4.states[k], truth.states[k]);
+      point.total = gap_between(scenario.motion, computed[k], truth.states[k]);
+    }
   }
   return history;
 }

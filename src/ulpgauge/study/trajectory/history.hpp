@@ -16,11 +16,11 @@ struct Split {
   std::uint64_t step = 0;
   double time = 0;
   /// The computed state against RK4 in real arithmetic.
-  Gap rounding;
+  Gap rounding = Gap::unknown();
   /// That against the true solution.
-  Gap truncation;
+  Gap truncation = Gap::unknown();
   /// The computed state against the true solution.
-  Gap total;
+  Gap total = Gap::unknown();
 };
 
 constexpr std::array<std::pair<std::string_view, Gap Split::*>, 3> split_parts{

@@ -1,0 +1,209 @@
+// `trajectory`, and the kernels over trajectories, as a user meets them.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "support/harness.hpp"
+#include "ulpgauge/io/json_tree.hpp"
+#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/kernels/dynamics/rigid_body.hpp"
+#include "ulpgauge/measure/trajectory/propagation.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/kernels.hpp"
+
+using namespace ulpgauge;
+using namespace ulpgauge::testing;
+
+namespace {
+
+constexpr const char* header =
+    "i00,i01,i02,i10,i11,i12,i20,i21,i22,qw,qx,qy,qz,wx,wy,wz,tx,ty,tz,dt,steps\n";
+constexpr const char* tumbler = "ulpgauge trajectory --inertia 4,9,12 --rate 0.8,-0.5,0.35 ";
+
+/// The text at a path of member names, in the first element if the document is a list.
+std::string member(const std::string& json, std::initializer_list<std::string_view> path) {
+  const JsonTree document = parse_json(json, "output");
+  const JsonTree* at =
+      document.kind == JsonTree::Kind::array ? &document.children.at(0) : &document;
+  for (const std::string_view key : path) {
+    const auto found = std::find_if(at->children.begin(), at->children.end(),
+                                    [&](const JsonTree& child) { return child.key == key; });
+    BOOST_REQUIRE_MESSAGE(found != at->children.end(), "no member " << key);
+    at = &*found;
+  }
+  return at->text;
+}
+
+double number(const std::string& json, std::initializer_list<std::string_view> path) {
+  return std::stod(member(json, path));
+}
+
+/// The tumbler at every tenth step of 1e-3, in rows of which each second pair has q negated.
+std::string flipping_log(double torque) {
+  const Mat3<double> inertia{{{4, 0, 0}, {0, 9, 0}, {0, 0, 12}}};
+  AttitudeState<double> y{{1, 0, 0, 0}, {0.8, -0.5, 0.35}};
+  std::string log = "Time,qw,qx,qy,qz,wx,wy,wz\n";
+  for (int row = 0; row < 40; ++row) {
+    const double sign = row % 4 < 2 ? 1 : -1;
+    log += fmt::format("7.{:02},{},{},{},{},{},{},{}\n", row, sign * y.q.w, sign * y.q.x,
+                       sign * y.q.y, sign * y.q.z, y.w[0], y.w[1], y.w[2]);
+    y = propagate(inertia, y, {0, 0, torque}, 1e-3, 10);
+  }
+  return log;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(trajectory_verb)
+
+BOOST_AUTO_TEST_CASE(propagate_matches_the_vectors_bit_for_bit, *needs_shared()) {
+  const Kernel& kernel = find_kernel("propagate");
+  std::vector<Group> groups = kernel.inputs;
+  groups.insert(groups.end(), kernel.outputs.begin(), kernel.outputs.end());
+  TableReader reader(shared_path("data/vectors/propagate.csv").string(),
+                     table_columns(groups, Format::binary64()));
+  for (std::vector<Real> row; reader.next(row);) {
+    const auto inputs = std::span(row).first(21);
+    const auto computed = kernel.loop->compute(inputs, Format::binary64());
+    for (std::size_t k = 0; k < computed.size(); ++k) {
+      BOOST_TEST(to_hex(computed[k]) == to_hex(row[inputs.size() + k]));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_singular_tensor_has_no_exact_value_and_a_zero_q_is_the_identity) {
+  const Loop& loop = *find_kernel("propagate").loop;
+  std::vector<Real> inputs(21);
+  inputs[13] = inputs[19] = 0.5;
+  inputs[20] = 3.0;
+  BOOST_TEST((loop.enclose(inputs, {})[0].existence() == Existence::none));
+  inputs[0] = inputs[4] = inputs[8] = 2.0;
+  const Interval from_zero = loop.enclose(inputs, {})[1];
+  inputs[9] = 7.0;
+  BOOST_TEST((from_zero.is_bounded() && from_zero.lower() == loop.enclose(inputs, {})[1].lower()));
+  BOOST_TEST((loop.compute(inputs, Format::mpfr(53)) == loop.compute(inputs, Format::binary64())));
+}
+
+// A sphere turns q by atan2(im, re) of RK4's polynomial in a step, where the truth turns by dt / 2.
+BOOST_AUTO_TEST_CASE(truncation_matches_the_closed_form_for_a_sphere) {
+  const Scratch scratch;
+  scratch.write("t.csv", std::string(header) + "2,0,0,0,2,0,0,0,2,1,0,0,0,0,0,1,0,0,0,0.5,8\n");
+  const Finished run = scratch.shell("ulpgauge trajectory t.csv --json");
+  BOOST_TEST(run.code == 0);
+  const double h = 0.25;
+  const double half_angle = 8 * std::atan2(h - h * h * h / 6, 1 - h * h / 2 + h * h * h * h / 24);
+  const double expected = std::abs(std::cos(half_angle) - std::cos(2.0));
+  // The closed form is evaluated in doubles, to a few ulps of 2.
+  BOOST_TEST(std::abs(number(run.out, {"truncation", "q", "lo"}) - expected) < 0x1p-48);
+  BOOST_TEST(std::abs(number(run.out, {"truncation", "q", "hi"}) - expected) < 0x1p-48);
+  BOOST_TEST(number(run.out, {"rounding", "q", "hi"}) < 8 * 0x1p-51);
+  BOOST_TEST(number(run.out, {"total", "w", "hi"}) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(the_advised_step_separates_rounding_from_truncation) {
+  const Scratch scratch;
+  const auto run = [&](double dt) {
+    return scratch
+        .shell(fmt::format("{} --json --dt {} --steps {}", tumbler, dt, std::round(4 / dt)))
+        .out;
+  };
+  const auto ratio = [&](double dt) {
+    const std::string json = run(dt);
+    return number(json, {"rounding", "q", "hi"}) / number(json, {"truncation", "q", "hi"});
+  };
+  const double advised = number(run(0.02), {"crossover_dt"});
+  BOOST_TEST(ratio(advised * 3) < 1);
+  BOOST_TEST(ratio(advised / 3) > 1);
+}
+
+BOOST_AUTO_TEST_CASE(it_writes_a_history_and_holds_a_limit) {
+  const Scratch scratch;
+  const std::string command = std::string(tumbler) + "--dt 0.01 --steps 100 --arcsec 1e-3 ";
+  const Finished run = scratch.shell(command + "--points 4 --history h.csv");
+  BOOST_TEST(run.code == 0);
+  BOOST_TEST(contains(run.out, "Truncation dominates"));
+  const std::string history = scratch.read("h.csv");
+  BOOST_TEST(history.starts_with("row,step,time,rounding_q_lo,rounding_q_hi,"));
+  BOOST_TEST(contains(history, "\n1,75,0.75,"));
+  BOOST_TEST(std::count(history.begin(), history.end(), '\n') == 6);
+  BOOST_TEST(scratch.shell(command + "--format binary32").code == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_sensitive_run_is_undecided_from_a_step) {
+  const Scratch scratch;
+  const std::string command =
+      "ulpgauge trajectory --inertia 4,9,12 --rate 1e-30,1,0 --dt 0.25 --steps 500 --json";
+  const Finished low = scratch.shell(command + " --max-bits 64");
+  BOOST_TEST(low.code == 3);
+  BOOST_TEST(contains(low.err, "undecided from step " + member(low.out, {"undecided_from"})));
+  BOOST_TEST(member(low.out, {"total", "q", "hi"}) == "inf");
+  BOOST_TEST(number(low.out, {"total", "q", "lo"}) == 0);
+  BOOST_TEST(scratch.shell(command).code == 0);
+  // RK4 diverges here, and nothing is followed any further.
+  BOOST_TEST(scratch.shell(std::string(tumbler) + "--dt 50 --steps 1e8").code == 3);
+}
+
+BOOST_AUTO_TEST_CASE(bad_rows_are_refused_with_their_cause_before_any_is_run) {
+  const Scratch scratch;
+  const std::string slow = "4,0,0,0,9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,0.01,100000000\n";
+  for (const auto& [row, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"4,0,0,0,-9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,0.1,5", "not positive definite"},
+           {"4,1,0,0,9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,0.1,5", "not symmetric"},
+           {"4,0,0,0,9,0,0,0,12,0,0,0,0,1,1,1,0,0,0,0.1,5", "quaternion is zero"},
+           {"4,0,0,0,9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,nan,5", "dt"},
+           {"4,0,0,0,9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,0.1,-5", "steps"},
+           {"4,0,0,0,9,0,0,0,12,1,0,0,0,1,1,1,0,0,0,0.1,100000001", "limit of 100000000"}}) {
+    scratch.write("t.csv", header + slow + row);
+    const Finished run = scratch.shell("ulpgauge trajectory t.csv");
+    BOOST_TEST(run.code == 2);
+    BOOST_TEST(contains(run.err, "t.csv:3"));
+    BOOST_TEST(contains(run.err, cause));
+  }
+  for (const char* flags :
+       {"--dt inf --steps 1", "--dt 1 --steps=-1", "--dt 1", "t.csv",
+        "--dt 1 --steps 1 --attitude 0,0,0,0", "--dt 1 --steps 1 --torque 1,2"}) {
+    BOOST_TEST(scratch.shell(std::string(tumbler) + flags).code == 2, flags);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_log_is_judged_whatever_its_signs) {
+  const Scratch scratch;
+  scratch.write("log.csv", flipping_log(0.5));
+  const std::string command = "ulpgauge trajectory --inertia 4,9,12 --arcsec 1e-6 --log ";
+  const Finished right = scratch.shell(command + "log.csv --torque 0,0,0.5 --json");
+  BOOST_TEST(right.code == 0);
+  BOOST_TEST(number(right.out, {"sign_flips"}) == 19);
+  BOOST_TEST(number(right.out, {"peak", "q", "hi"}) < 390 * 0x1p-52);
+  BOOST_TEST(scratch.shell(command + "- --torque 0,0,0.5 --dt 0.01 < log.csv").code == 0);
+  const Finished wrong = scratch.shell(command + "log.csv");
+  BOOST_TEST(wrong.code == 1);
+  BOOST_TEST(contains(wrong.out, "furthest off in row 40"));
+  BOOST_TEST(contains(wrong.out, "closed-loop run"));
+}
+
+// The verb and the kernels' definitions work these out by separate routes.
+BOOST_AUTO_TEST_CASE(expressions_agree_with_the_verb) {
+  const Scratch scratch;
+  const std::string row = "4,1,0,1,9,0,0,0,12,1,2,3,4,0.8,-0.5,0.35,0,0,0,0.1,30\n";
+  scratch.write("t.csv", header + row);
+  const std::string json = scratch.shell("ulpgauge trajectory t.csv --json").out;
+  std::string experiment = "kernel = 'trajectory'\n[inputs]\ntable = 't.csv'\n";
+  for (const auto& [name, part, quantity] : std::initializer_list<std::array<const char*, 3>>{
+           {"attitude_arcsec", "total", "attitude_arcsec"},
+           {"rounding_arcsec", "rounding", "attitude_arcsec"},
+           {"truncation_arcsec", "truncation", "attitude_arcsec"},
+           {"energy_drift", "total", "energy"},
+           {"momentum_drift", "total", "momentum"},
+           {"inertial_momentum_drift", "total", "inertial_momentum"},
+           {"norm_drift", "total", "q_norm"}}) {
+    experiment += fmt::format(
+        "[[claim]]\nname = '{0}'\nerror = 'abs({0}) / {1} - 1'\nunit = 'relative'\nlimit = 1e-12\n",
+        name, member(json, {part, quantity, "hi"}));
+  }
+  scratch.write("e.toml", experiment);
+  const Finished run = scratch.shell("ulpgauge run e.toml --out out");
+  BOOST_TEST(run.code == 0, run.out << run.err);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
