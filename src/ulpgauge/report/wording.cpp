@@ -25,7 +25,7 @@ std::string distinct(const Results& results, std::string ClaimResult::*field,
   return one_line(values.empty() || values.front().empty() ? fallback : join(values, ", "));
 }
 
-std::string witness_size(const ClaimResult& claim) {
+std::string witness_in_words(const ClaimResult& claim) {
   if (std::isinf(claim.worst->error.lo)) {
     return "an infinite error (a NaN, an overflow, or an error on a zero base)";
   }
@@ -164,7 +164,7 @@ std::string grounds_of(const ClaimResult& claim) {
   }
   if (claim.worst) {
     sentences.push_back(
-        fmt::format("The worst of {} has {}.", effort_of(claim), witness_size(claim)));
+        fmt::format("The worst of {} has {}.", effort_of(claim), witness_in_words(claim)));
   }
   if (claim.verdict == Verdict::refuted && claim.ulps) {
     sentences.push_back(fmt::format("That is above the limit of {}.", exactly(*claim.ulps)));

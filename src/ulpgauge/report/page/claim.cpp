@@ -45,7 +45,7 @@ std::string counts_of(const ClaimResult& claim) {
   std::vector<std::string> parts;
   for (const Quantile& quantile : claim.quantiles) {
     // A quantile is known only to its bin, which says nothing new if it reaches past the witness.
-    if (!claim.worst || quantile.error.hi <= claim.worst->error.hi) {
+    if (!claim.worst || quantile.error.hi < claim.worst->error.hi) {
       parts.push_back(fmt::format("{}%{} within {}", about(100 * quantile.fraction, 6),
                                   parts.empty() ? " of the samples are" : "",
                                   rounded_up(quantile.error.hi)));

@@ -32,7 +32,7 @@ std::string_view html_template() {
 <ul>{{#rest}}<li><a href="#{{anchor}}">{{name}}</a> — {{words}}</li>{{/rest}}</ul></details>
 {{/any_rest}}
 {{/highlights}}
-{{^highlights}}<p>Nothing was refuted, and nothing was proved.</p>{{/highlights}}
+{{^highlights}}<p>No claim was refuted or proved.</p>{{/highlights}}
 
 {{#any_statements}}
 <h2 id="_statements">Statements</h2>

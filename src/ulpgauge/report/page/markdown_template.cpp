@@ -24,7 +24,7 @@ a proof. Figures in square brackets enclose the true value, and bounds are round
 {{/highlights}}
 {{^highlights}}
 
-Nothing was refuted, and nothing was proved.
+No claim was refuted or proved.
 {{/highlights}}
 {{#any_statements}}
 

@@ -123,7 +123,7 @@ void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
                                        fmt::format("In {}, {}. {}", leading.format,
                                                    gist_of(topic.cases), leading.note)));
   } else if (const std::optional<double> bound = common_bound(topic.cases);
-             bound && leading.worst) {
+             bound && leading.worst && leading.verdict != Verdict::held) {
     lists.add(Lists::proofs,
               item(topic.anchor, name,
                    fmt::format("Never above {} on its domain, by {}; an input reaches {}.",
@@ -136,7 +136,8 @@ void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
 void note_chapter(Lists& lists, const Chapter& chapter) {
   for (const Statement& statement : chapter.results().statements) {
     if (statement.verdict == Verdict::refuted) {
-      lists.add(Lists::statements, item(chapter.anchor, statement.name, statement.note));
+      lists.add(Lists::statements,
+                item(chapter.anchor, "“" + statement.name + "”", statement.note));
     }
   }
   for (const Topic& topic : chapter.topics) {
