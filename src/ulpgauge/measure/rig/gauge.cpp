@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -42,10 +43,10 @@ Range in_ulps(const Range& error, double base) {
 }
 
 void record(Errors& errors, std::size_t pose, const Range& error, double base, double corrected) {
-  if (pose == 0 || error.lo > errors.absolute.lo) {
+  if (error.lo > errors.absolute.lo) {
     errors.pose = pose;
-    errors.base = base;
   }
+  errors.base = std::max(errors.base, base);
   raise(errors.absolute, error);
   raise(errors.ulps, in_ulps(error, base));
   raise(errors.corrected_ulps, in_ulps(error, corrected));
@@ -162,15 +163,24 @@ private:
 
   void refine(int bits) {
     const PrecisionScope rung(bits);
-    // Nodes come depth first, so only the ancestors of the current one need be kept.
-    std::vector<chain::ExactMatrix> ancestors;
+    std::vector<std::size_t> last_child(joints_.size());
     for (std::size_t n = 0; n < joints_.size(); ++n) {
-      ancestors.erase(ancestors.begin() + static_cast<std::ptrdiff_t>(rig_.nodes[n].depth),
-                      ancestors.end());
+      last_child[rig_.nodes[n].parent.value_or(n)] = n;
+    }
+    // These are large, so each is kept only until its last child has been done.
+    std::map<std::size_t, chain::ExactMatrix> worlds;
+    for (std::size_t n = 0; n < joints_.size(); ++n) {
+      const auto& parent = rig_.nodes[n].parent;
       const Mat4<Interval> local = chain::enclosure_of(locals_[n]);
-      ancestors.push_back(ancestors.empty() ? chain::ExactMatrix(local)
-                                            : ancestors.back().times(local));
-      drifts_[n] = drift_between(ancestors.back(), joints_[n].world);
+      chain::ExactMatrix world =
+          parent ? worlds.at(*parent).times(local) : chain::ExactMatrix(local);
+      drifts_[n] = drift_between(world, joints_[n].world);
+      if (parent && last_child[*parent] == n) {
+        worlds.erase(*parent);
+      }
+      if (last_child[n] > n) {
+        worlds.emplace(n, std::move(world));
+      }
     }
   }
 

@@ -25,7 +25,7 @@ struct Errors {
   Range absolute{0, 0};
   /// Where `absolute` is reached first.
   std::size_t pose = 0;
-  /// animsmith's base in that pose.
+  /// animsmith's base.
   double base = 0;
   Range ulps{0, 0};
   Range corrected_ulps{0, 0};
