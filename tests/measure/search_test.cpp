@@ -70,13 +70,13 @@ bool is_valid(const Coordinate& coordinate, double x) {
 
 } // namespace
 
-// experiments/long/ holds these two to ten seeds and twenty million evaluations.
+// Small budgets; experiments/long/ has the targets for ten seeds and twenty million evaluations.
 BOOST_AUTO_TEST_CASE(a_dot_product_comes_close_to_its_bound_of_two) {
   const Problem problem =
       problem_of(find_kernel("mat4_column"), {1e-9, 2}, {.base = "abs(a) * abs(v)"});
-  const Candidate witness = searched(problem, 2'000'000);
+  const Candidate witness = searched(problem, 500'000);
   const double error = confirmed(problem, witness);
-  BOOST_TEST((error > 1.999 && error < 2.000001), error);
+  BOOST_TEST((error > 1.95 && error < 2.000001), error);
   BOOST_TEST(cell_of(error) == witness.rank);
   // Three rows of the matrix have no part in the worst output.
   BOOST_TEST(std::count(witness.point.begin(), witness.point.end(), 1.0) >= 12);
@@ -85,8 +85,8 @@ BOOST_AUTO_TEST_CASE(a_dot_product_comes_close_to_its_bound_of_two) {
 BOOST_AUTO_TEST_CASE(the_search_beats_a_sweep_of_the_same_size) {
   const Problem problem =
       problem_of(find_kernel("force_at_site"), {-1, 1}, {.base = "norm(f) + tiny"});
-  const Tally sweep = SerialExecutor().run(sweep_stage(problem, 1, 2'000'000));
-  BOOST_TEST(confirmed(problem, searched(problem, 2'000'000)) >
+  const Tally sweep = SerialExecutor().run(sweep_stage(problem, 1, 500'000));
+  BOOST_TEST(confirmed(problem, searched(problem, 500'000)) >
              confirmed(problem, sweep[0].worst.value()));
 }
 

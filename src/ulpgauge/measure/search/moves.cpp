@@ -90,14 +90,32 @@ double Mover::last_place(double x) const {
   return power_of_two(std::max(binade(x), format_.emin) + 1 - precision_);
 }
 
-double Mover::extreme(Dice& dice) const {
-  const int edge =
-      dice.one_in(2)
-          ? format_.emax
-          : format_.emin - static_cast<int>(dice.below(static_cast<unsigned>(precision_)));
-  const int root = 1 + static_cast<int>(dice.below(4));
+/// Near a number whose power `root` is at an edge of the subnormals, or among them.
+double Mover::underflowing(int root, Dice& dice) const {
+  const int last = format_.emin - precision_;
+  const int between = last + static_cast<int>(dice.below(static_cast<unsigned>(precision_)));
+  const std::array edges{format_.emin, format_.emin, between, last, last};
+  const int edge = edges[dice.below(edges.size())];
+  const int exponent = edge / root + static_cast<int>(dice.below(3)) - 1;
   const double sign = dice.sign();
-  return sign * power_of_two(edge / root) * (1 + dice.fraction());
+  return sign * power_of_two(exponent) * (1 + dice.fraction());
+}
+
+void Mover::sink(std::size_t lane, Dice& dice) {
+  for (std::uint32_t c = 0; c < count_; ++c) {
+    set(c, lane, dice.one_in(4) ? 0 : underflowing(1 + static_cast<int>(dice.below(2)), dice));
+  }
+}
+
+/// A run takes one size, since a norm underflows only if the whole vector is small.
+void Mover::go_to_extremes(const Move& move, std::size_t lane, Dice& dice) {
+  const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
+  const int root = 1 + static_cast<int>(dice.below(4));
+  const double size =
+      dice.one_in(2) ? power_of_two(format_.emax / root + 1) : underflowing(root, dice);
+  for (std::uint32_t c = move.coordinate; c < end; ++c) {
+    set(c, lane, size * (2 * dice.fraction() - 1));
+  }
 }
 
 double Mover::moved(const Move& move, double x, Dice& dice) const {
@@ -124,7 +142,6 @@ double Mover::moved(const Move& move, double x, Dice& dice) const {
   }
   case Kind::negate: return -x;
   case Kind::landmark: return landmark(coordinate, dice);
-  case Kind::extreme: return extreme(dice);
   default: return anywhere(coordinate, dice);
   }
 }
@@ -172,12 +189,7 @@ void Mover::apply(const Move& move, std::size_t lane, Dice& dice) {
   } else if (move.kind == Kind::rescale) {
     rescale(move, lane, dice);
   } else if (move.kind == Kind::extreme) {
-    // A whole vector must be small before its norm underflows.
-    const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
-    const double size = extreme(dice);
-    for (std::uint32_t c = move.coordinate; c < end; ++c) {
-      set(c, lane, size * (2 * dice.fraction() - 1));
-    }
+    go_to_extremes(move, lane, dice);
   } else {
     set(move.coordinate, lane, moved(move, points_->column(move.coordinate)[lane], dice));
   }

@@ -53,6 +53,9 @@ public:
   [[nodiscard]] Move invent(Dice& dice) const;
   void apply(const Move& move, std::size_t lane, Dice& dice);
 
+  /// Sends every coordinate to zero, or to where it or its products underflow.
+  void sink(std::size_t lane, Dice& dice);
+
   /// Takes back the moves of the lanes whose bits are set, and forgets all moves.
   void settle(std::uint64_t undone);
 
@@ -65,11 +68,12 @@ private:
 
   [[nodiscard]] double last_place(double x) const;
   [[nodiscard]] double moved(const Move& move, double x, Dice& dice) const;
-  [[nodiscard]] double extreme(Dice& dice) const;
+  [[nodiscard]] double underflowing(int root, Dice& dice) const;
   [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, Dice& dice) const;
   void trade(const Move& move, std::size_t lane, Dice& dice);
   void copy(const Move& move, std::size_t lane, Dice& dice);
   void rescale(const Move& move, std::size_t lane, Dice& dice);
+  void go_to_extremes(const Move& move, std::size_t lane, Dice& dice);
   void set(std::uint32_t coordinate, std::size_t lane, double value);
 
   std::span<const Coordinate> coordinates_;

@@ -38,7 +38,9 @@ std::optional<Candidate> Swarm::fly(const Flight& flight) {
   take_off(flight);
   const std::uint64_t between_culls = std::max<std::uint64_t>(flight.steps / culls, 4);
   for (std::uint64_t step = 0; step < flight.steps && !is_infinite(best_.rank); ++step) {
-    if (step > 0 || flight.start != nullptr) {
+    if (is_diving(flight, step)) {
+      dive();
+    } else if (step > 0 || flight.start != nullptr) {
       propose(temperature(flight, step));
     }
     gauge_.read();
@@ -67,6 +69,21 @@ void Swarm::take_off(const Flight& flight) {
     move.kind = Move::Kind::nudge;
   }
   moves_.fill(memory_[0]);
+}
+
+/// Underflow has worst cases of its own, which no climb from ordinary numbers leads to. So in
+/// binary32, where subnormals cost no more than other numbers, some flights look there first: each
+/// lane keeps the best of many fresh tries.
+bool Swarm::is_diving(const Flight& flight, std::uint64_t step) const {
+  return flight.start == nullptr && flight.number % 4 == 1 && step < flight.steps / 2 &&
+         problem_->format == Format::binary32();
+}
+
+void Swarm::dive() {
+  for (std::size_t lane = 0; lane < gauge_.points.size(); ++lane) {
+    mover_.sink(lane, dice_);
+    gauge_.reading.floor[lane] = ranks_[lane] + 1;
+  }
 }
 
 /// The Metropolis test is drawn first and given to the meter as a floor, which saves it from

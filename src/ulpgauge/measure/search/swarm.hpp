@@ -37,6 +37,8 @@ public:
 
 private:
   void take_off(const Flight& flight);
+  [[nodiscard]] bool is_diving(const Flight& flight, std::uint64_t step) const;
+  void dive();
   void propose(double temperature);
   void accept();
   void cull();
