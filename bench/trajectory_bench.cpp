@@ -31,7 +31,7 @@ void report(benchmark::State& state, const AttitudeState<Interval>& end) {
   getrusage(RUSAGE_SELF, &usage);
   state.counters["width_bits"] = static_cast<double>(widest);
   state.counters["peak_kb"] = static_cast<double>(usage.ru_maxrss);
-  state.SetItemsProcessed(state.iterations() * state.range(0));
+  state.SetItemsProcessed(state.range(0));
 }
 
 /// Arguments: the steps, and the steps in a unit of time.

@@ -99,7 +99,9 @@ Kernel kernel_of(const Entry& entry, const Kernel& step) {
           .outputs = step.outputs,
           .loop = loop,
           .definitions = definitions_for(entry.meaning, step),
-          .default_base = "run_base",
+          // The true solution is further off than real RK4 by the truncation, at most.
+          .default_base =
+              entry.meaning == Meaning::rk4 ? "run_base" : "run_base + abs(truncation) / (4 * eps)",
           .default_ulps = 4};
 }
 
