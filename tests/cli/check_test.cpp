@@ -85,8 +85,8 @@ BOOST_AUTO_TEST_CASE(a_failing_row_gets_its_reason) {
   expect(scratch.shell(rotate + "qw=1e200,qx=1e200"), 1, "Row 1: overflow");
   expect(scratch.shell(rotate + "qw=1e-200,qx=1e-200"), 1, "Row 1: underflow");
   expect(scratch.shell(
-             "ulpgauge check inertia_solve --base 'norm(out)' --ulps 8 --at i00=0.3,"
-             "i01=0.7,i02=0,i10=0.3,i11=0.7000000001,i12=0,i20=0,i21=0,i22=1,bx=1,by=2,bz=3"),
+             "ulpgauge check inertia_solve --base 'norm(out)' --ulps 8 --at i00=0.31,"
+             "i01=0.73,i02=0,i10=0.93,i11=2.1900000001,i12=0,i20=0,i21=0,i22=1,bx=1,by=2,bz=3"),
          1, "Row 1: conditioning:");
   expect(scratch.shell("ulpgauge sample quat_angle --samples 50 | ulpgauge eval quat_angle_naive - "
                        "| ulpgauge check quat_angle -"),

@@ -47,6 +47,8 @@ struct Kind {
   Twist twist;
 };
 
+bool is_time_step(const Group& group) { return group.name == "dt"; }
+
 DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
   DomainBuilder builder(kernel, format);
   for (const Group& group : kernel.inputs) {
@@ -59,8 +61,12 @@ DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
     case Role::mrp:
     case Role::rotation_matrix: builder.population(group.name, {"rotations"}); break;
     default:
-      // A lone number is a time step or a fraction of the way.
-      builder.range(group.name, group.shape.size() == 1 ? 0 : -1, group.name == "dt" ? 0.01 : 1);
+      if (is_time_step(group)) {
+        builder.range(group.name, 1e-3, 1e-2);
+      } else {
+        // A lone number is a duration or a fraction of the way.
+        builder.range(group.name, group.shape.size() == 1 ? 0 : -1, 1);
+      }
     }
   }
   return builder;
@@ -72,8 +78,10 @@ void add_populations(std::vector<Kind>& kinds, const Kernel& kernel, const Forma
       {"inertia", {{"cond", {100, format.precision < 53 ? 1e3 : 1e8}}}},
       {"inverse_pair", {{"scale", {1e-3, 1e3}}, {"translation", {1, 1e5}}}},
       {"cancelling"}};
+  // A thin body under an ordinary torque would spin too fast for any ordinary step.
+  const bool integrates = std::any_of(kernel.inputs.begin(), kernel.inputs.end(), is_time_step);
   for (const PopulationChoice& choice : choices) {
-    if (!find_population(choice.name).pick(slots_of(kernel.inputs)).empty() && !kernel.loop) {
+    if (!find_population(choice.name).pick(slots_of(kernel.inputs)).empty() && !integrates) {
       kinds.push_back({choice.name, ordinary(kernel, format).population(choice).build()});
     }
   }
@@ -81,7 +89,7 @@ void add_populations(std::vector<Kind>& kinds, const Kernel& kernel, const Forma
   for (const Group& group : kernel.inputs) {
     const bool is_free = group.role != Role::inertia && group.role != Role::rotation_matrix;
     if (is_free && group.shape.size() > 1) {
-      spread.binades(group.name, 1e-4, kernel.outputs.size() > 1 ? 1 : 1e4, true);
+      spread.binades(group.name, 1e-4, integrates ? 1 : 1e4, true);
     }
   }
   kinds.push_back({"spread", spread.build()});
