@@ -25,7 +25,7 @@ configure_file(output: 'build_config.hpp', configuration: build_config)
 source_root = include_directories('.')
 
 engine_sources = run_command('sh', '-c', 'find ulpgauge/support ulpgauge/number ulpgauge/tape ulpgauge/sample ulpgauge/reference ulpgauge/measure ulpgauge/prove ulpgauge/io/table -name "*.cpp" | sort', check: true).stdout().split()
-front_sources = run_command('sh', '-c', 'find ulpgauge/catalog ulpgauge/study ulpgauge/io ulpgauge/report ulpgauge/run -name "*.cpp" ! -path "*/io/table/*" ! -name join_ranks.cpp | sort', check: true).stdout().split()
+front_sources = run_command('sh', '-c', 'find ulpgauge/catalog ulpgauge/study ulpgauge/io ulpgauge/report ulpgauge/api ulpgauge/run -name "*.cpp" ! -path "*/io/table/*" ! -name join_ranks.cpp | sort', check: true).stdout().split()
 cli_sources = run_command('sh', '-c', 'find ulpgauge/cli -name "*.cpp" | sort', check: true).stdout().split()
 
 # Code that no sweep waits for compiles in half the time at -O1.

@@ -1,27 +1,14 @@
-#include "ulpgauge/report/report.hpp"
-
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/io/files.hpp"
-#include "ulpgauge/io/results_files.hpp"
+#include "ulpgauge/run/publish.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
 namespace {
 
 int write_report(const Arguments& arguments) {
-  const std::filesystem::path folder = arguments.text("DIR");
-  std::vector<ResultsFile> files;
-  for (const std::filesystem::path& path : results_files_in(folder)) {
-    files.push_back({path.filename().string(), load_results(path)});
-  }
-  const std::vector<ReportFile> report = make_report(files);
-  prepare_folder(folder / "plots");
-  for (const ReportFile& file : report) {
-    write_file(folder / file.path, file.content);
-  }
-  fmt::print("{}\n", printable((folder / "index.html").string()));
+  fmt::print("{}\n", printable(publish_report(arguments.text("DIR")).string()));
   return 0;
 }
 

@@ -1,0 +1,101 @@
+#include "ulpgauge/api/gauge.hpp"
+
+#include <cctype>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/io/files.hpp"
+#include "ulpgauge/report/console.hpp"
+#include "ulpgauge/run/platform.hpp"
+#include "ulpgauge/run/publish.hpp"
+#include "ulpgauge/run/runner.hpp"
+#include "ulpgauge/run/team.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/tracer.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// Names stand in expressions and in file names.
+const std::string& checked(const std::string& name) {
+  const auto is_plain = [](unsigned char letter) {
+    return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_' || letter == '-');
+  };
+  if (name.empty() || !std::all_of(name.begin(), name.end(), is_plain)) {
+    throw InputError(quote(name) + " is not a name: use letters, digits, _ and -");
+  }
+  return name;
+}
+
+Group group_of(const Input& input, const std::string& prefix) {
+  Group group{checked(input.name), {input.rows, input.columns}, {}};
+  if (group.shape.size() == 0) {
+    throw InputError(quote(input.name) + " has no entries");
+  }
+  for (std::size_t k = 0; k < group.shape.size(); ++k) {
+    group.columns.push_back(
+        input.columns == 1 ? fmt::format("{}{}", prefix, k)
+                           : fmt::format("{}{}{}", prefix, k / input.columns, k % input.columns));
+  }
+  return group.shape.size() == 1 ? scalar_group(input.name) : group;
+}
+
+} // namespace
+
+Subject Subject::from_tracings(const std::string& name, const std::vector<Input>& inputs,
+                               const Tracing& subject, const Tracing& meaning) {
+  Kernel kernel{.name = checked(name)};
+  for (const Input& input : inputs) {
+    kernel.inputs.push_back(group_of(input, input.name));
+  }
+  std::set<std::string> columns;
+  for (const std::string& column : columns_of(kernel.inputs)) {
+    if (!columns.insert(column).second) {
+      throw InputError(name, fmt::format("the column {} is named twice", quote(column)));
+    }
+  }
+  kernel.subject = trace(columns.size(), subject);
+  kernel.meaning = without_rounding(trace(columns.size(), meaning));
+  if (kernel.subject.outputs.size() != kernel.meaning.outputs.size()) {
+    throw InputError(name, "the formula and its meaning have different numbers of outputs");
+  }
+  kernel.outputs = {group_of({"out", kernel.subject.outputs.size()}, "out_")};
+  return Subject(std::make_shared<const Kernel>(std::move(kernel)));
+}
+
+Subject Subject::from_compiled(const std::string& name, const std::string& meaning,
+                               bool is_binary32, CompiledSubject function) {
+  Kernel kernel = find_kernel(meaning);
+  if (kernel.loop) {
+    throw InputError(name, fmt::format("{} is a loop; write your outputs as a table, and judge "
+                                       "them with ulpgauge check",
+                                       meaning));
+  }
+  kernel.name = checked(name);
+  kernel.default_format = is_binary32 ? Format::binary32() : Format::binary64();
+  kernel.compiled = std::move(function);
+  return Subject(std::make_shared<const Kernel>(std::move(kernel)));
+}
+
+Subject::Summary Subject::gauge(const std::string& experiment, const std::string& folder) const {
+  require_sound_arithmetic();
+  const std::string& name = kernel_->name;
+  LoadedExperiment loaded{read_experiment({name, experiment}, name, "", kernel_.get()), ""};
+  prepare_folder(folder);
+  Ranks alone;
+  const Results results =
+      Runner(std::move(loaded), name, {folder, default_threads(alone)}, alone).run();
+  publish_report(folder);
+
+  Summary summary{exit_code(outcome_of(results)), verdict_table(results), {}};
+  for (const ClaimResult& claim : results.claims) {
+    summary.claims.push_back({claim.name, std::string(name_of(claim.verdict)),
+                              claim.worst ? claim.worst->error.lo : 0, claim.proved_ulps});
+  }
+  return summary;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+
+namespace ulpgauge {
+
+/// Writes the report on all the results in `folder`, and gives the path of its page.
+/// Throws InputError.
+std::filesystem::path publish_report(const std::filesystem::path& folder);
+
+} // namespace ulpgauge
