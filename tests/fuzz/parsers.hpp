@@ -1,0 +1,66 @@
+// Each parser that the project wrote, as a function of raw bytes. Refusing them with InputError is
+// fine; any other exception, and any crash, is a bug.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "ulpgauge/io/experiment/load.hpp"
+#include "ulpgauge/io/fpcore/core.hpp"
+#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/report/console.hpp"
+#include "ulpgauge/report/report.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge::testing {
+
+inline const std::map<std::string, std::function<void(const std::string&)>> parsers{
+    {"expression",
+     [](const std::string& bytes) {
+       const Kernel& kernel = find_kernel("inertia_solve");
+       const std::array criteria{compile_criterion(kernel, {.base = bytes})};
+       Assessor assessor(kernel, Format::binary64(), criteria);
+       assessor.load(std::vector<Real>{4, 1, 0, 1, 9, 0, 0, 0, 12, 0.1, -2, 0});
+       assessor.climb();
+       static_cast<void>(assessor.assess(0));
+     }},
+    {"fpcore", [](const std::string& bytes) { fpcore::parse_cores(bytes, "fuzz"); }},
+    {"table",
+     [](const std::string& bytes) {
+       TableReader table(TableText{"fuzz", bytes},
+                         table_columns(find_kernel("mrp_to_dcm").inputs, Format::binary32()));
+       for (std::vector<Real> row; table.next(row);) {
+       }
+     }},
+    {"results",
+     [](const std::string& bytes) {
+       const std::vector<ResultsFile> files{{"fuzz", results_from_json(bytes, "fuzz")}};
+       to_json(files[0].results);
+       verdict_table(files[0].results);
+       make_report(files);
+     }},
+    {"experiment", [](const std::string& bytes) {
+       // Experiments can name files, and a fuzzer has no business opening any.
+       for (const char* key : {"table", "models", "fpcore", "\\"}) {
+         if (bytes.find(key) != std::string::npos) {
+           throw InputError("it may name a file");
+         }
+       }
+       read_experiment({"fuzz", bytes}, "fuzz", "");
+     }}};
+
+/// Whether the parser of that name accepts the bytes.
+inline bool feed(const std::string& parser, const std::string& bytes) {
+  try {
+    parsers.at(parser)(bytes);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+} // namespace ulpgauge::testing
