@@ -1,3 +1,6 @@
+#include <string>
+#include <vector>
+
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -7,6 +10,19 @@
 #include "workloads.hpp"
 
 int main(int argc, char** argv) {
+  std::vector<std::string> words(argv, argv + argc);
+  if (argc == 1) { // The table of ratios.
+    words.insert(words.end(),
+                 {"--benchmark_filter=^table/", "--benchmark_min_time=0.05",
+                  "--benchmark_repetitions=5", "--benchmark_enable_random_interleaving"});
+  }
+  std::vector<char*> arguments;
+  arguments.reserve(words.size());
+  for (std::string& word : words) {
+    arguments.push_back(word.data());
+  }
+  argc = static_cast<int>(arguments.size());
+  argv = arguments.data();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
     return 2;

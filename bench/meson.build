@@ -1,4 +1,4 @@
-# `meson compile -C build ratios` builds the benchmarks and prints the table of docs/performance.md.
+# The benchmarks of docs/performance.md. They are built only when asked for by name.
 benchmark_dep = dependency('benchmark', required: false, include_type: 'system')
 if not benchmark_dep.found()
   subdir_done()
@@ -20,19 +20,9 @@ if mpfi.found()
   bench_dependencies += mpfi
 endif
 
-bench = executable(
+executable(
   'ulpgauge-bench',
   bench_sources,
   dependencies: bench_dependencies,
   build_by_default: false,
-)
-run_target(
-  'ratios',
-  command: [
-    bench,
-    '--benchmark_filter=^table/',
-    '--benchmark_min_time=0.05',
-    '--benchmark_repetitions=5',
-    '--benchmark_enable_random_interleaving',
-  ],
 )

@@ -39,7 +39,7 @@ Quotients quotients_of(const Tape& tape, const Program::Test& test, const Format
   return quotients;
 }
 
-/// Leaves outputs that are not finite to the second try. What would make a deviation void needs no
+/// Leaves outputs that are not finite to the balls. What would make a deviation void needs no
 /// check of its own, and so need not be kept.
 Quotients without_watching(const Tape& tape, Quotients quotients) {
   std::vector<bool> is_implied(tape.code.size());
@@ -63,14 +63,18 @@ Quotients without_watching(const Tape& tape, Quotients quotients) {
   return quotients;
 }
 
+/// From the quickest to the most careful.
+enum class Effort : std::uint8_t { rough_estimates, fine_estimates, balls };
+
 /// One way of running a program.
 class Pass {
 public:
-  Pass(const Program& program, const Format& format, bool quick)
-      : quick_(quick), tests_(tests_of(program, format)),
-        machine_(program.tape, format, request(program, format)) {}
+  Pass(const Program& program, const Format& format, Effort effort)
+      : quick_(effort != Effort::balls), tests_(tests_of(program, format)),
+        machine_(program.tape, format, request(program, effort)) {}
 
-  void bound(const Block& arguments, std::span<LaneBounds> bounds) {
+  /// False if it says nothing of any lane.
+  bool bound(const Block& arguments, std::span<LaneBounds> bounds) {
     std::uint64_t failed = machine_.run(arguments);
     if (quick_ && ~failed != 0) {
       const lanes::RangeWatch watch;
@@ -83,12 +87,13 @@ public:
         bound_quotients(tests_[c], machine_, bounds[c]);
       }
     }
-    for (; failed != 0; failed &= failed - 1) {
+    for (std::uint64_t rest = failed; rest != 0; rest &= rest - 1) {
       for (LaneBounds& criterion : bounds) {
-        criterion.lo[static_cast<std::size_t>(std::countr_zero(failed))] =
+        criterion.lo[static_cast<std::size_t>(std::countr_zero(rest))] =
             std::numeric_limits<double>::quiet_NaN();
       }
     }
+    return ~failed != 0;
   }
 
 private:
@@ -102,15 +107,15 @@ private:
     return tests;
   }
 
-  /// A double is enough for any unit, and for the deviations of binary32.
-  [[nodiscard]] lanes::Request request(const Program& program, const Format& format) const {
+  /// Units never need fine estimates.
+  [[nodiscard]] lanes::Request request(const Program& program, Effort effort) const {
     lanes::Request request{.quick = quick_, .cancelling = program.computed};
     for (const Quotients& test : tests_) {
       std::ranges::copy(test.required, std::back_inserter(request.nodes));
       for (const Quotients::Term& term : test.terms) {
         request.nodes.insert(request.nodes.end(), {term.deviation, term.unit});
         std::ranges::copy(term.watched, std::back_inserter(request.nodes));
-        if (format == Format::binary64()) {
+        if (effort == Effort::fine_estimates) {
           request.fine.push_back(term.deviation);
         }
       }
@@ -127,7 +132,7 @@ class BallScreen final : public Screen {
 public:
   BallScreen(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria)
       : compiled_(kernel.compiled), format_(format), program_(link_program(kernel, criteria)),
-        first_(program_, format, lanes::RangeWatch::works()),
+        first_(first_effort(format)),
         with_outputs_(compiled_ ? program_.tape.input_count : 0, format),
         sample_(with_outputs_.columns()) {}
 
@@ -135,18 +140,39 @@ public:
     if (compiled_) {
       call_subject(inputs);
     }
-    first_.bound(compiled_ ? with_outputs_ : inputs, bounds);
+    run(first_, inputs, bounds);
   }
 
   bool sharpen(const Block& inputs, std::span<LaneBounds> bounds) override {
-    if (!second_) {
-      second_.emplace(program_, format_, false);
+    if (!next_) {
+      return false;
     }
-    second_->bound(compiled_ ? with_outputs_ : inputs, bounds);
+    run(*next_, inputs, bounds);
     return true;
   }
 
 private:
+  static Effort first_effort(const Format& format) {
+    if (!lanes::RangeWatch::works()) {
+      return Effort::balls;
+    }
+    return format == Format::binary32() ? Effort::rough_estimates : Effort::fine_estimates;
+  }
+
+  void run(Effort effort, const Block& inputs, std::span<LaneBounds> bounds) {
+    std::optional<Pass>& pass = passes_[static_cast<std::size_t>(effort)];
+    if (!pass) {
+      pass.emplace(program_, format_, effort);
+    }
+    const bool stayed_in_range = pass->bound(compiled_ ? with_outputs_ : inputs, bounds);
+    if (effort == Effort::balls) {
+      next_.reset();
+    } else {
+      next_ = effort == Effort::rough_estimates && stayed_in_range ? Effort::fine_estimates
+                                                                   : Effort::balls;
+    }
+  }
+
   void call_subject(const Block& inputs) {
     with_outputs_.resize(inputs.size());
     const std::span<double> sample(sample_);
@@ -164,8 +190,10 @@ private:
   const CompiledSubject& compiled_;
   Format format_;
   Program program_;
-  Pass first_;
-  std::optional<Pass> second_;
+  Effort first_;
+  std::optional<Effort> next_;
+  /// For each effort, once it has been needed.
+  std::array<std::optional<Pass>, 3> passes_;
   /// For a compiled subject: its inputs, and then its outputs.
   Block with_outputs_;
   std::vector<double> sample_;

@@ -51,7 +51,7 @@ public:
       screen_->bound(inputs, bounds_);
     }
     LaneMask open = rank_bounds(inputs, readings);
-    if (open != 0 && screen_ && screen_->sharpen(inputs, bounds_)) {
+    while (open != 0 && screen_ && screen_->sharpen(inputs, bounds_)) {
       open = rank_bounds(inputs, readings);
     }
     for (; open != 0; open &= open - 1) {

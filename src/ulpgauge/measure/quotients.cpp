@@ -61,22 +61,37 @@ HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
   return nan_unless(least_unit >= all(0), taint(upper_ends));
 }
 
-/// The term with the largest upper bound so far.
+/// The term with the largest upper bound so far. Only the ends that decide that are worked out for
+/// every term; the others are their reflections in the middle, widened for the roundings.
 struct Leader {
-  Ends deviation;
-  Ends unit;
+  Reals deviation;
+  Reals deviation_hi;
+  Reals unit;
+  Reals unit_lo;
   /// Over all the terms, so as to notice a void one or a negative unit.
   Reals total;
   Reals least_unit;
 
-  HWY_INLINE void challenge(const Ends& other_deviation, const Ends& other_unit) {
-    total = total + (other_deviation.hi + other_unit.hi);
-    least_unit = hn::Min(least_unit, other_unit.lo);
-    const Mask wins = other_deviation.hi * unit.lo > deviation.hi * other_unit.lo;
-    deviation = {hn::IfThenElse(wins, other_deviation.lo, deviation.lo),
-                 hn::IfThenElse(wins, other_deviation.hi, deviation.hi)};
-    unit = {hn::IfThenElse(wins, other_unit.lo, unit.lo),
-            hn::IfThenElse(wins, other_unit.hi, unit.hi)};
+  HWY_INLINE void challenge(const BallLanes& deviations, const BallLanes& units, std::size_t lane) {
+    Reals size = load(deviations.high + lane);
+    size = hn::Abs(deviations.low == nullptr ? size : size + load(deviations.low + lane));
+    Reals middle = load(units.high + lane);
+    middle = units.low == nullptr ? middle : (middle + load(units.low + lane)) * all(1 - 0x1p-51);
+    const Reals hi =
+        hn::MulAdd(load(deviations.spread + lane), all(deviations.radius_factor), size);
+    const Reals lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
+    total = hn::MulAdd(hi, lo, total);
+    least_unit = hn::Min(least_unit, lo);
+    const Mask wins = hi * unit_lo > deviation_hi * lo;
+    deviation = hn::IfThenElse(wins, size, deviation);
+    deviation_hi = hn::IfThenElse(wins, hi, deviation_hi);
+    unit = hn::IfThenElse(wins, middle, unit);
+    unit_lo = hn::IfThenElse(wins, lo, unit_lo);
+  }
+
+  [[nodiscard]] HWY_INLINE Ends error(const Quotients& quotients) const {
+    return divide({hn::MulSub(deviation, all(2 - 0x1p-49), deviation_hi), deviation_hi},
+                  {unit_lo, hn::MulSub(unit, all(2 + 0x1p-47), unit_lo)}, quotients);
   }
 };
 
@@ -115,21 +130,20 @@ void bound_leader(const Quotients& quotients, const LaneMachine& machine, LaneBo
     std::array<Leader, together> leaders;
 #pragma GCC unroll 4
     for (Leader& leader : leaders) {
-      leader = {{all(0), all(0)}, {all(1), all(1)}, all(0), all(0)};
+      leader = {all(0), all(0), all(1), all(1), all(0), all(0)};
     }
     for (const Quotients::Term& term : quotients.terms) {
       const BallLanes deviation = machine.balls(term.deviation);
       const BallLanes unit = machine.balls(term.unit);
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < together; ++k) {
-        const std::size_t lane = first + k * width;
-        leaders[k].challenge(ends_of<true>(deviation, lane), ends_of<false>(unit, lane));
+        leaders[k].challenge(deviation, unit, first + k * width);
       }
     }
 #pragma GCC unroll 4
     for (std::size_t k = 0; k < together; ++k) {
       const std::size_t lane = first + k * width;
-      const Ends error = divide(leaders[k].deviation, leaders[k].unit, quotients);
+      const Ends error = leaders[k].error(quotients);
       const Reals fault = faults_of(leaders[k].total, leaders[k].least_unit);
       store(error.lo + (fault + load(&faults[lane])), &bounds.lo[lane]);
       store(error.hi, &bounds.hi[lane]);

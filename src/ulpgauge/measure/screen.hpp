@@ -22,8 +22,8 @@ public:
   virtual ~Screen() = default;
   /// `bounds` has an entry for each criterion.
   virtual void bound(const Block& inputs, std::span<LaneBounds> bounds) = 0;
-  /// A second and slower try at the block just bounded, if that left questions open. False if there
-  /// is none; the bounds are then as they were.
+  /// Another, slower try at the block just bounded, if that left questions open. False if there
+  /// is none left; the bounds are then as they were.
   virtual bool sharpen(const Block& /*inputs*/, std::span<LaneBounds> /*bounds*/) { return false; }
 };
 

@@ -14,28 +14,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::lanes::HWY_NAMESPACE {
 
-/// The vectors that are worked on together: two sets of totals fill half the registers.
+/// The vectors that are worked on together, so many that the totals fill half the registers.
+template <std::size_t Count> using Vectors = std::array<Reals, Count>;
+constexpr std::size_t lone_strip = 8;
 constexpr std::size_t strip = HWY_TARGET == HWY_AVX3 ? 8 : 4;
-using Strip = std::array<Reals, strip>;
+using Strip = Vectors<strip>;
 
-template <class Body> HWY_INLINE void across_strip(Body body) {
+template <std::size_t Count = strip, class Body> HWY_INLINE void across_strip(Body body) {
 #pragma GCC unroll 8
-  for (std::size_t k = 0; k < strip; ++k) {
+  for (std::size_t k = 0; k < Count; ++k) {
     body(k, k * width);
   }
 }
 
 /// Adds a term to the magnitude and, if `Signed`, to the rough sum.
-template <bool Signed, bool HasB, bool IsPoint>
+template <bool Signed, bool HasB, bool IsPoint, std::size_t Count>
 HWY_INLINE void add_roughly(const SumStep::Term& term, double* const* planes, std::size_t lane,
-                            Strip& magnitude, Strip& sum) {
+                            Vectors<Count>& magnitude, Vectors<Count>& sum) {
   const Reals scale = all(term.scale);
   const Reals size = hn::Abs(scale);
   const double* const a_high = planes[term.a.high] + lane;
   const double* const b_high = planes[term.b.high] + lane;
   const double* const a_spread = planes[term.a.spread] + lane;
   const double* const b_spread = planes[term.b.spread] + lane;
-  across_strip([&](std::size_t k, std::size_t at) HWY_ATTR {
+  across_strip<Count>([&](std::size_t k, std::size_t at) HWY_ATTR {
     Reals product = HasB ? load(a_spread + at) * load(b_spread + at) : load(a_spread + at);
     magnitude[k] = hn::MulAdd(hn::Abs(product), size, magnitude[k]);
     if constexpr (Signed && !IsPoint) {
@@ -47,10 +49,10 @@ HWY_INLINE void add_roughly(const SumStep::Term& term, double* const* planes, st
   });
 }
 
-template <bool Signed>
+template <bool Signed, std::size_t Count>
 HWY_INLINE void sum_roughly(const SumStep& step, double* const* planes, std::size_t lane,
-                            Strip& magnitude, Strip& sum) {
-  across_strip([&](std::size_t k, std::size_t) HWY_ATTR { magnitude[k] = sum[k] = all(0); });
+                            Vectors<Count>& magnitude, Vectors<Count>& sum) {
+  across_strip<Count>([&](std::size_t k, std::size_t) HWY_ATTR { magnitude[k] = sum[k] = all(0); });
   for (const SumStep::Term& term : step.terms) {
     if (!term.has_b) {
       add_roughly<Signed, false, false>(term, planes, lane, magnitude, sum);
@@ -100,12 +102,13 @@ HWY_INLINE void add_term(const SumStep::Term& term, double* const* planes, std::
   });
 }
 
-/// `high` comes in as the magnitude, which has been stored.
-HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size_t lane,
-                           Strip& high) {
+/// The magnitude has been stored.
+HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size_t lane) {
+  const double* const magnitude = planes[step.result.spread] + lane;
+  Strip high;
   Strip low;
-  across_strip([&](std::size_t k, std::size_t) HWY_ATTR {
-    high[k] = high[k] * all(4);
+  across_strip([&](std::size_t k, std::size_t at) HWY_ATTR {
+    high[k] = load(magnitude + at) * all(4);
     low[k] = all(0);
   });
   for (const SumStep::Term& term : step.terms) {
@@ -119,34 +122,39 @@ HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size
                  : add_term<false, 0>(term, planes, lane, high, low);
     }
   }
-  const double* const magnitude = planes[step.result.spread] + lane;
+  double* const highs = planes[step.result.high] + lane;
   double* const lows = planes[step.result.low] + lane;
   across_strip([&](std::size_t k, std::size_t at) HWY_ATTR {
-    high[k] = hn::NegMulAdd(load(magnitude + at), all(4), high[k]); // Exact.
+    store(hn::NegMulAdd(load(magnitude + at), all(4), high[k]), highs + at); // Exact.
     store(low[k], lows + at);
   });
 }
 
-HWY_INLINE void store(const Strip& values, double* to) {
-  across_strip([&](std::size_t k, std::size_t at) HWY_ATTR { store(values[k], to + at); });
+template <std::size_t Count> HWY_INLINE void store(const Vectors<Count>& values, double* to) {
+  across_strip<Count>([&](std::size_t k, std::size_t at) HWY_ATTR { store(values[k], to + at); });
 }
 
 inline void run_step(const SumStep& step, double* const* planes) {
-  for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
-    Strip magnitude;
-    Strip sum;
-    if (step.result.low == zeros && step.result.high != step.result.spread) {
+  double* const high = planes[step.result.high];
+  double* const spread = planes[step.result.spread];
+  if (step.result.low == zeros && high != spread) {
+    for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
+      Strip magnitude;
+      Strip sum;
       sum_roughly<true>(step, planes, lane, magnitude, sum);
-      store(magnitude, planes[step.result.spread] + lane);
-      store(sum, planes[step.result.high] + lane);
-      continue;
+      store(magnitude, spread + lane);
+      store(sum, high + lane);
     }
-    sum_roughly<false>(step, planes, lane, magnitude, sum);
-    store(magnitude, planes[step.result.spread] + lane);
-    if (step.result.low != zeros) {
-      sum_finely(step, planes, lane, magnitude);
-      store(magnitude, planes[step.result.high] + lane);
-    }
+    return;
+  }
+  for (std::size_t lane = 0; lane < block_lanes; lane += lone_strip * width) {
+    Vectors<lone_strip> magnitude;
+    sum_roughly<false>(step, planes, lane, magnitude, magnitude);
+    store(magnitude, spread + lane);
+  }
+  for (std::size_t lane = 0; step.result.low != zeros && lane < block_lanes;
+       lane += strip * width) {
+    sum_finely(step, planes, lane);
   }
 }
 
