@@ -3,11 +3,13 @@
 #include <random>
 
 #include "support/harness.hpp"
+#include "ulpgauge/io/experiment/load.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/prove/coq/manifest.hpp"
 #include "ulpgauge/prove/goal.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/study/proofs.hpp"
 
 using namespace ulpgauge;
 
@@ -196,6 +198,31 @@ BOOST_AUTO_TEST_CASE(another_kernel_under_a_known_name_is_not_proved) {
   Kernel compiled = find_kernel("mat4_column");
   compiled.compiled = [](std::span<const double>, std::span<double>) {};
   BOOST_TEST(proved(goal_for(compiled, "abs(a) * abs(v) + tiny", {1, 2})) == no_proof);
+}
+
+BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow) {
+  const auto chain = [](const std::string& kernel, const std::string& claim,
+                        const std::string& rest = "") {
+    const std::string text =
+        "kernel = '" + kernel + "'\nclaim = [{name = 'c', " + claim + "}]\n" + rest;
+    const auto experiment = read_experiment({"t.toml", text}, "t.toml", ".");
+    return best_proof(experiment.trials.at(0).problem, 0).value_or(Proof{no_proof}).ulps;
+  };
+  const std::string translation = "base = 'corrected_chain_base'";
+  const std::string linear = "base = 'corrected_linear_base'";
+  BOOST_TEST(chain("chain", translation, "inputs.depth = 4096") == 3 + 0x1p-22);
+  BOOST_TEST(chain("chain_linear", linear, "inputs.population = 'free'") == 3 + 0x1p-22);
+  BOOST_TEST(chain("chain", translation, "format = 'mpfr:113'") == std::nextafter(3.0, 4.0));
+
+  BOOST_TEST(chain("chain", linear) == no_proof);
+  BOOST_TEST(chain("chain_linear", translation) == no_proof);
+  BOOST_TEST(chain("skin_slot", translation) == no_proof);
+  BOOST_TEST(chain("chain", "base = 'chain_base'") == no_proof);
+  BOOST_TEST(chain("chain", translation + ", error = 'computed'") == no_proof);
+  for (const char* rest : {"format = 'mpfr:7'", "inputs = {depth = 200, scale = 2}",
+                           "inputs = {rescale = 'document', factor = 3}"}) {
+    BOOST_TEST(chain("chain", translation, rest) == no_proof, rest);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(known_witnesses_come_close_to_the_bounds) {

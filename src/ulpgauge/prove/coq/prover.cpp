@@ -22,13 +22,18 @@ struct Line {
   Rational offset;
 };
 
-Line line_of(const Theorem& theorem, const Format& format) {
+Rational value_of(const Constant& k, const Format& format) {
   const Rational eps = to_rational(Real::power_of_two(1 - format.precision));
+  return Rational(k.first) + Rational(k.second) * eps;
+}
+
+Line line_of(const Theorem& theorem, const Format& format) {
   const Rational tiny = to_rational(Real::power_of_two(format.emin));
-  const auto value = [&](const Constant& k) -> Rational {
-    return Rational(k.first) + Rational(k.second) * eps;
-  };
-  return {value(theorem.ulps), value(theorem.underflow) * tiny};
+  return {value_of(theorem.ulps, format), value_of(theorem.underflow, format) * tiny};
+}
+
+double rounded_up(const Rational& ulps) {
+  return round_to(ulps, Format::binary64(), MPFR_RNDU).to_double();
 }
 
 /// The largest c for which no coefficient of wanted - c * proved has changed its sign.
@@ -150,16 +155,40 @@ std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) 
 
 bool is_about_tapes(const Goal& goal) {
   const Kernel& kernel = *goal.kernel;
-  return !kernel.loop && !kernel.compiled && !goal.outputs.empty() &&
+  return !kernel.compiled && !goal.outputs.empty() &&
          goal.base.outputs.size() == goal.outputs.size() &&
          goal.base.input_count == goal.box.size() && kernel.subject.input_count == goal.box.size();
+}
+
+/// These two loops apply `pose_child` to affine links, and measure the last world matrix against
+/// the exact product. Their inputs are a population's parameters, so the box says nothing of
+/// overflow: whoever made the kernel defines `chain_is_finite` where `chain_defined` holds.
+std::optional<Proof> prove_chain(const Goal& goal) {
+  const Kernel& kernel = *goal.kernel;
+  const bool is_covered =
+      (kernel.name == "chain" && goal.base_text == "corrected_chain_base") ||
+      (kernel.name == "chain_linear" && goal.base_text == "corrected_linear_base");
+  if (!is_covered || !kernel.definitions.contains("chain_is_finite")) {
+    return std::nullopt;
+  }
+  const Statement statement = chain_statement();
+  if (!is_checked(statement)) {
+    return std::nullopt;
+  }
+  return Proof{rounded_up(value_of(chain_ulps(), goal.format)), "coq", statement.name};
 }
 
 } // namespace
 } // namespace coq
 
 std::optional<Proof> prove_by_theorem(const Goal& goal) {
-  if (!coq::is_about_tapes(goal) || !coq::is_admissible(goal.format)) {
+  if (!coq::is_admissible(goal.format)) {
+    return std::nullopt;
+  }
+  if (goal.kernel->loop) {
+    return coq::prove_chain(goal);
+  }
+  if (!coq::is_about_tapes(goal)) {
     return std::nullopt;
   }
   const PrecisionScope precision(128);
@@ -170,7 +199,7 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
     if (!exact) {
       continue;
     }
-    const double ulps = round_to(*exact, Format::binary64(), MPFR_RNDU).to_double();
+    const double ulps = coq::rounded_up(*exact);
     if (std::isfinite(ulps) && (!best || ulps < best->ulps)) {
       best = Proof{ulps, "coq", theorem.name};
     }

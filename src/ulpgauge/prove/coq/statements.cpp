@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/catalog/columns.hpp"
-#include "ulpgauge/kernels/transforms/chain_base.hpp"
+#include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/prove/coq/syntax.hpp"
 #include "ulpgauge/prove/coq/theorems.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -63,8 +63,8 @@ std::vector<std::string> required_expressions(const Tape& tape) {
   return std::move(*terms);
 }
 
-/// The inputs are those of `link_inputs` in Tape.v.
-Tape trace_extend_chain() {
+/// From the `link_inputs` of Tape.v to the child's world matrix, and then its two bases.
+Tape trace_link() {
   TapeBuilder builder;
   const TraceScope scope(builder);
   std::vector<Traced> entries;
@@ -75,8 +75,14 @@ Tape trace_extend_chain() {
   const Mat4<Traced> parent = in.matrix<4>();
   const Mat4<Traced> local = in.matrix<4>();
   const auto carried = [&] { return Wide<Traced>::of(builder.input(Rounding::wide)); };
-  const auto next = extend_chain<Traced>({carried(), carried()}, parent, local);
-  return builder.finish(std::array{next.linear.node(), next.translation.node()});
+  const auto child = pose_child<Traced>({.world = parent, .corrected{carried(), carried()}}, local);
+  std::vector<Node> outputs;
+  for (const Traced& entry : flatten(child.world)) {
+    outputs.push_back(entry.node());
+  }
+  outputs.push_back(child.corrected.linear.node());
+  outputs.push_back(child.corrected.translation.node());
+  return builder.finish(outputs);
 }
 
 } // namespace
@@ -140,12 +146,14 @@ Statement fallback_statement(const Kernel& kernel, const std::string& base) {
   throw std::logic_error(kernel.name + " has no base " + base + " with a fallback");
 }
 
-Statement chain_statement(const Kernel& product) {
-  const std::vector<std::string> bases = required_expressions(trace_extend_chain());
+Statement chain_statement() {
+  const Tape link = trace_link();
+  const std::vector<std::string> computed = required_expressions(link);
+  const std::vector<std::string> exact = required_expressions(without_rounding(link));
+  const auto matrix = [](const auto& terms) { return list({terms.begin(), terms.begin() + 16}); };
   return define("chain_error",
-                fmt::format("chain_bound {} (Link {} {}\n    {}\n    {})", constant({"3", "2"}),
-                            list(required_expressions(product.subject)),
-                            list(required_expressions(product.meaning)), bases[0], bases[1]));
+                fmt::format("chain_bound {} (Link {} {}\n    {}\n    {})", constant(chain_ulps()),
+                            matrix(computed), matrix(exact), computed[16], computed[17]));
 }
 
 std::vector<Statement> all_statements(const std::vector<Kernel>& kernels) {
@@ -167,7 +175,7 @@ std::vector<Statement> all_statements(const std::vector<Kernel>& kernels) {
   }
   statements.push_back(fallback_statement(named("mat4_product"), "product_operand"));
   statements.push_back(fallback_statement(named("mat4_column"), "column_operand"));
-  statements.push_back(chain_statement(named("mat4_product")));
+  statements.push_back(chain_statement());
   return statements;
 }
 

@@ -61,8 +61,10 @@ std::optional<Statement> error_statement(const Theorem& theorem, const Instance&
 /// That the fallback of one of the kernel's rounded bases cannot overflow.
 Statement fallback_statement(const Kernel& kernel, const std::string& base);
 
-/// That `extend_chain` bounds the error of any affine chain of the kernel's products.
-Statement chain_statement(const Kernel& product);
+/// That the corrected bases of `pose_child` bound its error, in any affine chain of it.
+Statement chain_statement();
+/// The constant of that statement.
+inline Constant chain_ulps() { return {"3", "2"}; }
 
 /// Every statement that the manifest must hold, in its order. Throws std::logic_error if one of
 /// their kernels is missing.
