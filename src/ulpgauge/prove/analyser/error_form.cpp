@@ -110,7 +110,7 @@ double Circuit::error() {
     }
   }
   const double total = add_up(unknown, known.magnitude());
-  return std::isfinite(total) ? total : infinity;
+  return std::fmin(total, infinity); // A NaN becomes infinity.
 }
 
 } // namespace ulpgauge::analyser
