@@ -30,6 +30,10 @@ BOOST_AUTO_TEST_CASE(the_exit_code_says_whether_verdicts_are_as_expected) {
       {"base = 'abs(out)'\nulps = 1e30\nexpect = 'refuted'", Verdict::held, 1},
       {"base = 'abs(out)'\nulps = 12\nabs = 1e-9", Verdict::held, 0},
       {"base = 'abs(out)'", Verdict::measured, 0},
+      // Only the search finds the input whose error is exactly the limit.
+      {"error = 'if(fx == 0, sqrt(2) * sqrt(2), 1)'\nunit = 'm'\nlimit = 2\n[search]\nevaluations "
+       "= 3000",
+       Verdict::undecided, 3},
       {"base = '1 / (fx - fx)'\nulps = 12", Verdict::undecided, 3}};
   for (const auto& [keys, verdict, code] : cases) {
     const Scratch scratch;

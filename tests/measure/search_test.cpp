@@ -32,7 +32,7 @@ Problem problem_of(const Kernel& kernel, Range range, const CriterionText& text)
 
 Candidate searched(const Problem& problem, std::uint64_t evaluations, std::uint64_t seed = 1) {
   SerialExecutor executor;
-  return search(problem, 0, seed, evaluations, std::nullopt, executor).value();
+  return search(problem, 0, seed, evaluations, std::nullopt, executor).worst.value();
 }
 
 double confirmed(const Problem& problem, const Candidate& witness) {
@@ -97,7 +97,7 @@ BOOST_AUTO_TEST_CASE(neither_the_order_of_jobs_nor_the_tier_matters) {
   BOOST_TEST((searched(problem, 12'000, 2) != expected));
   problem.screen = nullptr;
   Backwards backwards;
-  BOOST_TEST((search(problem, 0, 1, 12'000, std::nullopt, backwards) == expected));
+  BOOST_TEST((search(problem, 0, 1, 12'000, std::nullopt, backwards).worst == expected));
 }
 
 BOOST_AUTO_TEST_CASE(it_finds_where_a_norm_underflows) {
@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(it_keeps_to_any_budget_and_never_loses_its_start) {
   const auto start = executor.run(sweep_stage(problem, 1, 500))[0].worst;
   for (const std::uint64_t budget : {1U, 2U, 9U, 100U, 3000U}) {
     calls = 0;
-    BOOST_TEST(search(problem, 0, 1, budget, start, executor).value().rank >= start->rank);
+    BOOST_TEST(search(problem, 0, 1, budget, start, executor).worst.value().rank >= start->rank);
     BOOST_TEST((calls <= budget && 2 * calls >= budget), calls << " calls of " << budget);
   }
 }

@@ -1,8 +1,11 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/catalog/loop.hpp"
 #include "ulpgauge/catalog/populations.hpp"
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/measure/chain/kernel.hpp"
 #include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -61,6 +64,14 @@ std::string group_names(const std::vector<Group>& groups) {
 }
 
 int list(const Arguments& arguments) {
+  const std::vector<std::string> chains = chain::kernel_names();
+  const std::string on_chains = fmt::format(
+      "{}: chains of 4x4 transforms, whose columns depend on the experiment; see docs/chains.md\n",
+      join(chains, ", "));
+  if (std::count(chains.begin(), chains.end(), arguments.text("KERNEL")) != 0) {
+    fmt::print("{}", on_chains);
+    return 0;
+  }
   if (arguments.has("KERNEL")) {
     print_in_full(find_kernel(arguments.text("KERNEL")));
     return 0;
@@ -69,7 +80,8 @@ int list(const Arguments& arguments) {
     fmt::print("{}({}): {}\n    {}, {}\n", kernel.name, group_names(kernel.inputs), kernel.summary,
                kernel.default_format.name(), default_tolerance(kernel));
   }
-  fmt::print("\n`ulpgauge list KERNEL` gives its columns, conventions, bases and populations.\n");
+  fmt::print("{}\n`ulpgauge list KERNEL` gives its columns, conventions, bases and populations.\n",
+             on_chains);
   return 0;
 }
 

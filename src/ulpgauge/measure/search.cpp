@@ -71,7 +71,7 @@ public:
   Tournament(const Problem& problem, std::size_t criterion, std::uint64_t seed, Executor& executor)
       : problem_(&problem), criterion_(criterion), seed_(seed), executor_(&executor) {}
 
-  std::optional<Candidate> play(const Plan& plan, const std::optional<Candidate>& start) {
+  CriterionTally play(const Plan& plan, const std::optional<Candidate>& start) {
     if (start) {
       survivors_.push_back(*start);
     }
@@ -83,7 +83,8 @@ public:
       play_round(plan, plan.later_flights, survivors_.empty() ? 0 : plan.later_flights,
                  later_cold + stage);
     }
-    return survivors_.empty() ? std::nullopt : std::optional(survivors_.front());
+    return {.unresolved = unresolved_,
+            .worst = survivors_.empty() ? std::nullopt : std::optional(survivors_.front())};
   }
 
 private:
@@ -98,7 +99,7 @@ private:
       return [&, swarm = std::make_shared<Swarm>(*problem_, criterion_)](std::uint64_t job) {
         const Candidate* start = job < continued ? &survivors_[job % survivors_.size()] : nullptr;
         Tally tally(job % lines + 1);
-        tally.back().worst = swarm->fly({seed_, flown_ + job, plan.lanes, plan.steps, start, cold});
+        tally.back() = swarm->fly({seed_, flown_ + job, plan.lanes, plan.steps, start, cold});
         return tally;
       };
     };
@@ -107,6 +108,7 @@ private:
     flown_ += flights;
     survivors_.clear();
     for (const CriterionTally& line : tally) {
+      unresolved_ += line.unresolved;
       if (line.worst) {
         survivors_.push_back(*line.worst);
       }
@@ -120,33 +122,34 @@ private:
   std::uint64_t seed_;
   Executor* executor_;
   std::uint64_t flown_ = 0;
+  std::uint64_t unresolved_ = 0;
   /// The worst error first.
   std::vector<Candidate> survivors_;
 };
 
 } // namespace
 
-std::optional<Candidate> search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
-                                std::uint64_t evaluations, const std::optional<Candidate>& start,
-                                Executor& executor) {
+CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
+                      std::uint64_t evaluations, const std::optional<Candidate>& start,
+                      Executor& executor) {
   const std::size_t coordinates = problem.domain.coordinates.size();
   if (evaluations == 0 || coordinates == 0) {
-    return start;
+    return {.worst = start};
   }
   evaluations = useful_evaluations(problem.domain, evaluations);
   const std::uint64_t to_simplify = std::min<std::uint64_t>(evaluations / 8, 48 * coordinates);
-  const std::optional<Candidate> worst =
-      Tournament(problem, criterion, seed, executor)
-          .play(make_plan(problem, evaluations - to_simplify), start);
-  if (!worst) {
-    return worst;
+  CriterionTally found = Tournament(problem, criterion, seed, executor)
+                             .play(make_plan(problem, evaluations - to_simplify), start);
+  if (!found.worst) {
+    return found;
   }
   const Stage::Worker simplify = [&](std::uint64_t /*job*/) {
-    return Tally{{.worst = searching::simplify(problem, criterion, *worst, to_simplify)}};
+    return Tally{{.worst = searching::simplify(problem, criterion, *found.worst, to_simplify)}};
   };
-  return executor.run({"simplify", 1, to_simplify, [&] { return Stage::Worker(simplify); }})
-      .at(0)
-      .worst;
+  found.worst = executor.run({"simplify", 1, to_simplify, [&] { return Stage::Worker(simplify); }})
+                    .at(0)
+                    .worst;
+  return found;
 }
 
 } // namespace ulpgauge

@@ -11,9 +11,10 @@ namespace ulpgauge {
 
 /// Looks for the worst sample of the domain under one criterion, in about `evaluations` tries, and
 /// simplifies it to few non-zero bits where that keeps its rank. `start` is the sweep's worst, if
-/// there is one. The result depends on the arguments alone, and not on the executor.
-std::optional<Candidate> search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
-                                std::uint64_t evaluations, const std::optional<Candidate>& start,
-                                Executor& executor);
+/// there is one. The result depends on the arguments alone, and not on the executor. It
+/// holds the worst sample, and the number of tries that were unresolved.
+CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
+                      std::uint64_t evaluations, const std::optional<Candidate>& start,
+                      Executor& executor);
 
 } // namespace ulpgauge

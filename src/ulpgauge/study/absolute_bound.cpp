@@ -53,7 +53,8 @@ std::optional<std::vector<double>> worst_point(const Problem& problem) {
   SerialExecutor executor;
   std::optional<Candidate> worst =
       executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
-  const std::optional<Candidate> found = search(problem, 0, seed, evaluations, worst, executor);
+  const std::optional<Candidate> found =
+      search(problem, 0, seed, evaluations, worst, executor).worst;
   if (found && (!worst || found->rank >= worst->rank)) {
     worst = found;
   }

@@ -97,8 +97,10 @@ ClaimResult settle_claim(const Trial& trial, std::size_t index, const CriterionT
   bool is_searched = false;
   if (trial.search_evaluations > 0) {
     result.search_evaluations = trial.search_evaluations;
-    const auto found =
+    const CriterionTally tried =
         search(trial.problem, index, trial.seed, trial.search_evaluations, worst, executor);
+    const std::optional<Candidate>& found = tried.worst;
+    result.unresolved += tried.unresolved;
     is_searched = found && (!worst || (found->rank >= worst->rank && found->point != worst->point));
     worst = is_searched ? found : worst;
   }

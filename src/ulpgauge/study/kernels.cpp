@@ -1,8 +1,10 @@
 #include "ulpgauge/study/kernels.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include "ulpgauge/catalog/catalog.hpp"
+#include "ulpgauge/measure/chain/kernel.hpp"
 #include "ulpgauge/measure/trajectory/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -23,7 +25,10 @@ const std::vector<Kernel>& all_kernels() {
 }
 
 const Kernel& find_kernel(std::string_view name) {
-  std::vector<std::string> names;
+  std::vector<std::string> names = chain::kernel_names();
+  if (std::count(names.begin(), names.end(), name) != 0) {
+    throw InputError(quote(name) + " has no fixed columns, and runs only in an experiment");
+  }
   for (const Kernel& kernel : all_kernels()) {
     if (kernel.name == name) {
       return kernel;

@@ -1,6 +1,7 @@
 #include "ulpgauge/measure/search/swarm.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "ulpgauge/sample/draw.hpp"
@@ -34,7 +35,8 @@ Swarm::Swarm(const Problem& problem, std::size_t criterion)
     : problem_(&problem), gauge_(problem, criterion),
       mover_(problem.domain.coordinates, problem.format, gauge_.points) {}
 
-std::optional<Candidate> Swarm::fly(const Flight& flight) {
+CriterionTally Swarm::fly(const Flight& flight) {
+  CriterionTally tally;
   take_off(flight);
   const std::uint64_t between_culls = std::max<std::uint64_t>(flight.steps / culls, 4);
   for (std::uint64_t step = 0; step < flight.steps && !is_infinite(best_.rank); ++step) {
@@ -44,12 +46,14 @@ std::optional<Candidate> Swarm::fly(const Flight& flight) {
       propose(temperature(flight, step));
     }
     gauge_.read();
+    tally.unresolved += static_cast<std::uint64_t>(std::popcount(gauge_.reading.unresolved));
     accept();
     if ((step + 1) % between_culls == 0) {
       cull();
     }
   }
-  return best_.rank == 0 ? std::nullopt : std::optional(best_);
+  tally.worst = best_.rank == 0 ? std::nullopt : std::optional(best_);
+  return tally;
 }
 
 void Swarm::take_off(const Flight& flight) {

@@ -32,8 +32,8 @@ class Swarm {
 public:
   Swarm(const Problem& problem, std::size_t criterion);
 
-  /// The worst sample met, the start included; nothing if none counted.
-  std::optional<Candidate> fly(const Flight& flight);
+  /// The worst sample met, the start included, and the number of tries that were unresolved.
+  CriterionTally fly(const Flight& flight);
 
 private:
   void take_off(const Flight& flight);
