@@ -84,12 +84,15 @@ Engine vector_tier(bool quick) {
   };
 }
 
-/// One job after another of a long sweep.
+/// The next jobs of a long sweep: enough that choosing the target is no part of their time.
 Batch sweep(const Workload& workload) {
   const Stage stage = sweep_stage(workload.problem, 1, std::uint64_t{1} << 40U);
   return [worker = stage.make_worker(), job = std::uint64_t{0}]() mutable {
-    const CriterionTally tally = worker(job++).front();
-    return tally.counted + tally.excluded + tally.unresolved;
+    Tally tally;
+    do {
+      merge(tally, worker(job++));
+    } while (job % 8 != 0);
+    return tally[0].counted + tally[0].excluded + tally[0].unresolved;
   };
 }
 

@@ -64,7 +64,10 @@ const std::vector<Workload>& workloads() {
           "rk4_step", "rk4_step",
           [](DomainBuilder& inputs) {
             inputs.range("i", -1, 1).range("i00", 4, 12).range("i11", 4, 12).range("i22", 4, 12);
-            inputs.range("q", -1, 1).range("w", -1, 1).range("t", -0.01, 0.01);
+            inputs.range("q", -0.5, 0.5)
+                .range("qw", 0.5, 1)
+                .range("w", -1, 1)
+                .range("t", -0.01, 0.01);
             inputs.range("dt", 0.001, 0.1);
           }),
       workload("cancellation", "mat4_product",
