@@ -169,6 +169,24 @@ BOOST_AUTO_TEST_CASE(one_row_two_tables_and_bad_usage) {
          "big.csv: the file is past the limit");
 }
 
+BOOST_AUTO_TEST_CASE(a_negated_attitude_does_not_widen_the_base_of_a_trajectory) {
+  const std::string at_rest =
+      "ulpgauge check trajectory --as-rotations --at "
+      "i00=1,i01=0,i02=0,i10=0,i11=2,i12=0,i20=0,i21=0,i22=2,qw=1,qx=1,qy=1,"
+      "qz=1,wx=0,wy=0,wz=0,tx=0,ty=0,tz=0,dt=1,steps=2,out_wx=0,out_wy=0,out_wz=0,";
+  expect(Scratch().shell(at_rest + "out_qw=-0x1p0,out_qx=0,out_qy=0,out_qz=0"), 1, "refuted");
+  expect(Scratch().shell(at_rest + "out_qw=-0x1p-1,out_qx=-0.5,out_qy=-0.5,out_qz=-0.5"), 0,
+         "held");
+}
+
+BOOST_AUTO_TEST_CASE(a_fused_build_is_not_blamed_where_the_exact_result_is_zero) {
+  const Finished finished = Scratch().shell(
+      "ulpgauge sample mat4_column --samples 40 | ulpgauge eval mat4_column_fma - --hex | "
+      "ulpgauge check mat4_column - --base 'abs(out)' --ulps 100");
+  expect(finished, 1, "conditioning");
+  BOOST_TEST(!contains(finished.out, "not rounding"), finished.out);
+}
+
 BOOST_AUTO_TEST_CASE(two_logs_of_one_motion_agree_to_their_printed_digits, *needs_shared()) {
   const std::string logs = shared_path("data/attitude/scHoldTraj_rotating_");
   const Finished finished = Scratch().shell(fmt::format(

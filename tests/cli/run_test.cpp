@@ -45,6 +45,19 @@ BOOST_AUTO_TEST_CASE(the_exit_code_says_whether_verdicts_are_as_expected) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_faulty_subject_never_inherits_a_proof) {
+  const std::vector<std::string> provable{
+      "kernel = 'chain'\nclaim = [{base = 'corrected_chain_base', ulps = 4}]\n[inputs]\ndepth = 4",
+      "kernel = 'mat4_column'\nclaim = [{ulps = 4}]\n[inputs]\na = [1, 2]\nv = [1, 2]"};
+  const Scratch scratch;
+  for (const std::string& experiment : provable) {
+    run(scratch, experiment, "--samples 5");
+    BOOST_TEST(read_results(scratch, "out/e.json").claims.at(0).proved_by == "coq");
+    run(scratch, "fault = {kind = 'offset', size = 1e-30}\n" + experiment, "--samples 5");
+    BOOST_TEST(read_results(scratch, "out/e.json").claims.at(0).proved_by != "coq");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_witness_replays_to_the_same_error) {
   const Scratch scratch;
   run(scratch, claim("base = 'abs(out)'\nulps = 12"));

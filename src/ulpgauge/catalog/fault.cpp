@@ -148,6 +148,8 @@ Kernel with_fault(Kernel kernel, const InjectedFault& fault) {
   TapeBuilder builder;
   Tape spoil = spoil_outputs(builder, builder.inputs(columns_of(kernel.outputs).size()), fault);
   if (kernel.loop) {
+    // The theorem on chains is about the sound loop.
+    kernel.definitions.erase("chain_is_finite");
     kernel.loop = std::make_shared<FaultyLoop>(kernel.loop, std::move(spoil));
   } else {
     kernel.compiled = spoil_compiled(kernel.compiled, std::move(spoil), kernel.default_format);

@@ -48,9 +48,15 @@ std::optional<std::vector<double>> worst_point(const Problem& problem) {
   if (problem.domain.coordinates.empty()) {
     return std::vector<double>();
   }
-  const std::uint64_t evaluations =
-      std::min(max_evaluations, max_operations / problem.kernel.subject.code.size() + 8);
   SerialExecutor executor;
+  // A sample that no precision resolves climbs the whole ladder, and costs thousands of others.
+  constexpr std::uint64_t probes = 16;
+  const bool is_hopeless =
+      executor.run(sweep_stage(problem, seed, probes))[0].unresolved > probes / 2;
+  const std::uint64_t evaluations =
+      is_hopeless
+          ? 4 * probes
+          : std::min(max_evaluations, max_operations / problem.kernel.subject.code.size() + 8);
   std::optional<Candidate> worst =
       executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
   const std::optional<Candidate> found =

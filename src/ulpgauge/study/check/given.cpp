@@ -116,6 +116,7 @@ public:
         given.emplace_back(value.is_finite() ? value : Real());
       }
       take_nearest_forms<Interval>(outputs_, given, exact);
+      follow_exact_attitude(exact, given.size());
     }
     return exact;
   }
@@ -125,6 +126,17 @@ public:
   }
 
 private:
+  /// An extra attitude, such as real RK4's, must stay on the side of the exact one, which is the
+  /// first output: a base may contain their difference.
+  void follow_exact_attitude(std::span<Interval> exact, std::size_t first_extra) const {
+    for (const Group& extra : extras()) {
+      if (extra.role == Role::quaternion) {
+        take_nearest_form<Interval>(extra.role, exact.first(4), exact.subspan(first_extra, 4));
+      }
+      first_extra += extra.columns.size();
+    }
+  }
+
   std::shared_ptr<const Loop> loop_;
   std::vector<Group> outputs_;
   std::size_t input_count_;

@@ -110,9 +110,10 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
     if (twin != nullptr && fails_alike(row.error_of(*twin, format))) {
       return Reason::textbook_formula;
     }
-    return !kernel.loop && std::isfinite(error) && row.sensitivity() >= error / 2
-               ? Reason::conditioning
-               : Reason::unexplained;
+    const bool is_finite =
+        std::all_of(cells.begin(), cells.end(), [](const Real& cell) { return cell.is_finite(); });
+    return !kernel.loop && is_finite && row.sensitivity() >= error / 2 ? Reason::conditioning
+                                                                       : Reason::unexplained;
   }
   const auto is_mended_in = [&](int emin, int emax) {
     const double lifted = row.error_of(kernel, {format.precision, emin, emax, true});
