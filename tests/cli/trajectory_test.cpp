@@ -182,6 +182,55 @@ BOOST_AUTO_TEST_CASE(a_log_is_judged_whatever_its_signs) {
   BOOST_TEST(contains(wrong.out, "closed-loop run"));
 }
 
+BOOST_AUTO_TEST_CASE(a_nan_spoils_only_the_quantities_that_read_it) {
+  const Scratch scratch;
+  const auto judged = [&](const std::string& row) {
+    scratch.write("log.csv", "time,qw,qx,qy,qz,wx,wy,wz\n0,1,0,0,0,0,0,0\n" + row);
+    return scratch.shell("ulpgauge trajectory --inertia 4,9,12 --json --log log.csv").out;
+  };
+  const std::string bad_q = judged("1,1,nan,0,0,0,0.25,0\n");
+  for (const char* quantity : {"q", "qx", "attitude_arcsec", "inertial_momentum", "q_norm"}) {
+    BOOST_TEST(member(bad_q, {"peak", quantity, "lo"}) == "inf", quantity);
+  }
+  BOOST_TEST(number(bad_q, {"peak", "w", "lo"}) == 0.25);
+  BOOST_TEST(number(bad_q, {"peak", "qw", "hi"}) == 0);
+  const std::string bad_w = judged("1,-1,0,0,0,0,0,inf\n");
+  for (const char* quantity : {"w", "wz", "energy", "momentum", "inertial_momentum"}) {
+    BOOST_TEST(member(bad_w, {"peak", quantity, "lo"}) == "inf", quantity);
+  }
+  for (const char* quantity : {"q", "attitude_arcsec", "wx"}) {
+    BOOST_TEST(number(bad_w, {"peak", quantity, "hi"}) == 0, quantity);
+  }
+}
+
+// A turn about z at 1 rad/s has s3 = tan(angle / 4), and past a half turn the shadow set -1 / s3.
+BOOST_AUTO_TEST_CASE(a_log_may_give_its_attitude_as_mrps) {
+  const Scratch scratch;
+  std::string log = "time,s1,s2,s3,wx,wy,wz\n";
+  for (int time = 0; time < 6; ++time) {
+    const double s = std::tan((time + 1) / 4.0);
+    log += fmt::format("{},0,0,{},0,0,1\n", time, s > 1 ? -1 / s : s);
+  }
+  scratch.write("log.csv", log);
+  const std::string command = "ulpgauge trajectory --inertia 4,9,12 --arcsec 1e-9 --json --log ";
+  const Finished right = scratch.shell(command + "log.csv");
+  BOOST_TEST(right.code == 0, right.err);
+  BOOST_TEST(number(right.out, {"sign_flips"}) == 1);
+  BOOST_TEST(number(right.out, {"peak", "q", "hi"}) < 4 * 0x1p-52);
+  for (const char* row : {"6,0,0,0,0,0,1\n", "6,nan,0,0,0,0,1\n"}) {
+    scratch.write("wrong.csv", log + row);
+    BOOST_TEST(scratch.shell(command + "wrong.csv").code == 1, row);
+  }
+  for (const auto& [attitude, missing] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"s1,s2,a", "'s3'"}, {"qx,qy,qz", "'qw'"}, {"a,b,c", "'qw'"}}) {
+    scratch.write("short.csv", attitude + ",time,wx,wy,wz\n0,0,1,0,0,0,1\n");
+    const Finished run = scratch.shell(command + "short.csv");
+    BOOST_TEST(run.code == 2);
+    BOOST_TEST(contains(run.err, "short.csv:1"), run.err);
+    BOOST_TEST(contains(run.err, missing), run.err);
+  }
+}
+
 // The verb and the kernels' definitions work these out by separate routes.
 BOOST_AUTO_TEST_CASE(expressions_agree_with_the_verb) {
   const Scratch scratch;

@@ -187,7 +187,7 @@ Verb trajectory_verb() {
        {Kind::option, "--torque", "The constant body torque; 0,0,0 by default"},
        {Kind::option, "--dt", "The step; for a log, the time between rows in place of a column"},
        {Kind::option, "--steps", fmt::format("How many steps, up to {}", max_steps)},
-       {Kind::option, "--log", "Judge this table of time, qw qx qy qz and wx wy wz"},
+       {Kind::option, "--log", "Judge this table of time, qw qx qy qz (or s1 s2 s3) and wx wy wz"},
        {Kind::option, "--columns", "Where the columns are: NAME=HEADING or NAME=POSITION, ..."},
        {Kind::option, "--history", "Write the errors along the run to this CSV file"},
        {Kind::option, "--points", "How many evenly spaced steps the history has; 20 by default"},

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <limits>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -29,18 +32,64 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-/// The state and then, unless the rows are evenly spaced, the time.
+/// Where a log's row has its MRP set, which follows the seven columns of the state.
+constexpr std::size_t mrp_column = 7;
+
+/// The state, an MRP set that may stand for its q, and then the time unless rows are evenly spaced.
 std::vector<TableColumn> log_columns(const LogRequest& request) {
-  const std::array groups{vector_group("q", "wxyz"), vector_group("w", "xyz")};
+  const std::array groups{vector_group("q", "wxyz"), vector_group("w", "xyz"),
+                          vector_group("s", "123")};
   std::vector<TableColumn> columns = table_columns(groups, request.format);
   for (TableColumn& column : columns) {
     column.any_value = true;
+    column.optional = !column.name.starts_with('w');
   }
   if (!request.dt) {
     // Finer than the state's format, so that rounding a time adds no error of its own.
     columns.push_back({"time", Format::mpfr(ladder_for(request.format).first)});
   }
   return columns;
+}
+
+/// Whether the log has an MRP set in place of a quaternion. It must have all of one of them.
+bool has_mrps(const TableReader& reader, const LogRequest& request) {
+  const std::vector<TableColumn> columns = log_columns(request);
+  const auto missing_from = [&](std::size_t first, std::size_t count) {
+    std::vector<std::string> names;
+    for (std::size_t k = first; k < first + count; ++k) {
+      if (!reader.has_column(k)) {
+        names.push_back(columns[k].name);
+      }
+    }
+    return names;
+  };
+  const std::vector<std::string> of_q = missing_from(0, 4);
+  const std::vector<std::string> of_s = missing_from(mrp_column, 3);
+  const bool mrps = of_q.size() == 4 && of_s.size() < 3;
+  if (const auto& missing = mrps ? of_s : of_q; !missing.empty()) {
+    throw InputError(reader.place(), missing_columns(missing, reader.spare_headings()));
+  }
+  return mrps;
+}
+
+/// Requires a denominator that is a power of two.
+Real exactly(const Rational& x) {
+  const auto bits = static_cast<mpfr_prec_t>(mpz_sizeinbase(x.get_num_mpz_t(), 2));
+  Real result = Real::with_precision(std::max<mpfr_prec_t>(bits, 2));
+  mpfr_set_q(result.get(), x.get_mpq_t(), MPFR_RNDN);
+  return result;
+}
+
+/// The exact attitude of an MRP set, as a quaternion of length 1 + |s|^2.
+Quaternion<Real> attitude_of(std::span<const Real> s) {
+  if (!std::all_of(s.begin(), s.end(), std::mem_fn(&Real::is_finite))) {
+    const Real nan = std::numeric_limits<double>::quiet_NaN();
+    return {nan, nan, nan, nan};
+  }
+  const Rational x = to_rational(s[0]);
+  const Rational y = to_rational(s[1]);
+  const Rational z = to_rational(s[2]);
+  return {exactly(1 - x * x - y * y - z * z), exactly(2 * x), exactly(2 * y), exactly(2 * z)};
 }
 
 Motion motion_from(const LogRequest& request, const AttitudeState<Real>& first_row) {
@@ -54,13 +103,17 @@ Motion motion_from(const LogRequest& request, const AttitudeState<Real>& first_r
 
 LogSummary judge_log_at(int precision, const LogRequest& request, std::string* history) {
   TableReader reader(request.path, log_columns(request), request.mapping);
+  const bool mrps = has_mrps(reader, request);
   std::optional<LogJudge> judge;
   Rational first_time;
   if (history != nullptr) {
     *history = log_csv_header();
   }
   for (std::vector<Real> row; reader.next(row);) {
-    const AttitudeState<Real> state = ColumnReader(row).state();
+    AttitudeState<Real> state = ColumnReader(row).state();
+    if (mrps) {
+      state.q = attitude_of(std::span(row).subspan(mrp_column, 3));
+    }
     const Rational time = request.dt
                               ? Rational(to_rational(*request.dt) * (reader.row_number() - 1))
                               : to_rational(row.back());
@@ -70,7 +123,7 @@ LogSummary judge_log_at(int precision, const LogRequest& request, std::string* h
                     request.format, precision);
       first_time = time;
     }
-    const Gap& gap = judge->judge(time - first_time, state);
+    const Gap& gap = judge->judge(time - first_time, state, mrps);
     if (history != nullptr) {
       *history +=
           log_csv_row(reader.row_number(), round_to(time, Format::binary64()).to_double(), gap);

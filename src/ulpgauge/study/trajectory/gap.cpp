@@ -40,28 +40,7 @@ Interval relative(const Interval& error, const Interval& now, const Interval& at
   return select(error == 0, 0, error / max(abs(now), abs(at_start)));
 }
 
-} // namespace
-
-bool is_bounded(const State& state) {
-  const std::vector<Interval> parts = flatten(state);
-  return std::all_of(parts.begin(), parts.end(), std::mem_fn(&Interval::is_bounded));
-}
-
-Gap Gap::uniform(const Bracket& value) {
-  Gap gap;
-  gap.values.fill(value);
-  return gap;
-}
-
-Gap Gap::unknown() { return uniform({0, infinity}); }
-
-Gap gap_between(const Motion& motion, const State& state, const State& reference) {
-  if (!is_bounded(reference)) {
-    return Gap::unknown();
-  }
-  if (!is_bounded(state)) {
-    return Gap::uniform({infinity, infinity});
-  }
+Gap finite_gap(const Motion& motion, const State& state, const State& reference) {
   const auto inertia = convert<Interval>(motion.inertia);
   const auto starting_rate = convert<Interval>(motion.start.w);
   const Interval energy = kinetic_energy(inertia, reference.w);
@@ -84,6 +63,51 @@ Gap gap_between(const Motion& motion, const State& state, const State& reference
   quantities.insert(quantities.end(), components.begin(), components.end());
   Gap gap;
   std::transform(quantities.begin(), quantities.end(), gap.values.begin(), size_of);
+  return gap;
+}
+
+/// Every quantity that reads this component of the state, and no other.
+void make_infinite(Gap& gap, std::size_t component) {
+  using enum Quantity;
+  constexpr std::array read_q{q, attitude, inertial_momentum, q_norm};
+  constexpr std::array read_w{w, energy, momentum, inertial_momentum};
+  constexpr std::size_t first_component = static_cast<std::size_t>(q_norm) + 1;
+  for (const Quantity quantity : component < 4 ? read_q : read_w) {
+    gap.values[static_cast<std::size_t>(quantity)] = {infinity, infinity};
+  }
+  gap.values[first_component + component] = {infinity, infinity};
+}
+
+} // namespace
+
+bool is_bounded(const State& state) {
+  const std::vector<Interval> parts = flatten(state);
+  return std::all_of(parts.begin(), parts.end(), std::mem_fn(&Interval::is_bounded));
+}
+
+Gap Gap::uniform(const Bracket& value) {
+  Gap gap;
+  gap.values.fill(value);
+  return gap;
+}
+
+Gap Gap::unknown() { return uniform({0, infinity}); }
+
+Gap gap_between(const Motion& motion, const State& state, const State& reference) {
+  if (!is_bounded(reference)) {
+    return Gap::unknown();
+  }
+  // No interval operation sees a NaN or an infinity: the reference stands in for it.
+  const auto usable = [](const Interval& x, const Interval& stand_in) {
+    return x.is_bounded() ? x : stand_in;
+  };
+  Gap gap = finite_gap(motion, componentwise(usable, state, reference), reference);
+  const std::vector<Interval> components = flatten(state);
+  for (std::size_t k = 0; k < components.size(); ++k) {
+    if (!components[k].is_bounded()) {
+      make_infinite(gap, k);
+    }
+  }
   return gap;
 }
 

@@ -38,7 +38,7 @@ struct Gap {
 
 bool is_bounded(const AttitudeState<Interval>& state);
 
-/// At the thread's precision. A state that is NaN or infinite is infinitely far from any reference.
+/// At the thread's precision. A quantity that reads a NaN or an infinity of `state` is infinite.
 Gap gap_between(const Motion& motion, const AttitudeState<Interval>& state,
                 const AttitudeState<Interval>& reference);
 

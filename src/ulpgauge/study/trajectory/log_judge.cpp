@@ -11,6 +11,10 @@ TrueEnclosure enclosure_for(const Motion& motion, const Format& format, int prec
   return TrueEnclosure(motion, format.precision + fewest_good_bits);
 }
 
+bool is_finite(const Quaternion<Real>& q) {
+  return q.w.is_finite() && q.x.is_finite() && q.y.is_finite() && q.z.is_finite();
+}
+
 bool point_apart(const Quaternion<Interval>& a, const Quaternion<Interval>& b) {
   return static_cast<bool>(a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0);
 }
@@ -20,7 +24,8 @@ bool point_apart(const Quaternion<Interval>& a, const Quaternion<Interval>& b) {
 LogJudge::LogJudge(const Motion& motion, const Format& format, int precision)
     : motion_(motion), precision_(precision), truth_(enclosure_for(motion, format, precision)) {}
 
-const Gap& LogJudge::judge(const Rational& elapsed, const AttitudeState<Real>& state) {
+const Gap& LogJudge::judge(const Rational& elapsed, const AttitudeState<Real>& state,
+                           bool rescale) {
   const PrecisionScope scope(precision_);
   ++summary_.rows;
   if (!truth_.advance_to(elapsed, taylor_budget(0)) && !summary_.loss) {
@@ -28,8 +33,12 @@ const Gap& LogJudge::judge(const Rational& elapsed, const AttitudeState<Real>& s
   }
   const AttitudeState<Interval> reference = truth_.state();
   AttitudeState<Interval> logged = convert<Interval>(state);
+  if (rescale && is_finite(state.q)) {
+    logged.q = normalise(logged.q);
+  }
   if (!summary_.loss) {
-    const bool flipped = point_apart(logged.q, reference.q);
+    // A q with a NaN points nowhere, so it keeps the sign of the row before.
+    const bool flipped = is_finite(state.q) ? point_apart(logged.q, reference.q) : flipped_;
     summary_.sign_flips += std::exchange(flipped_, flipped) == flipped ? 0U : 1U;
     if (flipped) {
       logged.q = {-logged.q.w, -logged.q.x, -logged.q.y, -logged.q.z};

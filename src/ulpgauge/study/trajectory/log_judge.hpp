@@ -33,8 +33,9 @@ public:
   /// The motion starts from the first row, which must then be given to `judge` like the others.
   LogJudge(const Motion& motion, const Format& format, int precision);
 
-  /// The error of the next row, which is `elapsed` after the first.
-  const Gap& judge(const Rational& elapsed, const AttitudeState<Real>& state);
+  /// The error of the next row, which is `elapsed` after the first. With `rescale`, the length of
+  /// its q means nothing, as when it stands for an MRP set.
+  const Gap& judge(const Rational& elapsed, const AttitudeState<Real>& state, bool rescale);
   [[nodiscard]] const LogSummary& summary() const { return summary_; }
 
 private:
