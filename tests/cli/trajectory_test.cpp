@@ -128,6 +128,9 @@ BOOST_AUTO_TEST_CASE(it_writes_a_history_and_holds_a_limit) {
   BOOST_TEST(contains(history, "\n1,75,0.75,"));
   BOOST_TEST(std::count(history.begin(), history.end(), '\n') == 6);
   BOOST_TEST(scratch.shell(command + "--format binary32").code == 1);
+  const Finished nowhere = scratch.shell(command + "--history h.csv/inside.csv");
+  BOOST_TEST(nowhere.code == 2);
+  BOOST_TEST(nowhere.out.empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_sensitive_run_is_undecided_from_a_step) {

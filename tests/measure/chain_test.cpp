@@ -201,6 +201,12 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_refused_with_their_cause) {
   BOOST_TEST(contains(refused("carry.b = 'b + 1'"), "t.toml:3"));
   BOOST_TEST(contains(refused("carry.chain_base = '1'"), "is taken"));
   BOOST_TEST(contains(refused("models = ['none/*.glb']"), "no model matches"));
+  BOOST_TEST(contains(refused("inputs.models = []"), "the list of models is empty"));
+  BOOST_TEST(contains(refused("vary.depth = [1, 2, 1]"), "'depth' takes the value '1' twice"));
+}
+
+BOOST_AUTO_TEST_CASE(a_claim_with_an_empty_name_is_numbered) {
+  BOOST_TEST(trial_of("kernel = 'chain'\nclaim = [{name = ''}]").claims.at(0).name == "claim-1");
 }
 
 BOOST_AUTO_TEST_CASE(a_domain_that_may_overflow_is_not_offered_to_the_theorem) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -100,6 +101,14 @@ Outcome judge(const std::string& prefix, const Gap& peak, std::optional<double> 
   return loss ? Outcome::open : Outcome::as_expected;
 }
 
+/// Before the work, so that none is lost for want of a place to write it.
+void prepare_history(const Arguments& arguments) {
+  if (arguments.has("--history")) {
+    const auto folder = std::filesystem::path(arguments.text("--history")).parent_path();
+    prepare_folder(folder.empty() ? "." : folder);
+  }
+}
+
 void write_history(const Arguments& arguments, const std::string& csv) {
   if (arguments.has("--history")) {
     write_file(arguments.text("--history"), csv);
@@ -119,6 +128,7 @@ int run_log(const Arguments& arguments, const Format& format) {
     request.dt = read_numbers("--dt", arguments.text("--dt"), 1, format).front();
   }
   const std::optional<double> limit = attitude_limit(arguments);
+  prepare_history(arguments);
   std::string csv;
   const LogSummary summary = judge_log(request, arguments.has("--history") ? &csv : nullptr);
   fmt::print("{}", arguments.has("--json") ? print_json(to_json_tree(summary)) + '\n'
@@ -132,6 +142,7 @@ int run_scenarios(const Arguments& arguments, const Format& format,
   HistoryOptions options{.top_precision = top_precision(arguments)};
   options.points = count_in(arguments, "--points", 1, max_points).value_or(options.points);
   const std::optional<double> limit = attitude_limit(arguments);
+  prepare_history(arguments);
   JsonTree list{.kind = JsonTree::Kind::array};
   std::string csv = history_csv_header();
   Outcome worst = Outcome::as_expected;

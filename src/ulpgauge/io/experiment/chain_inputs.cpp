@@ -182,6 +182,9 @@ std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, b
       files.insert(file);
     }
   }
+  if (files.empty()) {
+    models.refuse("the list of models is empty");
+  }
   std::vector<NamedRig> rigs;
   for (const fs::path& file : files) {
     RigFile read = read_rig(folder / file);

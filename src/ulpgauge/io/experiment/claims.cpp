@@ -130,7 +130,7 @@ std::vector<std::string> read_evidence(const Setting& table, std::string_view ke
 
 std::string text_or(const Setting& table, std::string_view key, const std::string& fallback) {
   const auto value = table.find(key);
-  return value ? value->text() : fallback;
+  return value && !value->text().empty() ? value->text() : fallback;
 }
 
 void read_claims(const Setting& root, Trial& trial) {

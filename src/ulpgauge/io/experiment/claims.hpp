@@ -13,7 +13,7 @@ void read_claims(const Setting& root, Trial& trial);
 
 std::vector<StatementRule> read_statements(const Setting& root, const Trial& trial);
 
-/// The text under `key`, or `fallback`.
+/// The text under `key`, or `fallback` if that is missing or empty.
 std::string text_or(const Setting& table, std::string_view key, const std::string& fallback = {});
 
 } // namespace ulpgauge

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -100,6 +101,16 @@ void collect_axes(const Setting& table, const std::string& prefix, std::vector<A
   }
 }
 
+/// A case is known by its labels, in results, plots and comparisons.
+void refuse_repeats(const Axis& axis) {
+  std::set<std::string> labels;
+  for (const Setting& value : axis.values) {
+    if (const std::string label = label_of(value); !labels.insert(label).second) {
+      value.refuse(fmt::format("{} takes the value {} twice", quote(axis.key), quote(label)));
+    }
+  }
+}
+
 /// A key belongs to [inputs] unless it starts with the name of something at the top level.
 void assign(const Setting& root, const std::string& key, const Setting& value) {
   constexpr std::array top_level{"format", "kernel", "core",   "fault", "samples",
@@ -135,6 +146,7 @@ std::vector<Case> cases_of(const Setting& file) {
       vary->refuse(fmt::format("{} gives {} cases, but a study has from 1 to {}", quote(axis.key),
                                cases.size() * axis.values.size(), most_cases));
     }
+    refuse_repeats(axis);
     std::vector<Case> crossed;
     for (const Case& outer : cases) {
       for (const Setting& value : axis.values) {
