@@ -157,6 +157,18 @@ BOOST_AUTO_TEST_CASE(a_folder_leaves_out_long_and_refuses_clashing_names) {
   BOOST_TEST(contains(scratch.shell("ulpgauge run all").err, "same name"));
 }
 
+BOOST_AUTO_TEST_CASE(a_link_or_a_pipe_is_written_through_and_not_replaced) {
+  const Scratch scratch;
+  scratch.write("e.toml", claim("base = 'ulp'"));
+  const Finished finished = scratch.shell(
+      "mkfifo pipe; touch real; ln -s real link; timeout 60 cat pipe > piped & "
+      "ulpgauge run e.toml --junit pipe && ulpgauge run e.toml --junit link && wait && "
+      "test -p pipe && test -L link");
+  BOOST_TEST(finished.code == 0, finished.err);
+  BOOST_TEST(contains(scratch.read("piped"), "<testcase"));
+  BOOST_TEST(contains(scratch.read("real"), "<testcase"));
+}
+
 BOOST_AUTO_TEST_CASE(bad_experiments_are_refused_and_earlier_results_stay) {
   const std::string deep = std::string(500, '(') + "1" + std::string(500, ')');
   const std::vector<std::pair<std::string, std::string>> cases{

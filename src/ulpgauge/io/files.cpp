@@ -31,11 +31,15 @@ std::filesystem::path scratch_in(const std::filesystem::path& folder) {
   return folder / fmt::format(".ulpgauge-{}-{}.tmp", getpid(), gettid());
 }
 
+bool put(const File& file, std::string_view content) {
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
+}
+
 /// Writes through to the disk, and leaves no file behind on failure.
 std::error_code write_new(const std::filesystem::path& path, std::string_view content) {
   const File file(std::fopen(path.c_str(), "wb"));
-  if (file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-      std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0) {
+  if (put(file, content) && fsync(fileno(file.get())) == 0) {
     return {};
   }
   const std::error_code error = last_error();
@@ -66,10 +70,20 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view content) {
-  const std::filesystem::path scratch = scratch_in(path.parent_path());
-  std::error_code error = write_new(scratch, content);
+  std::error_code error;
+  // A rename would put a plain file in the place of a pipe, a device or a link.
+  if (std::filesystem::is_other(path, error)) {
+    if (const File stream(std::fopen(path.c_str(), "wb")); !put(stream, content)) {
+      fail(path, "write", last_error());
+    }
+    return;
+  }
+  const std::filesystem::path target =
+      std::filesystem::exists(path, error) ? std::filesystem::canonical(path) : path;
+  const std::filesystem::path scratch = scratch_in(target.parent_path());
+  error = write_new(scratch, content);
   if (!error) {
-    std::filesystem::rename(scratch, path, error);
+    std::filesystem::rename(scratch, target, error);
   }
   if (error) {
     unlink(scratch.c_str());

@@ -12,6 +12,7 @@ namespace ulpgauge {
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
 /// Afterwards the path holds all of `content` or, on any failure or crash, what it held before.
+/// A link is followed, and a pipe or a device is simply written to.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
 /// Makes the folder if need be, and shows that a file can be written there.
