@@ -36,7 +36,7 @@ public:
     }
     Series::Line& line = find_or_add(series.lines, &Series::Line::name,
                                      others.empty() ? quantity : join(others, ", "));
-    line.points.push_back({0, vary.back().second, y});
+    find_or_add(line.points, &Series::Point::label, vary.back().second).y = y;
   }
 
   std::vector<Series> finish() {
@@ -99,8 +99,8 @@ std::vector<Series> series_of(const Results& results) {
     if (is_alone && claim.proved_ulps) {
       add("proved bound", {*claim.proved_ulps, *claim.proved_ulps});
     }
-    if (is_alone && claim.ulps) {
-      add("tolerance", {*claim.ulps, *claim.ulps});
+    if (claim.ulps && !claim.vary.empty()) {
+      plots.add(claim.name, {claim.vary.back()}, y_label, "tolerance", {*claim.ulps, *claim.ulps});
     }
   }
   for (const Finding& finding : results.findings) {
