@@ -10,7 +10,6 @@
 #include "ulpgauge/report/figures.hpp"
 #include "ulpgauge/report/junit.hpp"
 #include "ulpgauge/report/plot/axis.hpp"
-#include "ulpgauge/report/tolerance.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::report;
@@ -69,21 +68,6 @@ BOOST_AUTO_TEST_CASE(figures_round_outward_and_stay_on_their_side_of_the_limit) 
   BOOST_TEST(grouped(2000087) == "2,000,087");
 }
 
-BOOST_AUTO_TEST_CASE(only_a_proof_is_called_proved) {
-  ClaimResult claim = example_claim();
-  BOOST_TEST(contains(tolerance_text(claim), "Only the worst seen in 1,000 samples, not proved"));
-  BOOST_TEST(contains(tolerance_text(claim), "const double tolerance = 4.07 * 0x1p-52 * base;"));
-  claim.proved_ulps = 9;
-  claim.proved_by = "coq";
-  claim.format = "binary32";
-  claim.abs = 1e-6;
-  BOOST_TEST(contains(tolerance_text(claim), "Proved by Coq"));
-  BOOST_TEST(contains(tolerance_text(claim), "f64 = 9.0 * 2f64.powi(-23) * base + 1e-06;"));
-  claim.proved_ulps.reset();
-  claim.worst->error = {HUGE_VAL, HUGE_VAL};
-  BOOST_TEST(!tolerance_for(claim));
-}
-
 BOOST_AUTO_TEST_CASE(a_study_takes_one_row_and_its_surprises_are_explained) {
   Results results = study_of(40);
   BOOST_TEST(occurrences(verdict_table(results), "\n") == 3U);
@@ -105,7 +89,8 @@ BOOST_AUTO_TEST_CASE(advice_needs_every_case_and_owns_up_to_larger_errors) {
   claims[0].proved_ulps = 9;
   files[1].results.claims[0].worst->error = {11, 11};
   BOOST_TEST(
-      contains(file_of(files, "report.md"), "binary64: **4.07 ulps of norm(f) + tiny**. Only"));
+      contains(file_of(files, "report.md"), "binary64: **12 ulps of norm(f) + tiny**. Not proved"));
+  BOOST_TEST(contains(file_of(files, "report.md"), "The worst seen on this base is 11 "));
   claims[1].proved_ulps = 10;
   BOOST_TEST(
       contains(file_of(files, "report.md"), "binary64: **10 ulps of norm(f) + tiny**. Proved"));
@@ -114,7 +99,38 @@ BOOST_AUTO_TEST_CASE(advice_needs_every_case_and_owns_up_to_larger_errors) {
   BOOST_TEST(contains(file_of(files, "plots/force-at-site--force-norm--bracket.csv"),
                       "\"cond = 1\",held,0.5,0.55,4.0651,4.0652,10,12\n"));
   files[0].results.experiment.text = "fault = \"sign\"\n";
-  BOOST_TEST(contains(file_of(files, "report.md"), "binary64: **11 ulps"));
+  BOOST_TEST(contains(file_of(files, "report.md"), "binary64: **12 ulps"));
+}
+
+BOOST_AUTO_TEST_CASE(advice_folds_formats_and_passes_over_what_is_no_evidence) {
+  Results results = study_of(7);
+  std::vector<ClaimResult>& claims = results.claims;
+  claims[0].format = "mpfr:11";
+  claims[2].format = "binary32";
+  claims[3].kernel = "euler_equation";
+  claims[3].samples = 5;
+  claims[4].kernel = "propagate_gyro_dropped";
+  claims[5].kernel = "quat_log_naive";
+  claims[5].verdict = Verdict::refuted;
+  claims[6].kernel = "quat_rotate";
+  claims[6].proved_ulps = 5000;
+  const std::string page = file_of({{"a.json", results}}, "report.md");
+  BOOST_TEST(contains(page, "- binary32, binary64, mpfr:11: **12 ulps"));
+  BOOST_TEST(contains(page, "### euler_equation\n\n**Untested here."));
+  BOOST_TEST(!contains(page, "### propagate_gyro_dropped"));
+  BOOST_TEST(contains(page, "### quat_log_naive\n\n**Use quat_log, its stable twin."));
+  BOOST_TEST(contains(page, "- binary64: **12 ulps"));
+  BOOST_TEST(!contains(page, "## Proved bounds"));
+}
+
+BOOST_AUTO_TEST_CASE(the_headline_takes_the_tightest_bracket_of_one_claim) {
+  std::vector<ResultsFile> files{{"a.json", example_results()}, {"b.json", example_results()}};
+  files[0].results.claims[0].proved_ulps = 5;
+  files[1].results.claims[0].proved_ulps = 12;
+  files[1].results.claims[0].worst->error = {6, 6};
+  const std::string page = file_of(files, "report.md");
+  BOOST_TEST(contains(page, "| norm(f) + tiny | binary64 | 5 | 4.06 | 1.23 |"));
+  BOOST_TEST(occurrences(page, "| [force_at_site]") == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(text_stays_text_and_never_becomes_a_path) {

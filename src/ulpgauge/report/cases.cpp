@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "ulpgauge/study/kernels.hpp"
+
 namespace ulpgauge::report {
 namespace {
 
@@ -52,6 +54,38 @@ std::optional<double> common_bound(const Cases& cases) {
     bound = std::max(bound, *claim->proved_ulps);
   }
   return bound;
+}
+
+std::optional<double> telling_bound(const Cases& cases) {
+  const std::optional<double> bound = common_bound(cases);
+  const ClaimResult& worst = worst_case(cases);
+  const bool is_refuted = std::any_of(cases.begin(), cases.end(), [](const ClaimResult* claim) {
+    return claim->verdict == Verdict::refuted;
+  });
+  const bool tells = bound <= worst.ulps || bound < loose_ratio * witness_size(worst);
+  return tells && !is_refuted ? bound : std::nullopt;
+}
+
+ClaimResult envelope(const Cases& cases) {
+  ClaimResult claim = worst_case(cases);
+  claim.proved_ulps = telling_bound(cases);
+  claim.samples = claim.excluded = claim.search_evaluations = 0;
+  for (const ClaimResult* each : cases) {
+    claim.samples += each->samples;
+    claim.excluded += each->excluded;
+    claim.search_evaluations += each->search_evaluations;
+    claim.proved_by = claim.proved_ulps == each->proved_ulps ? each->proved_by : claim.proved_by;
+  }
+  return claim;
+}
+
+const Kernel* kernel_of(const ClaimResult& claim) {
+  for (const Kernel& kernel : all_kernels()) {
+    if (kernel.name == claim.kernel) {
+      return &kernel;
+    }
+  }
+  return nullptr;
 }
 
 std::optional<Bracket> typical_error(const ClaimResult& claim) {

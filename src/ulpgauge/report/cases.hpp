@@ -8,6 +8,10 @@
 
 #include "ulpgauge/study/results.hpp"
 
+namespace ulpgauge {
+struct Kernel;
+} // namespace ulpgauge
+
 namespace ulpgauge::report {
 
 /// Never empty.
@@ -44,6 +48,20 @@ const ClaimResult& worst_case(const Cases& cases);
 
 /// The largest proved bound, if every case has one.
 std::optional<double> common_bound(const Cases& cases);
+
+/// A bound this many times its witness tells a reader nothing about the error.
+constexpr double loose_ratio = 1000;
+
+/// The common bound, unless it is only a by-product: beside a refutation, or both loose and above
+/// the limit. Summaries show this one.
+std::optional<double> telling_bound(const Cases& cases);
+
+/// One claim that speaks for all the cases: their worst witness, their telling bound, and the sum
+/// of their efforts.
+ClaimResult envelope(const Cases& cases);
+
+/// Null for a user's own kernel, and for one that has no fixed columns.
+const Kernel* kernel_of(const ClaimResult& claim);
 
 /// The histogram's cell that holds the median.
 std::optional<Bracket> typical_error(const ClaimResult& claim);

@@ -31,12 +31,46 @@ View finding_view(const FindingCases& cases) {
       .block("example", has_example ? listed((*seen)->example) : "");
 }
 
+/// A claim's plot with what a reader needs of the claim: its base, and its limit. A median is known
+/// only to its bin, and is kept from rising above the worst error.
+Series annotated(Series series, const Chapter& chapter) {
+  const auto topic =
+      std::find_if(chapter.topics.begin(), chapter.topics.end(),
+                   [&](const Topic& t) { return t.cases.front()->name == series.title; });
+  if (topic == chapter.topics.end() || series.lines.empty()) {
+    return series;
+  }
+  const ClaimResult& claim = *topic->cases.front();
+  const auto is_shared = [&](auto field) {
+    return std::all_of(topic->cases.begin(), topic->cases.end(),
+                       [&](const ClaimResult* each) { return each->*field == claim.*field; });
+  };
+  if (is_shared(&ClaimResult::base)) {
+    series.y_label = (claim.vary.size() > 1 ? "worst error in " : "error in ") + measure_of(claim);
+  }
+  const std::vector<Series::Point> first = series.lines.front().points;
+  if (claim.vary.size() > 1 && claim.ulps && is_shared(&ClaimResult::ulps)) {
+    series.lines.push_back({"tolerance", first});
+    for (Series::Point& point : series.lines.back().points) {
+      point.y = {*claim.ulps, *claim.ulps};
+    }
+  }
+  for (Series::Line& line : series.lines) {
+    for (std::size_t k = 0;
+         line.name == "median" && line.points.size() == first.size() && k < first.size(); ++k) {
+      line.points[k].y.hi = std::min(line.points[k].y.hi, first[k].y.hi);
+    }
+  }
+  return series;
+}
+
 View chapter_view(const Chapter& chapter, Gallery& gallery) {
   const Results& results = chapter.results();
   std::vector<View> plots;
   plots.reserve(results.series.size());
   for (const Series& series : results.series) {
-    plots.push_back(gallery.add(chapter.anchor + "--" + slug(series.title), series_plot(series)));
+    plots.push_back(gallery.add(chapter.anchor + "--" + slug(series.title),
+                                series_plot(annotated(series, chapter))));
   }
   std::vector<View> claims;
   claims.reserve(chapter.topics.size());
@@ -97,6 +131,7 @@ std::vector<ReportFile> make_report(std::span<const ResultsFile> files) {
   View page;
   show_summary(page, chapters);
   page.markup("style", page_style())
+      .list("brackets", bracket_views(chapters))
       .list("statements", statement_views(chapters))
       .list("advice", advice_views(chapters))
       .list("experiments", std::move(experiments))

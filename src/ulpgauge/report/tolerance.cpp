@@ -5,8 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/catalog/kernel.hpp"
 #include "ulpgauge/number/format.hpp"
 #include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/paste/translation.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -16,27 +18,15 @@ namespace {
 
 using namespace report;
 
-/// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
-struct Language {
-  const char* name;
-  const char* comment;
-  const char* statement;
-  const char* power_of_two;
-  const char* larger_magnitude;
-};
-
-constexpr std::array languages{
-    Language{"C++", "//", "const double tolerance = {};", "0x1p{}",
-             "std::max(std::abs(computed), std::abs(exact))"},
-    Language{"NumPy", "#", "tolerance = {}", "2.0**{}", "np.maximum(abs(computed), abs(exact))"},
-    Language{"Rust", "//", "let tolerance: f64 = {};", "2f64.powi({})",
-             "f64::max(computed.abs(), exact.abs())"},
-};
-
-/// Rust does not take "12" for a float.
-std::string as_float(const std::string& number) {
-  return number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
-}
+/// The bases that kernels compute with rounding of their own, as formulas. In doubles they differ
+/// from those by a few eps, relatively.
+constexpr auto spelled_out = std::to_array<std::pair<const char*, const char*>>({
+    {"product_operand", "max(abs(a) * abs(b))"},
+    {"column_operand", "max(abs(a) * abs(v))"},
+    {"offset_operands", "abs(a[0:3, 0:3]) * abs(b[0:3, 3])"},
+    {"translation_composition",
+     "max(offset_operands + min(max(abs(a[0:3, 3]), tiny), offset_operands / eps))"},
+});
 
 /// Of the format's eps, if the format is known and a double holds that.
 std::optional<int> eps_exponent(const ClaimResult& claim) {
@@ -48,38 +38,99 @@ std::optional<int> eps_exponent(const ClaimResult& claim) {
   }
 }
 
-std::string legend_of(const ClaimResult& claim) {
-  std::vector<std::string> parts{
-      "Limit on " + (claim.error.empty() ? "abs(computed - exact)" : one_line(claim.error))};
-  if (!claim.outputs.empty()) {
-    parts.front() += " in " + one_line(join(claim.outputs, ", "));
-  }
-  if (claim.base == "ulp") {
-    parts.emplace_back("base = the exact value's power of two, and at least tiny");
-  } else if (claim.base != "1") {
-    parts.push_back("base = " + one_line(claim.base));
-  }
-  if (claim.base == "ulp" || claim.base.find("tiny") != std::string::npos) {
-    parts.push_back("tiny = 2^" + std::to_string(claim.format == "binary32"
-                                                     ? Format::binary32().emin
-                                                     : Format::binary64().emin));
-  }
-  // The full stop keeps a final backslash from continuing a C++ comment.
-  return join(parts, "; ") + ".";
+/// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
+int tiny_exponent(const ClaimResult& claim) {
+  return claim.format == "binary32" ? Format::binary32().emin : Format::binary64().emin;
 }
 
-std::string code_in(const Language& language, const ClaimResult& claim,
-                    const PasteTolerance& tolerance, std::optional<int> exponent) {
-  std::string sum = as_float(tolerance.constant);
-  sum += exponent ? " * " + fmt::format(fmt::runtime(language.power_of_two), *exponent) : "";
+/// Defines `tolerance` from a `base` that the reader computes.
+paste::Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& constant) {
+  std::string sum = constant + (claim.unit == "ulps" ? " * eps" : "");
   sum += claim.base == "1" ? "" : " * base";
-  sum += claim.abs != 0 ? " + " + as_float(exactly(claim.abs)) : "";
-  if (claim.rel != 0) {
-    sum += fmt::format(" + {} * {}", as_float(exactly(claim.rel)), language.larger_magnitude);
+  sum += claim.abs != 0 ? " + " + exactly(claim.abs) : "";
+  sum += claim.rel != 0 ? " + " + exactly(claim.rel) + " * max(abs(computed), abs(out))" : "";
+  paste::Vocabulary words{.given = {{"base", {}}, {"computed", {}}, {"out", {}}},
+                          .definitions = {{"tolerance", sum}},
+                          .powers_of_two = {{"tiny", tiny_exponent(claim)}}};
+  if (const std::optional<int> exponent = eps_exponent(claim)) {
+    words.powers_of_two["eps"] = *exponent;
   }
-  return fmt::format("{0} {1}. {2}\n{3}", language.comment,
-                     tolerance.proved ? "Proved" : "Worst seen, not proved", legend_of(claim),
-                     fmt::format(fmt::runtime(language.statement), sum));
+  return words;
+}
+
+/// Defines `base` too, from the kernel's inputs and outputs.
+paste::Vocabulary with_base(paste::Vocabulary words, const Kernel& kernel,
+                            const std::string& base) {
+  words.given.erase("base");
+  words.definitions["base"] = base;
+  words.definitions.insert(kernel.definitions.begin(), kernel.definitions.end());
+  if (!kernel.rounded_bases.empty()) {
+    words.definitions.insert(spelled_out.begin(), spelled_out.end());
+  }
+  words.given["computed"] = words.given["out"] = kernel.outputs.size() == 1
+                                                     ? kernel.outputs[0].shape
+                                                     : Shape{columns_of(kernel.outputs).size(), 1};
+  for (const auto* groups : {&kernel.inputs, &kernel.outputs}) {
+    for (const Group& group : *groups) {
+      for (const std::string& column : group.columns) {
+        words.given[column] = {};
+      }
+      words.given[group.name] = group.shape;
+    }
+  }
+  return words;
+}
+
+std::optional<paste::Translation> translated(paste::Vocabulary words) {
+  try {
+    return paste::translate("tolerance", std::move(words));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// What the code limits, and what it needs of the reader.
+std::string legend_of(const ClaimResult& claim, const paste::Translation& code) {
+  std::string text =
+      "Limit on " + (claim.error.empty() ? "abs(computed - exact)" : one_line(claim.error));
+  text += claim.outputs.empty() ? "" : " in " + one_line(join(claim.outputs, ", "));
+  text += code.shape.size() > 1 ? ", entry by entry" : "";
+  for (const auto& [name, shape] : code.takes) {
+    if (name != "base") {
+      text += fmt::format("; {} is {}", name, shape.describe());
+      continue;
+    }
+    const bool is_ulp = claim.base == "ulp";
+    text += "; base = " +
+            (is_ulp ? "the exact value's power of two, and at least tiny" : one_line(claim.base));
+    if (is_ulp || claim.base.find("tiny") != std::string::npos) {
+      text += fmt::format("; tiny = 2^{}", tiny_exponent(claim));
+    }
+  }
+  // The full stop keeps a final backslash from continuing a C++ comment.
+  return text + ".";
+}
+
+std::vector<PasteTolerance::Snippet>
+snippets_for(const ClaimResult& claim, const std::string& constant, const char* standing) {
+  const paste::Vocabulary bare = bare_vocabulary(claim, constant);
+  const Kernel* const kernel = kernel_of(claim);
+  auto code = kernel != nullptr ? translated(with_base(bare, *kernel, claim.base)) : std::nullopt;
+  code = code ? code : translated(bare);
+  std::vector<PasteTolerance::Snippet> snippets;
+  for (std::size_t k = 0; code && k < paste::languages.size(); ++k) {
+    const paste::Language& language = paste::languages.at(k);
+    std::string text =
+        fmt::format("{} {}. {}", language.comment, standing, legend_of(claim, *code));
+    text += code->uses_arrays ? fmt::format("\n{} For {}.", language.comment, language.arrays) : "";
+    std::vector<std::string> statements;
+    for (const paste::Code& statement : code->statements) {
+      statements.push_back(statement.at(k));
+    }
+    text += '\n' + paste::with_declarations(join(statements, "\n"));
+    snippets.push_back({std::string(language.name), text});
+  }
+  return snippets;
 }
 
 std::string reason_for_proved(const ClaimResult& claim) {
@@ -96,40 +147,44 @@ std::string reason_for_proved(const ClaimResult& claim) {
   return text;
 }
 
+std::string reason_for_held(const ClaimResult& claim) {
+  return fmt::format("The limit held in {}, but is not proved. The worst seen is {}.",
+                     effort_of(claim), rounded_up(claim.worst->error.hi, claim.ulps));
+}
+
 std::string reason_for_seen(const ClaimResult& claim) {
   std::string text =
       fmt::format("Only the worst seen in {}, not proved: leave a margin.", effort_of(claim));
   if (claim.unresolved > 0) {
     text += fmt::format(" It leaves out {}.", counted(claim.unresolved, "unresolved sample"));
   }
-  if (claim.ulps && (claim.verdict == Verdict::held || claim.verdict == Verdict::refuted)) {
-    text += fmt::format(
-        " The claimed {} {}.", exactly(*claim.ulps),
-        claim.verdict == Verdict::held ? "held" : "was refuted, so this base may admit no bound");
+  if (claim.ulps && claim.verdict == Verdict::refuted) {
+    text += fmt::format(" The claimed {} was refuted, so this base may admit no bound.",
+                        exactly(*claim.ulps));
   }
   return text;
+}
+
+PasteTolerance paste_tolerance(const ClaimResult& claim, const std::string& constant,
+                               const std::string& reason, const char* standing) {
+  return {constant, allowance(claim, constant), reason, snippets_for(claim, constant, standing)};
 }
 
 } // namespace
 
 std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim) {
-  PasteTolerance tolerance;
-  tolerance.proved = claim.proved_ulps && std::isfinite(*claim.proved_ulps);
-  if (!tolerance.proved && !(claim.worst && std::isfinite(claim.worst->error.hi))) {
+  if (claim.proved_ulps && std::isfinite(*claim.proved_ulps)) {
+    return paste_tolerance(claim, rounded_up(*claim.proved_ulps, claim.ulps),
+                           reason_for_proved(claim), "Proved");
+  }
+  if (!claim.worst || !std::isfinite(claim.worst->error.hi)) {
     return std::nullopt;
   }
-  tolerance.constant =
-      rounded_up(tolerance.proved ? *claim.proved_ulps : claim.worst->error.hi, claim.ulps);
-  tolerance.formula = allowance(claim, tolerance.constant);
-  tolerance.reason = tolerance.proved ? reason_for_proved(claim) : reason_for_seen(claim);
-  const bool in_ulps = claim.unit == "ulps";
-  const std::optional<int> exponent = in_ulps ? eps_exponent(claim) : std::nullopt;
-  if (exponent || !in_ulps) {
-    for (const Language& language : languages) {
-      tolerance.snippets.push_back({language.name, code_in(language, claim, tolerance, exponent)});
-    }
+  if (claim.ulps && claim.verdict == Verdict::held) {
+    return paste_tolerance(claim, exactly(*claim.ulps), reason_for_held(claim), "Held, not proved");
   }
-  return tolerance;
+  return paste_tolerance(claim, rounded_up(claim.worst->error.hi, claim.ulps),
+                         reason_for_seen(claim), "Worst seen, not proved");
 }
 
 std::string tolerance_text(const ClaimResult& claim) {
@@ -144,7 +199,12 @@ std::string tolerance_text(const ClaimResult& claim) {
     if (&snippet == tolerance->snippets.data()) {
       text += fmt::format("  {:7}{}\n", "", snippet.code.substr(0, end));
     }
-    text += fmt::format("  {:7}{}\n", snippet.language, snippet.code.substr(end + 1));
+    std::string_view label = snippet.language;
+    for (std::size_t start = end; start != std::string::npos; label = "") {
+      const std::size_t stop = snippet.code.find('\n', start + 1);
+      text += fmt::format("  {:7}{}\n", label, snippet.code.substr(start + 1, stop - start - 1));
+      start = stop;
+    }
   }
   return text;
 }

@@ -13,13 +13,12 @@ struct PasteTolerance {
   struct Snippet {
     /// "C++", "NumPy" or "Rust".
     std::string language;
-    /// Defines `tolerance` from `base`, and from `computed` and `exact` if there is a rel term.
+    /// A comment on what it takes, and statements that define `tolerance`. They define `base` too,
+    /// unless its expression has no translation.
     std::string code;
   };
 
-  /// Whether the constant is a proved bound. If not, it is only the worst error seen.
-  bool proved = false;
-  /// Rounded up: "2.01".
+  /// The proved bound, or else the limit if it held, or else the worst error seen: "2.01".
   std::string constant;
   /// "2.01 ulps of abs(a) * abs(b) + tiny".
   std::string formula;

@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/catalog/kernel.hpp"
 #include "ulpgauge/report/escape.hpp"
 #include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/page/candidates.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -14,175 +16,205 @@
 namespace ulpgauge::report {
 namespace {
 
-/// The cases of one claim that share a kernel and a format.
-struct Candidate {
-  const Chapter* chapter = nullptr;
-  const Topic* topic = nullptr;
-  Cases cases;
-};
+using Candidates = std::vector<const Candidate*>;
 
-/// The lines of an experiment's text under a table's heading, or above all headings for "".
-std::vector<std::string> lines_under(const std::string& heading, std::string_view text) {
-  std::vector<std::string> lines;
-  bool is_inside = heading.empty();
-  while (!text.empty()) {
-    const std::string_view whole = text.substr(0, text.find('\n'));
-    const std::string line = one_line(whole.substr(0, whole.find('#')));
-    text.remove_prefix(std::min(whole.size() + 1, text.size()));
-    if (whole.starts_with('[')) {
-      is_inside = line == heading;
-    } else if (is_inside && !line.empty()) {
-      lines.push_back(line);
-    }
-  }
-  return lines;
+constexpr std::string_view naive_suffix = "_naive";
+
+double reach(const Candidate& candidate) {
+  return candidate.worst().worst ? candidate.worst().worst->error.lo : 0;
 }
 
-/// A subject with an injected fault says nothing about the kernel's own tolerance.
-bool has_fault(const Results& results) {
-  for (const char* const heading : {"", "[vary]"}) {
-    for (std::string line : lines_under(heading, results.experiment.text)) {
-      std::erase_if(line,
-                    [](char letter) { return letter == ' ' || letter == '"' || letter == '\''; });
-      if (line.starts_with("fault=") || line.starts_with("fault.")) {
-        return true;
+const Candidate& farthest(const Candidates& candidates) {
+  return **std::max_element(candidates.begin(), candidates.end(),
+                            [](const auto* a, const auto* b) { return reach(*a) < reach(*b); });
+}
+
+auto merit(const Candidate& candidate, const Candidates& rivals) {
+  const ClaimResult& claim = candidate.worst();
+  const bool never_fails = std::none_of(rivals.begin(), rivals.end(), [&](const Candidate* rival) {
+    return rival->worst().base == claim.base && rival->worst().verdict == Verdict::refuted;
+  });
+  const std::optional<double> bound = telling_bound(candidate.cases);
+  return std::tuple(candidate.stands(), measures_outputs(claim), claim.outputs.empty(),
+                    candidate.chapter->anchor == slug(claim.kernel), claim.unit == "ulps",
+                    bound.has_value(), never_fails, bound > 0.0 ? reach(candidate) / *bound : 0,
+                    claim.search_evaluations > 0);
+}
+
+/// The best claim of each format, with the formats that share one put together.
+std::vector<Candidate> answers_among(const std::vector<Candidate>& candidates) {
+  std::vector<Candidate> answers;
+  for (const Candidates& rivals :
+       group_by(candidates, [](const Candidate& c) { return c.worst().format; })) {
+    const Candidate& best = **std::max_element(rivals.begin(), rivals.end(), [&](auto* a, auto* b) {
+      return merit(*a, rivals) < merit(*b, rivals);
+    });
+    if (!best.stands()) {
+      continue;
+    }
+    const auto same = std::find_if(answers.begin(), answers.end(), [&](const Candidate& answer) {
+      return answer.topic == best.topic &&
+             telling_bound(answer.cases).has_value() == telling_bound(best.cases).has_value();
+    });
+    if (same == answers.end()) {
+      answers.push_back(best);
+    } else {
+      same->cases.insert(same->cases.end(), best.cases.begin(), best.cases.end());
+    }
+  }
+  return answers;
+}
+
+std::vector<std::string> formats_of(const Cases& cases) {
+  std::vector<std::string> formats;
+  for (const Cases& subject : by_subject(cases)) {
+    formats.push_back(subject.front()->format);
+  }
+  return formats;
+}
+
+View note(const Candidate& source, const std::string& words) {
+  return View()
+      .markup("anchor", source.topic->anchor)
+      .text("name", source.chapter->results().title)
+      .text("words", words);
+}
+
+/// What all the experiments have to say on an answer.
+class Context {
+public:
+  Context(const Candidate& answer, const std::vector<Candidate>& candidates)
+      : chosen_(envelope(answer.cases)), within_{&answer} {
+    const std::vector<std::string> formats = formats_of(answer.cases);
+    for (const Candidate& other : candidates) {
+      const ClaimResult& claim = other.worst();
+      if (claim.worst && same_error(claim, chosen_) &&
+          std::count(formats.begin(), formats.end(), claim.format) > 0) {
+        sort_in(other);
       }
     }
   }
-  return !lines_under("[fault]", results.experiment.text).empty();
-}
 
-bool stands(const Candidate& candidate) {
-  return std::all_of(candidate.cases.begin(), candidate.cases.end(), [](const ClaimResult* claim) {
-    return claim->verdict != Verdict::refuted && claim->verdict != Verdict::undecided &&
-           tolerance_for(*claim).has_value();
-  });
-}
+  /// The best witness on the answer's base that does not exceed the answer.
+  [[nodiscard]] std::string worst_seen() const { return rounded_down(reach(farthest(within_))); }
 
-auto merit(const Candidate& candidate) {
-  const ClaimResult& claim = worst_case(candidate.cases);
-  const std::optional<double> bound = common_bound(candidate.cases);
-  const double tightness = bound > 0.0 && claim.worst ? claim.worst->error.lo / *bound : 0;
-  return std::tuple(stands(candidate), claim.error.empty(), claim.ulps.has_value(),
-                    candidate.chapter->anchor == slug(claim.kernel), claim.unit == "ulps",
-                    bound.has_value(), tightness, claim.search_evaluations > 0);
-}
-
-/// One claim that speaks for all the cases: their worst witness, and a bound only if all have one.
-ClaimResult envelope(const Cases& cases) {
-  ClaimResult claim = worst_case(cases);
-  claim.proved_ulps = common_bound(cases);
-  claim.samples = claim.excluded = claim.search_evaluations = 0;
-  for (const ClaimResult* each : cases) {
-    claim.samples += each->samples;
-    claim.excluded += each->excluded;
-    claim.search_evaluations += each->search_evaluations;
-    claim.proved_by = claim.proved_ulps == each->proved_ulps ? each->proved_by : claim.proved_by;
+  [[nodiscard]] std::vector<View> notes() const {
+    std::vector<View> views{
+        note(farthest(within_),
+             fmt::format("The worst seen on this base{} is {}",
+                         beyond_.empty() ? "" : ", but for the inputs below,", worst_seen()))};
+    for (const auto& [anchor, group] : beyond_) {
+      views.push_back(
+          note(farthest(group), "On other inputs " + reach_of(farthest(group).worst())));
+    }
+    for (const Candidate* proof : proofs_) {
+      const ClaimResult claim = envelope(proof->cases);
+      views.push_back(note(*proof, fmt::format("In {}, on its own inputs, another claim proves {}",
+                                               claim.format, tolerance_for(claim)->formula)));
+    }
+    for (const auto& [base, group] : refuted_bases_) {
+      views.push_back(
+          note(farthest(group), "Another base fails: " + reach_of(farthest(group).worst())));
+    }
+    return views;
   }
-  return claim;
-}
 
-std::string domain_of(const Candidate& candidate) {
-  const std::vector<std::string> lines =
-      lines_under("[inputs]", candidate.chapter->results().experiment.text);
-  const std::string text = join(lines, "; ");
-  return text.size() > 240 ? "" : text;
-}
+private:
+  void sort_in(const Candidate& other) {
+    const ClaimResult& claim = other.worst();
+    if (claim.base != chosen_.base) {
+      if (claim.verdict == Verdict::refuted) {
+        refuted_bases_[claim.base].push_back(&other);
+      }
+    } else if (reach(other) <= (chosen_.proved_ulps ? chosen_.proved_ulps : chosen_.ulps)) {
+      if (claim.abs == chosen_.abs && claim.rel == chosen_.rel) {
+        within_.push_back(&other);
+      }
+    } else {
+      beyond_[other.topic->anchor].push_back(&other);
+    }
+    if (!chosen_.proved_ulps && other.stands() && telling_bound(other.cases)) {
+      proofs_.push_back(&other);
+    }
+  }
 
-/// What another claim on the same kernel adds to the chosen one, if anything.
-std::string side_note(const Candidate& other, const ClaimResult& chosen) {
-  const ClaimResult& claim = worst_case(other.cases);
-  if (!claim.worst || claim.error != chosen.error || claim.unit != chosen.unit) {
-    return "";
-  }
-  const double reached = claim.worst->error.lo;
-  const double constant = chosen.proved_ulps.value_or(chosen.worst ? chosen.worst->error.hi : 0);
-  const std::optional<double> bound = common_bound(other.cases);
-  if (bound && !chosen.proved_ulps && stands(other)) {
-    return "Another claim has a proof, on its own inputs, of " +
-           allowance(claim, rounded_up(*bound, claim.ulps));
-  }
-  if (claim.base == chosen.base ? reached <= constant : claim.verdict != Verdict::refuted) {
-    return "";
-  }
-  return (claim.base == chosen.base ? "On other inputs " : "On another base ") + reach_of(claim);
-}
+  ClaimResult chosen_;
+  Candidates within_;
+  Candidates proofs_;
+  std::map<std::string, Candidates> beyond_;
+  std::map<std::string, Candidates> refuted_bases_;
+};
 
-std::vector<View> side_notes(const std::vector<Candidate>& candidates, const ClaimResult& chosen) {
+/// For each of `formats` that the hardware has.
+std::vector<View> code_views(ClaimResult claim, const std::vector<std::string>& formats) {
   std::vector<View> views;
-  for (const Candidate& other : candidates) {
-    if (const std::string words = side_note(other, chosen); !words.empty()) {
-      views.push_back(View()
-                          .markup("anchor", other.topic->anchor)
-                          .text("name", other.chapter->results().title)
-                          .text("words", words));
+  for (const std::string& format : formats) {
+    claim.format = format;
+    if (const auto tolerance = tolerance_for(claim); tolerance && format.starts_with("binary")) {
+      views.push_back(tolerance_view(*tolerance).text("format", format));
     }
   }
   return views;
 }
 
-View advice_on(const std::vector<Candidate>& candidates) {
-  const Candidate& best =
-      *std::max_element(candidates.begin(), candidates.end(),
-                        [](const auto& a, const auto& b) { return merit(a) < merit(b); });
-  const ClaimResult claim = envelope(best.cases);
-  const std::optional<PasteTolerance> tolerance =
-      stands(best) ? tolerance_for(claim) : std::nullopt;
-  const bool proved = tolerance && tolerance->proved;
-  const char* const standing = proved ? "proved" : "worst seen";
-  return View()
-      .text("format", claim.format)
-      .markup("anchor", best.topic->anchor)
-      .text("name", best.chapter->results().title)
-      .text("held", stands(best) && claim.verdict == Verdict::held && claim.ulps
-                        ? exactly(*claim.ulps) + " held"
-                        : "")
-      .text("formula", tolerance ? tolerance->formula : "")
-      .text("standing", tolerance ? standing : "none")
-      .markup("tone", proved ? "proved" : "measured")
-      .text("reason",
-            tolerance ? tolerance->reason : "No claim on this kernel stood in every case.")
-      .code("error", claim.error)
+View answer_view(const Candidate& answer, const std::vector<Candidate>& candidates) {
+  const ClaimResult claim = envelope(answer.cases);
+  const std::vector<std::string> formats = formats_of(answer.cases);
+  const Context context(answer, candidates);
+  const bool proved = claim.proved_ulps.has_value();
+  return note(answer, proved ? fmt::format("Proved by {}.", prover_of(claim))
+                             : fmt::format("Not proved: it held in {}.", effort_of(claim)))
+      .text("format", join(formats, ", "))
+      .text("formula", allowance(claim, proved ? rounded_up(*claim.proved_ulps, claim.ulps)
+                                               : exactly(*claim.ulps)))
+      .markup("tone", proved ? "proved" : "held")
+      .text("seen", context.worst_seen())
+      .code("error", measures_outputs(claim) ? "" : claim.error)
       .text("outputs", join(claim.outputs, ", "))
-      .code("domain", domain_of(best))
-      .text("spread", best.cases.size() > 1 ? "over " + counted(best.cases.size(), "case") : "")
-      .list("notes", tolerance ? side_notes(candidates, claim) : std::vector<View>());
+      .code("domain", answer.domain())
+      .list("notes", context.notes())
+      .list("code", code_views(claim, formats));
 }
 
-/// The hardware formats first, and then the others by precision.
-using FormatKey = std::tuple<bool, std::size_t, std::string>;
-using ByFormat = std::map<FormatKey, std::vector<Candidate>>;
-
-std::map<std::string, ByFormat> candidates_in(const std::vector<Chapter>& chapters) {
-  std::map<std::string, ByFormat> kernels;
-  for (const Chapter& chapter : chapters) {
-    for (const Topic& topic :
-         has_fault(chapter.results()) ? std::span<const Topic>() : chapter.topics) {
-      for (const Cases& cases : by_subject(topic.cases)) {
-        const std::string& format = cases.front()->format;
-        kernels[cases.front()->kernel][{!format.starts_with("binary"), format.size(), format}]
-            .push_back({&chapter, &topic, cases});
-      }
-    }
+/// What to do about a kernel on which no claim stands.
+View lack_view(const std::vector<Candidate>& candidates) {
+  const Candidate& first = candidates.front();
+  const ClaimResult& claim = first.worst();
+  const Kernel* const kernel = kernel_of(claim);
+  if (kernel != nullptr && claim.kernel.ends_with(naive_suffix) &&
+      claim.verdict == Verdict::refuted && claim.worst) {
+    const std::string twin = claim.kernel.substr(0, claim.kernel.size() - naive_suffix.size());
+    return note(first, "With this textbook formula " + reach_of(claim) + ".")
+        .text("instead", "Use " + twin + ", its stable twin.");
   }
-  return kernels;
+  const std::string words = "No limit held in every case of a claim that tried enough inputs.";
+  if (kernel == nullptr) {
+    return note(first, words).text("instead", "These results support no tolerance.");
+  }
+  return note(first, words)
+      .text("instead", fmt::format("Untested here. The default of check is {} ulps of {}.",
+                                   exactly(kernel->default_ulps), kernel->default_base));
 }
 
 } // namespace
 
 std::vector<View> advice_views(const std::vector<Chapter>& chapters) {
   std::vector<View> views;
-  for (const auto& [kernel, formats] : candidates_in(chapters)) {
-    std::vector<View> rows;
+  for (const auto& [kernel, candidates] : candidates_in(chapters)) {
+    std::vector<View> answers;
     std::vector<View> headlines;
-    for (const auto& [key, candidates] : formats) {
-      rows.push_back(advice_on(candidates));
-      if (!std::get<0>(key) || headlines.empty()) {
-        headlines.push_back(rows.back());
+    for (const Candidate& answer : answers_among(candidates)) {
+      answers.push_back(answer_view(answer, candidates));
+      if (headlines.empty() || answer.cases.front()->format.starts_with("binary")) {
+        headlines.push_back(answers.back());
       }
     }
-    views.push_back(
-        View().text("kernel", kernel).list("formats", rows).list("headlines", headlines));
+    views.push_back(View()
+                        .text("kernel", kernel)
+                        .list("lack", answers.empty() ? std::vector{lack_view(candidates)}
+                                                      : std::vector<View>())
+                        .list("answers", answers)
+                        .list("headlines", headlines));
   }
   return views;
 }

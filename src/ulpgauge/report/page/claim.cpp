@@ -100,18 +100,6 @@ View audit_view(const Audit& audit) {
   return View().text("slack", slack).list("faults", faults);
 }
 
-View tolerance_view(const PasteTolerance& tolerance) {
-  std::vector<View> snippets;
-  snippets.reserve(tolerance.snippets.size());
-  for (const PasteTolerance::Snippet& snippet : tolerance.snippets) {
-    snippets.push_back(View().text("language", snippet.language).block("snippet", snippet.code));
-  }
-  return View()
-      .text("formula", tolerance.formula)
-      .text("reason", tolerance.reason)
-      .list("snippets", snippets);
-}
-
 template <class T>
 std::vector<View> if_present(const std::optional<T>& value, View (*view_of)(const T&)) {
   return value ? std::vector{view_of(*value)} : std::vector<View>();
@@ -141,6 +129,18 @@ View case_in_full(const ClaimResult& claim, const std::string& anchor, Gallery& 
 
 } // namespace
 
+View tolerance_view(const PasteTolerance& tolerance) {
+  std::vector<View> snippets;
+  snippets.reserve(tolerance.snippets.size());
+  for (const PasteTolerance::Snippet& snippet : tolerance.snippets) {
+    snippets.push_back(View().text("language", snippet.language).block("snippet", snippet.code));
+  }
+  return View()
+      .text("formula", tolerance.formula)
+      .text("reason", tolerance.reason)
+      .list("snippets", snippets);
+}
+
 View claim_view(const Topic& topic, Gallery& gallery) {
   const ClaimResult& leading = leading_case(topic.cases);
   std::vector<View> rows;
@@ -154,12 +154,14 @@ View claim_view(const Topic& topic, Gallery& gallery) {
     details.push_back(case_in_full(*claim, topic.anchor, gallery).flag("first", details.empty()));
   }
   View view;
+  const std::optional<double> bound = telling_bound(topic.cases);
   return show_figures(show_verdict(view, topic.cases), topic.cases)
+      .text("telling", bound ? rounded_up(*bound, leading.ulps) : "–")
       .markup("anchor", topic.anchor)
       .text("name", leading.name)
       .text("note", leading.note)
       .text("measure", measure_of(leading))
-      .text("claimed", leading.ulps ? "within " + allowance(leading, exactly(*leading.ulps))
+      .text("claimed", leading.ulps ? "claimed within " + allowance(leading, exactly(*leading.ulps))
                                     : "measured in " + measure_of(leading))
       .code("error", leading.error)
       .text("outputs", join(leading.outputs, ", "))

@@ -16,12 +16,27 @@ std::string_view html_template() {
 <header>
 <h1>Floating-point tolerances</h1>
 <p class="lead">{{overview}}</p>
-<nav><a href="#_findings">Findings</a>
+<nav>{{#any_brackets}}<a href="#_bounds">Proved bounds</a>{{/any_brackets}}
+<a href="#_findings">Findings</a>
 {{#any_statements}}<a href="#_statements">Statements</a>{{/any_statements}}
 <a href="#_tolerances">Which tolerance?</a> <a href="#_verdicts">Verdicts</a>
 <a href="#_experiments">Experiments</a> <a href="#_method">Method</a></nav>
 </header>
 <main>
+
+{{#any_brackets}}
+<h2 id="_bounds">Proved bounds, and how tight they are</h2>
+<p>Errors are in ulps: multiples of eps × base. No input of the linked experiment's domain exceeds
+the bound, and one reaches the witness. At a ratio of 1 the bound cannot be improved.</p>
+<table class="brackets">
+<thead><tr><th>Kernel</th><th>Base</th><th>Proved</th><th>Witness</th><th>Ratio</th><th>By</th></tr></thead>
+{{#brackets}}
+<tr><td><a href="#{{anchor}}">{{kernel}}</a> <small>{{format}}</small></td>
+<td>{{measure}}{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}</td>
+<td>{{bound}}</td><td>{{witness}}</td><td><b>{{ratio}}</b></td><td>{{prover}}</td></tr>
+{{/brackets}}
+</table>
+{{/any_brackets}}
 
 <h2 id="_findings">Findings</h2>
 {{#highlights}}
@@ -32,7 +47,7 @@ std::string_view html_template() {
 <ul>{{#rest}}<li><a href="#{{anchor}}">{{name}}</a> — {{words}}</li>{{/rest}}</ul></details>
 {{/any_rest}}
 {{/highlights}}
-{{^highlights}}<p>No claim was refuted or proved.</p>{{/highlights}}
+{{^highlights}}<p>No claim was refuted.</p>{{/highlights}}
 
 {{#any_statements}}
 <h2 id="_statements">Statements</h2>
@@ -49,22 +64,23 @@ std::string_view html_template() {
 <h2 id="_tolerances">Which tolerance, and why?</h2>
 <p>“K ulps of a base” is K × eps × base. Each tolerance is for one result against the exact value, on
 the inputs shown; between two computed results, allow the sum of theirs. Open a kernel for the
-reasons, and follow its link for code to paste.</p>
+reasons, and for code to paste.</p>
 {{#advice}}
 <details class="card kernel"><summary><b>{{kernel}}</b><span class="lines">{{#headlines}}
-<span><small>{{format}}</small> {{formula}} <span class="badge {{tone}}">{{standing}}</span> <small>{{held}}</small></span>
-{{/headlines}}</span></summary>
-<table class="prose advice">
-<thead><tr><th>Format</th><th>Tolerance</th><th>Why</th></tr></thead>
-{{#formats}}
-<tr><td><b>{{format}}</b></td>
-<td>{{formula}}{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}
-<span class="badge {{tone}}">{{standing}}</span></td>
-<td>{{reason}} See <a href="#{{anchor}}">{{name}}</a>{{#spread}}, {{spread}}{{/spread}}.
-{{#domain}}Inputs: {{domain}}.{{/domain}}
-<ul class="plain">{{#notes}}<li>{{words}} (<a href="#{{anchor}}">{{name}}</a>).</li>{{/notes}}</ul></td></tr>
-{{/formats}}
-</table></details>
+<span>{{formula}} <span class="badge {{tone}}">{{tone}}</span> <small>worst seen {{seen}}; {{format}}</small></span>
+{{/headlines}}{{#lack}}<span>{{instead}}</span>{{/lack}}</span></summary>
+{{#lack}}<p>{{words}} See <a href="#{{anchor}}">{{name}}</a>.</p>{{/lack}}
+{{#answers}}
+<div class="case"><p>In {{format}}: <b>{{formula}}</b>{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}.
+{{words}} See <a href="#{{anchor}}">{{name}}</a>.{{#domain}} Inputs: {{domain}}.{{/domain}}</p>
+<ul>{{#notes}}<li>{{words}} (<a href="#{{anchor}}">{{name}}</a>).</li>{{/notes}}</ul>
+{{#code}}
+<details><summary>Code for {{format}}</summary>
+<dl>{{#snippets}}<dt>{{language}}</dt><dd>{{snippet}}</dd>{{/snippets}}</dl></details>
+{{/code}}
+</div>
+{{/answers}}
+</details>
 {{/advice}}
 
 <h2 id="_verdicts">Verdicts</h2>
@@ -75,7 +91,7 @@ reasons, and follow its link for code to paste.</p>
 {{#claims}}
 <tr><td><a href="#{{anchor}}">{{name}}</a></td>
 <td><span class="badge {{tone}}">{{verdict}}</span> <small>{{remark}}</small></td>
-<td>{{worst}}</td><td>{{bound}}</td><td>{{limit}}</td><td>{{measure}}</td></tr>
+<td>{{worst}}</td><td>{{telling}}</td><td>{{limit}}</td><td>{{measure}}</td></tr>
 {{/claims}}
 </tbody>
 {{/experiments}}

@@ -9,6 +9,18 @@ std::string_view markdown_template() {
 
 "K ulps of a base" is K × eps × base. *Held* means that no input tried exceeds the limit; it is not
 a proof. Figures in square brackets enclose the true value, and bounds are rounded outward.
+{{#any_brackets}}
+
+## Proved bounds, and how tight they are
+
+No input of the linked experiment's domain exceeds the bound, and one reaches the witness.
+
+| Kernel | Ulps of | Format | Proved | Witness | Ratio | By |
+|---|---|---|---|---|---|---|
+{{#brackets}}
+| [{{kernel}}](#{{anchor}}) | {{measure}}{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}} | {{format}} | {{bound}} | {{witness}} | {{ratio}} | {{prover}} |
+{{/brackets}}
+{{/any_brackets}}
 
 ## Findings
 {{#highlights}}
@@ -24,7 +36,7 @@ a proof. Figures in square brackets enclose the true value, and bounds are round
 {{/highlights}}
 {{^highlights}}
 
-No claim was refuted or proved.
+No claim was refuted.
 {{/highlights}}
 {{#any_statements}}
 
@@ -39,14 +51,21 @@ No claim was refuted or proved.
 
 ## Which tolerance, and why?
 
-Each tolerance is for one result against the exact value, on the inputs shown.
+Each tolerance is for one result against the exact value, on the inputs shown. Its first link
+leads to code to paste.
 {{#advice}}
 
 ### {{kernel}}
 
-{{#formats}}
-- {{format}}: {{#formula}}**{{formula}}**{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}. {{/formula}}{{reason}} See [{{name}}](#{{anchor}}){{#spread}}, {{spread}}{{/spread}}.{{#domain}} Inputs: {{domain}}.{{/domain}}{{#notes}} {{words}} ([{{name}}](#{{anchor}})).{{/notes}}
-{{/formats}}
+{{#lack}}
+**{{instead}}** {{words}} See [{{name}}](#{{anchor}}).
+{{/lack}}
+{{#answers}}
+- {{format}}: **{{formula}}**{{#error}} for {{error}}{{/error}}{{#outputs}} in {{outputs}}{{/outputs}}. {{words}} See [{{name}}](#{{anchor}}).{{#domain}} Inputs: {{domain}}.{{/domain}}
+{{#notes}}
+  - {{words}} ([{{name}}](#{{anchor}})).
+{{/notes}}
+{{/answers}}
 {{/advice}}
 
 ## Verdicts
@@ -55,7 +74,7 @@ Each tolerance is for one result against the exact value, on the inputs shown.
 |---|---|---|---|---|---|---|
 {{#experiments}}
 {{#claims}}
-| {{title}} | [{{name}}](#{{anchor}}) | {{verdict}}{{#remark}} ({{remark}}){{/remark}} | {{worst}} | {{bound}} | {{limit}} | {{measure}} |
+| {{title}} | [{{name}}](#{{anchor}}) | {{verdict}}{{#remark}} ({{remark}}){{/remark}} | {{worst}} | {{telling}} | {{limit}} | {{measure}} |
 {{/claims}}
 {{/experiments}}
 
@@ -81,7 +100,7 @@ Finding {{name}}: {{condition}} is seen in {{count}}. {{note}}
 
 #### <a id="{{anchor}}"></a>{{name}}: {{verdict}}
 
-Claim: {{claimed}}{{#error}}, for {{error}}{{/error}}{{#outputs}}, in {{outputs}}{{/outputs}}. {{note}}
+The error is {{claimed}}{{#error}}, for {{error}}{{/error}}{{#outputs}}, in {{outputs}}{{/outputs}}. {{note}}
 {{#bracket}}
 
 ![{{caption}}]({{path}}.svg) [CSV]({{path}}.csv)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ulpgauge/report/page/outline.hpp"
+#include "ulpgauge/report/tolerance.hpp"
 
 namespace ulpgauge::report {
 
@@ -10,8 +11,13 @@ void show_summary(View& page, const std::vector<Chapter>& chapters);
 
 std::vector<View> statement_views(const std::vector<Chapter>& chapters);
 
-/// Which tolerance, and why: for each kernel, a row for each format.
+/// For each kernel and base, the proved bound that is closest to its witness. The closest is first.
+std::vector<View> bracket_views(const std::vector<Chapter>& chapters);
+
+/// Which tolerance, and why: for each kernel, an answer for each set of formats that share one.
 std::vector<View> advice_views(const std::vector<Chapter>& chapters);
+
+View tolerance_view(const PasteTolerance& tolerance);
 
 View claim_view(const Topic& topic, Gallery& gallery);
 

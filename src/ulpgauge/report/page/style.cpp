@@ -42,7 +42,8 @@ thead th { color: var(--faint); white-space: nowrap } .group th { background: va
 .figures { min-width: 46rem; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
 .figures td:nth-child(n+3):nth-child(-n+5) { white-space: nowrap }
 .statements td:first-child { width: 46% } .statements td:nth-child(2) { white-space: nowrap }
-.advice td:first-child { white-space: nowrap } .advice td:nth-child(2) { width: 32% }
+.brackets { font-variant-numeric: tabular-nums } .brackets td { padding-block: .15rem }
+.brackets td:nth-child(n+3) { white-space: nowrap } .brackets a { white-space: nowrap }
 
 summary { cursor: pointer; padding: .35rem 0 }
 .card { border: 1px solid var(--rule); border-radius: 6px; margin: .4rem 0; padding: 0 .7rem }
@@ -60,9 +61,12 @@ figcaption { font-size: .78rem; text-align: right; word-spacing: .4em }
   .prose, .prose tbody, .prose tr, .prose td { display: block; width: auto !important }
   .prose tr { border-bottom: 1px solid var(--rule); padding: .4rem 0 }
   .prose td { border: 0; padding: .15rem 0; white-space: normal !important }
+  .brackets tr { display: grid; grid-template-columns: repeat(4, 1fr); border-bottom: 1px solid var(--rule) }
+  .brackets :is(th, td) { border: 0; padding: .1rem 0 } .brackets :is(th, td):nth-child(-n+2) { grid-column: span 2 }
   .kernel > summary > b { width: auto } .lines { display: grid; width: auto }
   .case dl { display: block } body { padding-inline: .6rem } .card figure { margin-inline: -.6rem }
 }
+@page { margin: 15mm }
 @media print {
   body { font-size: 9.5pt; max-width: none; padding: 0 }
   nav, figcaption { display: none } a { color: inherit; text-decoration: none }

@@ -26,7 +26,7 @@ std::string gist_of(const Cases& cases) {
     return "no sample counted";
   }
 
-  const std::optional<double> bound = common_bound(cases);
+  const std::optional<double> bound = telling_bound(cases);
   return fmt::format("{}{}{}", reach_of(claim),
                      claim.ulps ? "; the limit is " + exactly(*claim.ulps) : "",
                      bound ? "; at most " + rounded_up(*bound, claim.ulps) + " is proved" : "");
@@ -54,16 +54,14 @@ std::vector<View> evidence_for(const Statement& statement, const Chapter& chapte
 /// Lists under headings, in the order that the headings were given.
 class Lists {
 public:
-  enum Heading : std::uint8_t { surprises, statements, proofs, refutations, audits, counts };
+  enum Heading : std::uint8_t { surprises, statements, refutations, audits, counts };
 
   void add(Heading heading, View view) { items_[heading].push_back(std::move(view)); }
 
   std::vector<View> take() {
-    constexpr std::array headings{"Not as expected",
-                                  "Statements that are false",
-                                  "Bounds that are proved",
-                                  "Claims that are refuted",
-                                  "Tolerances that let a fault through",
+    constexpr std::array headings{"Not as expected", "Statements that are false",
+
+                                  "Claims that are refuted", "Tolerances that let a fault through",
                                   "Events that were counted"};
     std::vector<View> views;
     for (auto& [heading, items] : items_) {
@@ -104,14 +102,6 @@ void note_audit(Lists& lists, const Topic& topic, const std::string& name) {
   }
 }
 
-std::string provers_of(const Cases& cases) {
-  std::vector<std::string> provers;
-  for (const auto& group : group_by(cases, [](const auto* claim) { return claim->proved_by; })) {
-    provers.push_back(prover_of(**group.front()));
-  }
-  return join(provers, " and ");
-}
-
 void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
   const ClaimResult& leading = leading_case(topic.cases);
   const std::string name = fmt::format("{} ({})", title, leading.name);
@@ -122,13 +112,6 @@ void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
     lists.add(Lists::refutations, item(topic.anchor, name,
                                        fmt::format("In {}, {}. {}", leading.format,
                                                    gist_of(topic.cases), leading.note)));
-  } else if (const std::optional<double> bound = common_bound(topic.cases);
-             bound && leading.worst && leading.verdict != Verdict::held) {
-    lists.add(Lists::proofs,
-              item(topic.anchor, name,
-                   fmt::format("Never above {} on its domain, by {}; an input reaches {}.",
-                               allowance(leading, rounded_up(*bound, leading.ulps)),
-                               provers_of(topic.cases), rounded_down(leading.worst->error.lo))));
   }
   note_audit(lists, topic, name);
 }

@@ -59,6 +59,10 @@ std::vector<Axis::Tick> ticks_of(const Series& series, const Axis& x) {
   return ticks.empty() ? x.ticks() : ticks;
 }
 
+bool is_named(const Series::Line& line) {
+  return !line.points.empty() && !line.points.front().label.empty();
+}
+
 /// Through the upper ends, with a whisker down to any lower end that can be told from them.
 void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& x, const Axis& y) {
   const std::size_t stride = 1 + line.points.size() / (most_markers + 1);
@@ -76,7 +80,12 @@ void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& 
     points.push_back(at);
   }
   canvas.path("frame " + pen.colour, whiskers);
-  canvas.line(pen, points);
+  // Nothing lies between two names, and a proof for two cases says nothing of those between them.
+  if (pen.marker == Marker::none || !(is_named(line) || line.name == "proved bound")) {
+    canvas.line(pen, points);
+  } else {
+    marked = points;
+  }
   canvas.markers(points.size() == 1 && pen.marker == Marker::none ? Pen{pen.colour, Marker::cross}
                                                                   : pen,
                  marked);
@@ -102,7 +111,9 @@ Plot series_plot(const Series& series) {
   canvas.paragraph(series.title, "heading");
   canvas.paragraph(series.y_label, "start");
   const double top = canvas.cursor() + 8;
-  const Axis x(xs, series.log_x, left, Canvas::right);
+  // Names are wider than numbers, and need room at the ends.
+  const double inset = !series.lines.empty() && is_named(series.lines.front()) ? 24 : 0;
+  const Axis x(xs, series.log_x, left + inset, Canvas::right - inset);
   const Axis y(ys, log_y, top + height, top);
   canvas.vertical_axis(y.ticks(), left);
   canvas.advance(8 + height);

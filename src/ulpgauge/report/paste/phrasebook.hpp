@@ -1,0 +1,45 @@
+// How C++ with Eigen, NumPy, and plain Rust spell the operations of a base.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace ulpgauge::paste {
+
+struct Language {
+  std::string_view name;
+  std::string_view comment;
+  /// What its vectors and matrices are taken to be.
+  std::string_view arrays;
+};
+
+constexpr std::array languages{
+    Language{"C++", "//", "Eigen matrices of double (<Eigen/Dense>)"},
+    Language{"NumPy", "#", "float64 arrays"},
+    Language{"Rust", "//", "[f64; N] arrays, with a matrix row by row"},
+};
+
+/// One thing, in each of `languages`.
+using Code = std::array<std::string, languages.size()>;
+
+struct Sizes {
+  /// Of the result.
+  std::size_t rows = 1;
+  std::size_t columns = 1;
+  /// The first operand's number of columns.
+  std::size_t width = 1;
+  /// Where a slice starts.
+  std::size_t first_row = 0;
+  std::size_t first_column = 0;
+};
+
+/// `phrase` is an operation and, after a space, a letter for each operand that has a shape: s for
+/// a scalar, m for a vector or matrix. Throws InputError if there is no such phrase, or if the
+/// result is too long to paste.
+Code say(std::string_view phrase, const Code& a, const Code& b = {}, const Sizes& sizes = {});
+
+/// Statements in one language, after the helpers that they call.
+std::string with_declarations(const std::string& statements);
+
+} // namespace ulpgauge::paste
