@@ -28,6 +28,9 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
       add(term.a);
       add(term.b);
     }
+    for (const SumStep::Size& size : plan.sum_steps[step.index].sizes) {
+      planes.insert(planes.end(), {size.a, size.b});
+    }
     add(plan.sum_steps[step.index].result);
   }
   std::ranges::sort(planes);
@@ -36,6 +39,32 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
 }
 
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+
+/// Moves an exact step up behind each of the subject's divisions, where it runs while the divider
+/// is busy. The subject's underflows and overflows then fail the block too, which in binary64 those
+/// of the estimates would do anyway.
+void overlap_divisions(Plan& plan) {
+  const std::vector<Plan::Step> steps = std::exchange(plan.steps, {});
+  const std::size_t rounded_count = plan.first_exact_step;
+  std::vector<bool> is_awaited(plan.plane_count);
+  for (std::size_t s = 0; s < rounded_count; ++s) {
+    is_awaited[plan.rounded_steps[steps[s].index].result] = true;
+  }
+  std::size_t next = rounded_count;
+  const auto is_ready = [&](const Plan::Step& step) {
+    return std::ranges::none_of(planes_of(plan, step), [&](Plane p) { return is_awaited[p]; });
+  };
+  for (std::size_t s = 0; s < rounded_count; ++s) {
+    const RoundedStep& rounded = plan.rounded_steps[steps[s].index];
+    plan.steps.push_back(steps[s]);
+    is_awaited[rounded.result] = false;
+    if (rounded.instruction.op == Op::div && next < steps.size() && is_ready(steps[next])) {
+      plan.first_exact_step = std::min(plan.first_exact_step, plan.steps.size());
+      plan.steps.push_back(steps[next++]);
+    }
+  }
+  std::ranges::copy(std::span(steps).subspan(next), std::back_inserter(plan.steps));
+}
 
 /// For each plane, the step after which its storage is free.
 std::vector<std::size_t> last_uses(const Plan& plan) {
@@ -82,6 +111,9 @@ ScalarBall BallLanes::at(std::size_t lane) const {
 
 LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& request)
     : plan_(make_plan(tape, format, request)), quick_(request.quick), planes_(plan_.plane_count) {
+  if (quick_ && format == Format::binary64() && plan_.doubts == zeros) {
+    overlap_divisions(plan_);
+  }
   place_planes();
 }
 

@@ -52,7 +52,7 @@ public:
   Value value_of(Node node) {
     State& state = nodes_[node];
     if (!state.value) {
-      state.value = is_exact(node) ? evaluate(state.sum, state.fine)
+      state.value = is_exact(node) ? evaluate(without_weights(state.sum, state.fine), state.fine)
                                    : Value::point(rounded_.in_doubles(node));
     }
     return *state.value;
@@ -163,7 +163,7 @@ private:
     case Op::fma: return joined(product(a, b), c, 1);
     case Op::div: {
       const Product top = factor_of(a);
-      return {{top.scale, top.a, Operand{reciprocal_of(b)}}};
+      return {{top.scale, top.a, std::nullopt, combined(top.weight, reciprocal_of(b))}};
     }
     case Op::abs: {
       const Value value = value_of(a);
@@ -173,22 +173,28 @@ private:
     }
   }
 
-  /// A node as one scaled operand.
+  /// A node as one scaled operand, which keeps its weight if nothing else reads the node.
   Product factor_of(Node node) {
     const State& state = nodes_[node];
-    if (state.sum.size() == 1 && !state.sum[0].b && is_mild_scale(state.sum[0].scale)) {
+    if (is_one_term(state) && !state.sum[0].b) {
       return state.sum[0];
     }
     return {1, {value_of(node), state.number >= 0.0}};
   }
 
-  /// A sum with one reader is merged into it.
+  /// Whether a node is a term that costs its readers no more than its value would.
+  static bool is_one_term(const State& state) {
+    return state.sum.size() == 1 && is_mild_scale(state.sum[0].scale) &&
+           (state.readers == 1 || !state.sum[0].weight);
+  }
+
+  /// A sum with one reader is merged into it, and a lone product into every reader.
   Sum terms_of(Node node) {
     const State& state = nodes_[node];
     const bool merges = state.readers == 1 && !state.sum.empty() &&
                         state.sum.size() <= most_terms / 2 &&
                         std::ranges::all_of(state.sum, is_mild_scale, &Product::scale);
-    return merges ? state.sum : Sum{factor_of(node)};
+    return merges || is_one_term(state) ? state.sum : Sum{factor_of(node)};
   }
 
   Sum joined(Sum sum, Node node, double sign) {
@@ -204,7 +210,20 @@ private:
     }
     const Product first = factor_of(a);
     const Product second = factor_of(b);
-    return {{first.scale * second.scale, first.a, second.a}};
+    return {{first.scale * second.scale, first.a, second.a, combined(first.weight, second.weight)}};
+  }
+
+  /// The product of two weights.
+  std::optional<Value> combined(const std::optional<Value>& a, const std::optional<Value>& b) {
+    if (!a || !b) {
+      return a ? a : b;
+    }
+    const auto [entry, is_new] = weights_.try_emplace(std::minmax(a->high, b->high));
+    if (is_new) {
+      entry->second =
+          append_sum(*plan_, {{1, {*a}, Operand{*b}}}, a->low != zeros && b->low != zeros);
+    }
+    return entry->second;
   }
 
   Value reciprocal_of(Node node) {
@@ -214,6 +233,31 @@ private:
       plan_->ball_steps.back().is_reciprocal = true;
     }
     return *state.reciprocal;
+  }
+
+  /// Turns a w + b w into (a + b) w, with a step for the sum in brackets.
+  Sum without_weights(Sum sum, bool fine) {
+    Sum plain;
+    while (!sum.empty()) {
+      const std::optional<Value> weight = sum.back().weight;
+      Sum alike;
+      std::erase_if(sum, [&](const Product& term) {
+        const bool is_alike =
+            weight && term.weight ? weight->high == term.weight->high : !weight && !term.weight;
+        if (is_alike) {
+          alike.push_back({term.scale, term.a, term.b});
+        }
+        return is_alike;
+      });
+      if (!weight) {
+        plain.insert(plain.end(), alike.begin(), alike.end());
+      } else if (alike.size() == 1 && !alike[0].b) {
+        plain.push_back({alike[0].scale, alike[0].a, Operand{*weight}});
+      } else {
+        plain.push_back({1, {evaluate(alike, fine)}, Operand{*weight}});
+      }
+    }
+    return plain;
   }
 
   Value evaluate(Sum sum, bool fine) {
@@ -280,6 +324,7 @@ private:
   RoundedPlanner rounded_;
   std::vector<State> nodes_;
   std::map<Plane, Plane> absolute_values_;
+  std::map<std::pair<Plane, Plane>, Value> weights_;
 };
 
 } // namespace

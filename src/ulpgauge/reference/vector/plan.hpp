@@ -72,16 +72,33 @@ struct SumStep {
     Plane low = zeros;
     Plane spread = zeros;
   };
+  /// What multiplies `a` in a term. The first two spare a multiplication.
+  enum class By : std::uint8_t { b, minus_b, scaled_b, scale };
   /// scale * a * b, where the scale is a power of two with a sign. Only `a` has a low part if just
   /// one does.
   struct Term {
     double scale = 1;
-    bool has_b = false;
     Factor a;
     Factor b;
+    By by = By::b;
+    /// How many of the factors have a low part.
+    std::uint8_t lows = 0;
+  };
+  /// scale * |a b|: a term of the magnitude.
+  struct Size {
+    /// The least work that gives it, knowing which planes cannot be negative.
+    enum class As : std::uint8_t { a_b, abs_a_b, scaled_abs_of_a_b, scaled_a, scaled_abs_a };
+    double scale = 1;
+    Plane a = zeros;
+    Plane b = zeros;
+    As as = As::a_b;
+
+    friend bool operator==(const Size&, const Size&) = default;
   };
   /// Its high part is its spread if no term can be negative; it has a low part if it is to be fine.
   Factor result;
+  std::vector<Size> sizes;
+  /// None if the high part is the spread.
   std::vector<Term> terms;
 };
 

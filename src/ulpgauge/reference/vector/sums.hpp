@@ -23,6 +23,9 @@ struct Product {
   double scale = 1;
   Operand a;
   std::optional<Operand> b;
+  /// A further factor, the reciprocal of a divisor. It is kept apart so that the terms that share
+  /// it can be added first, and is gone before a sum gets its step.
+  std::optional<Value> weight;
 };
 
 using Sum = std::vector<Product>;
