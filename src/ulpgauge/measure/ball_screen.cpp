@@ -113,7 +113,7 @@ private:
     for (const Quotients& test : tests_) {
       std::ranges::copy(test.required, std::back_inserter(request.nodes));
       for (const Quotients::Term& term : test.terms) {
-        // The unit first, so that the deviation can borrow its magnitude.
+        // The unit first, so that the deviation can share its step.
         request.nodes.insert(request.nodes.end(), {term.unit, term.deviation});
         std::ranges::copy(term.watched, std::back_inserter(request.nodes));
         if (effort == Effort::fine_estimates) {

@@ -1,5 +1,8 @@
 #include "ulpgauge/measure/quotients.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "ulpgauge/support/compiled_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -61,39 +64,85 @@ HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
   return nan_unless(least_unit >= all(0), taint(upper_ends));
 }
 
+struct TermLanes {
+  BallLanes deviation;
+  BallLanes unit;
+};
+
 /// The term with the largest upper bound so far. Only the ends that decide that are worked out for
 /// every term; the others are their reflections in the middle, widened for the roundings.
-struct Leader {
+///
+/// `Plain` units have no low part and are their own magnitudes. So they are not negative, and their
+/// radii are a known fraction of them, which can wait until the end.
+template <bool Plain> struct Leader {
   Reals deviation;
   Reals deviation_hi;
   Reals unit;
   Reals unit_lo;
-  /// Over all the terms, so as to notice a void one or a negative unit.
-  Reals total;
-  Reals least_unit;
 
-  HWY_INLINE void challenge(const BallLanes& deviations, const BallLanes& units, std::size_t lane) {
+  /// Adds to `doubt` something that is not finite if the term is void or its unit may be negative.
+  template <bool HasLow>
+  HWY_INLINE void challenge(const TermLanes& term, std::size_t lane, Reals& doubt) {
+    const auto& [deviations, units] = term;
     Reals size = load(deviations.high + lane);
-    size = hn::Abs(deviations.low == nullptr ? size : size + load(deviations.low + lane));
-    Reals middle = load(units.high + lane);
-    middle = units.low == nullptr ? middle : (middle + load(units.low + lane)) * all(1 - 0x1p-51);
+    size = hn::Abs(HasLow ? size + load(deviations.low + lane) : size);
     const Reals hi =
         hn::MulAdd(load(deviations.spread + lane), all(deviations.radius_factor), size);
-    const Reals lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
-    total = hn::MulAdd(hi, lo, total);
-    least_unit = hn::Min(least_unit, lo);
+    Reals middle = load(units.high + lane);
+    Reals lo = middle;
+    if constexpr (!Plain) {
+      middle = units.low == nullptr ? middle : (middle + load(units.low + lane)) * all(1 - 0x1p-51);
+      lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
+    }
+    doubt = hn::MulAdd(hi, Plain ? lo : nan_unless(lo >= all(0), lo), doubt);
     const Mask wins = hi * unit_lo > deviation_hi * lo;
     deviation = hn::IfThenElse(wins, size, deviation);
     deviation_hi = hn::IfThenElse(wins, hi, deviation_hi);
-    unit = hn::IfThenElse(wins, middle, unit);
     unit_lo = hn::IfThenElse(wins, lo, unit_lo);
+    if constexpr (!Plain) {
+      unit = hn::IfThenElse(wins, middle, unit);
+    }
   }
 
-  [[nodiscard]] HWY_INLINE Ends error(const Quotients& quotients) const {
-    return divide({hn::MulSub(deviation, all(2 - 0x1p-49), deviation_hi), deviation_hi},
-                  {unit_lo, hn::MulSub(unit, all(2 + 0x1p-47), unit_lo)}, quotients);
+  /// No plain unit is off by more than `fraction` of itself.
+  [[nodiscard]] HWY_INLINE Ends error(const Quotients& quotients, double fraction) const {
+    const Ends units = Plain ? Ends{unit_lo * all(1 - fraction), unit_lo * all(1 + fraction)}
+                             : Ends{unit_lo, hn::MulSub(unit, all(2 + 0x1p-47), unit_lo)};
+    return divide({hn::MulSub(deviation, all(2 - 0x1p-49), deviation_hi), deviation_hi}, units,
+                  quotients);
   }
 };
+
+/// Adds the bounds to the faults that `bounds.lo` holds.
+template <bool Plain>
+HWY_INLINE void lead(const Quotients& quotients, std::span<const TermLanes> terms, double fraction,
+                     LaneBounds& bounds) {
+  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+  for (std::size_t first = 0; first < block_lanes; first += together * width) {
+    std::array<Leader<Plain>, together> leaders;
+    std::array<Reals, together> doubts;
+    across<together>([&](std::size_t k, std::size_t) HWY_ATTR {
+      leaders[k] = {all(0), all(0), all(1), all(1)};
+      doubts[k] = load(&bounds.lo[first + k * width]);
+    });
+    for (const TermLanes& term : terms) {
+      if (term.deviation.low == nullptr) {
+        across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
+          leaders[k].template challenge<false>(term, first + at, doubts[k]);
+        });
+      } else {
+        across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
+          leaders[k].template challenge<true>(term, first + at, doubts[k]);
+        });
+      }
+    }
+    across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
+      const Ends error = leaders[k].error(quotients, fraction);
+      store(error.lo + taint(doubts[k]), &bounds.lo[first + at]);
+      store(error.hi, &bounds.hi[first + at]);
+    });
+  }
+}
 
 } // namespace
 
@@ -122,33 +171,22 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
   }
 }
 
-void bound_leader(const Quotients& quotients, const LaneMachine& machine, LaneBounds& bounds) {
-  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
-  Lanes faults;
-  check_required(quotients, machine, faults);
-  for (std::size_t first = 0; first < block_lanes; first += together * width) {
-    std::array<Leader, together> leaders;
-#pragma GCC unroll 4
-    for (Leader& leader : leaders) {
-      leader = {all(0), all(0), all(1), all(1), all(0), all(0)};
-    }
-    for (const Quotients::Term& term : quotients.terms) {
-      const BallLanes deviation = machine.balls(term.deviation);
-      const BallLanes unit = machine.balls(term.unit);
-#pragma GCC unroll 4
-      for (std::size_t k = 0; k < together; ++k) {
-        leaders[k].challenge(deviation, unit, first + k * width);
-      }
-    }
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < together; ++k) {
-      const std::size_t lane = first + k * width;
-      const Ends error = leaders[k].error(quotients);
-      const Reals fault = faults_of(leaders[k].total, leaders[k].least_unit);
-      store(error.lo + (fault + load(&faults[lane])), &bounds.lo[lane]);
-      store(error.hi, &bounds.hi[lane]);
-    }
-  }
+HWY_FLATTEN void bound_leader(const Quotients& quotients, const LaneMachine& machine,
+                              LaneBounds& bounds) {
+  thread_local std::vector<TermLanes> terms; // Spares an allocation for each block.
+  terms.resize(quotients.terms.size());
+  bool plain = true;
+  double fraction = 0;
+  std::ranges::transform(quotients.terms, terms.begin(), [&](const Quotients::Term& term) {
+    const BallLanes unit = machine.balls(term.unit);
+    // A point is its own spread too, but has no radius and may be negative.
+    plain = plain && unit.high == unit.spread && unit.radius_factor > 0 && unit.radius_factor < 0.5;
+    fraction = std::max(fraction, unit.radius_factor);
+    return TermLanes{machine.balls(term.deviation), unit};
+  });
+  check_required(quotients, machine, bounds.lo);
+  plain ? lead<true>(quotients, terms, fraction, bounds)
+        : lead<false>(quotients, terms, fraction, bounds);
 }
 
 } // namespace ulpgauge::lanes::HWY_NAMESPACE

@@ -28,7 +28,7 @@ using Words = hn::Vec<decltype(words)>;
 constexpr std::size_t width = hn::MaxLanes(reals);
 
 /// The fewest that pass BigCrush (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3").
-constexpr int philox_rounds = 7;
+constexpr std::size_t philox_rounds = 7;
 
 using WordLanes = std::array<std::uint64_t, block_lanes>;
 
@@ -45,31 +45,74 @@ HWY_INLINE Words widening_product(Words x, std::uint32_t factor) {
 #endif
 }
 
-/// Each 32-bit word of the state is the low half of a lane; the high halves are never read.
-void philox(std::uint64_t seed, std::uint64_t first, std::uint64_t counter, Bits& bits) {
-  const Words low_half = hn::Set(words, 0xffffffffU);
-  const Words offsets = hn::Iota(words, 0);
-#pragma GCC unroll 2
-  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    Words x0 = hn::Add(offsets, hn::Set(words, first + lane));
-    Words x1 = hn::ShiftRight<32>(x0);
-    Words x2 = hn::Set(words, counter);
-    Words x3 = hn::Zero(words);
-#pragma GCC unroll 7
-    for (std::uint64_t round = 0; round < philox_rounds; ++round) {
-      const Words key0 = hn::Set(words, seed + round * PHILOX_W32_0);
-      const Words key1 = hn::Set(words, (seed >> 32U) + round * PHILOX_W32_1);
-      const Words product0 = widening_product(x0, PHILOX_M4x32_0);
-      const Words product1 = widening_product(x2, PHILOX_M4x32_1);
-      x0 = hn::Xor3(hn::ShiftRight<32>(product1), x1, key0);
-      x2 = hn::Xor3(hn::ShiftRight<32>(product0), x3, key1);
-      x1 = product1;
-      x3 = product0;
-    }
-    hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x0), x1, low_half), words, &bits[0][lane]);
-    hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x2), x3, low_half), words, &bits[1][lane]);
-  }
+HWY_INLINE Words swap_halves(Words x) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::RotateRight<32>(x);
+#else
+  constexpr hn::Repartition<std::uint32_t, decltype(words)> halves;
+  return hn::BitCast(words, hn::Shuffle2301(hn::BitCast(halves, x)));
+#endif
 }
+
+/// Each 32-bit word of a key or of the state is the low half of a lane; the high halves are never
+/// read.
+class Philox {
+public:
+  HWY_INLINE Philox(std::uint64_t seed, std::uint64_t first) : first_(first) {
+    for (std::uint64_t round = 0; round < philox_rounds; ++round) {
+      keys_[round] = {hn::Set(words, seed + round * PHILOX_W32_0),
+                      hn::Set(words, (seed >> 32U) + round * PHILOX_W32_1)};
+    }
+  }
+
+  HWY_NOINLINE void generate(std::uint64_t counter, Bits& bits) const {
+    const Words low_half = hn::Set(words, 0xffffffffU);
+    Words number = hn::Add(hn::Iota(words, 0), hn::Set(words, first_));
+    for (std::size_t lane = 0; lane < block_lanes; lane += together * width) {
+      std::array<State, together> states;
+#pragma GCC unroll 4
+      for (State& x : states) {
+        x = {number, hn::ShiftRight<32>(number), hn::Set(words, counter), hn::Zero(words)};
+        number = hn::Add(number, hn::Set(words, width));
+      }
+#pragma GCC unroll 7
+      for (const Key& key : keys_) {
+#pragma GCC unroll 4
+        for (State& x : states) {
+          x = next(x, key);
+        }
+      }
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < together; ++k) {
+        const auto [x0, x1, x2, x3] = states[k];
+        hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x0), x1, low_half), words,
+                  &bits[0][lane + k * width]);
+        hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x2), x3, low_half), words,
+                  &bits[1][lane + k * width]);
+      }
+    }
+  }
+
+private:
+  struct State {
+    Words x0, x1, x2, x3;
+  };
+  struct Key {
+    Words k0, k1;
+  };
+  /// The states that advance side by side, since each round waits for the last one's products.
+  static constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+
+  static HWY_INLINE State next(const State& x, const Key& key) {
+    const Words product0 = widening_product(x.x0, PHILOX_M4x32_0);
+    const Words product1 = widening_product(x.x2, PHILOX_M4x32_1);
+    return {hn::Xor3(x.x1, key.k0, swap_halves(product1)), product1,
+            hn::Xor3(x.x3, key.k1, hn::ShiftRight<32>(product0)), product0};
+  }
+
+  std::array<Key, philox_rounds> keys_;
+  std::uint64_t first_;
+};
 
 /// The top 52 bits as the fraction of a number in [scale, 2 scale), for a power of two.
 HWY_INLINE Reals in_binade(Words bits, double scale) {
@@ -98,7 +141,7 @@ HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Law law) {
   const Reals lo = hn::Set(reals, coordinate.range.lo);
   const Reals hi = hn::Set(reals, coordinate.range.hi);
   const bool binary32 = coordinate.binary32;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     Reals x = law(lane);
     if constexpr (MayStray) {
@@ -143,9 +186,8 @@ void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& colum
     return;
   }
   const auto first_half = [&](std::size_t lane) HWY_ATTR { return place(load(share.own, lane)); };
-  const auto second_half = [&](std::size_t lane) HWY_ATTR {
-    return place(hn::RotateRight<32>(load(share.own, lane)));
-  };
+  const auto second_half = [&](std::size_t lane)
+                               HWY_ATTR { return place(swap_halves(load(share.own, lane))); };
   // Rounding is monotone, so if both ends come out right then nothing strays.
   if (lo < hi && middle - half == lo && middle + half == hi) {
     share.second_half ? fill<false>(coordinate, column, second_half)
@@ -205,6 +247,7 @@ void fill_cycle(const Range& range, std::uint64_t first, Lanes& column) {
 
 void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std::uint64_t first,
                 Block& points) {
+  const Philox philox(seed, first);
   Bits bits;
   std::uint64_t taken = 0; // In 32-bit words, four to a counter.
   for (std::size_t c = 0; c < coordinates.size(); ++c) {
@@ -212,7 +255,7 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
     const bool is_short = coordinate.binary32 && coordinate.law == Law::uniform;
     taken += is_short ? 0 : taken % 2;
     if (taken % 4 == 0) {
-      philox(seed, first, taken / 4, bits);
+      philox.generate(taken / 4, bits);
     }
     const std::size_t word = taken / 2 % 2;
     const Share share{bits[word], bits[1 - word], taken % 2 == 1};

@@ -20,6 +20,7 @@ void run_steps(const Plan& plan, std::span<const Plan::Step> steps, double* cons
     case Plan::Kind::rounded: run_step(plan.rounded_steps[step.index], plan, planes, size); break;
     case Plan::Kind::ball: run_step(plan.ball_steps[step.index], plan.format, planes, size); break;
     case Plan::Kind::sum: run_step(plan.sum_steps[step.index], planes); break;
+    case Plan::Kind::dot: run_step(plan.dot_steps[step.index], planes); break;
     }
   }
 }

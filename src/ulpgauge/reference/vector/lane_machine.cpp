@@ -19,7 +19,13 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
   if (step.kind == Plan::Kind::rounded) {
     const RoundedStep& rounded = plan.rounded_steps[step.index];
     planes.assign(rounded.operands.begin(), rounded.operands.end());
-    planes.insert(planes.end(), {rounded.factors[0], rounded.factors[1], rounded.result});
+    planes.insert(planes.end(), rounded.factors.begin(), rounded.factors.end());
+    planes.push_back(rounded.result);
+  } else if (step.kind == Plan::Kind::dot) {
+    const DotStep& dot = plan.dot_steps[step.index];
+    planes = {dot.least, dot.computed, dot.base, dot.error, dot.error_magnitude};
+    planes.insert(planes.end(), dot.a.begin(), dot.a.end());
+    planes.insert(planes.end(), dot.b.begin(), dot.b.end());
   } else if (step.kind == Plan::Kind::ball) {
     std::ranges::for_each(plan.ball_steps[step.index].operands, add);
     add(plan.ball_steps[step.index].result);

@@ -44,16 +44,20 @@ struct Value {
   [[nodiscard]] double radius_factor() const { return form == Form::ball ? 1 : beta; }
 };
 
+/// The most products in a step that has a loop of its own for each length.
+constexpr std::size_t longest_dot = 4;
+
 /// A rounded operation. `convert` changes between floats and doubles.
 struct RoundedStep {
   Instruction instruction;
   /// Whether the result's plane holds floats.
   bool in_floats = false;
   Plane result = zeros;
-  std::array<Plane, 3> operands{};
+  std::array<Plane, longest_dot> operands{};
   /// If not `zeros`, what the operands of a sum or a difference are first multiplied by, with a
-  /// rounding of its own. That saves a trip through memory.
-  std::array<Plane, 2> factors{};
+  /// rounding of its own. That saves a trip through memory. A sum of products may have more than
+  /// two, and adds them from left to right.
+  std::array<Plane, longest_dot> factors{};
 };
 
 /// An exact operation in ball arithmetic, on values of any form.
@@ -92,8 +96,6 @@ struct SumStep {
     Plane a = zeros;
     Plane b = zeros;
     As as = As::a_b;
-
-    friend bool operator==(const Size&, const Size&) = default;
   };
   /// Its high part is its spread if no term can be negative; it has a low part if it is to be fine.
   Factor result;
@@ -102,8 +104,22 @@ struct SumStep {
   std::vector<Term> terms;
 };
 
+/// Two rough sums that share their products: the base |a|.|b| + least, and the error computed - a.b
+/// that it measures. All operands are points.
+struct DotStep {
+  std::size_t length = 0;
+  std::array<Plane, longest_dot> a{};
+  std::array<Plane, longest_dot> b{};
+  Plane least = zeros;
+  Plane computed = zeros;
+
+  Plane base = zeros;
+  Plane error = zeros;
+  Plane error_magnitude = zeros;
+};
+
 struct Plan {
-  enum class Kind : std::uint8_t { rounded, ball, sum };
+  enum class Kind : std::uint8_t { rounded, ball, sum, dot };
   struct Step {
     Kind kind;
     /// Into the list of its kind.
@@ -117,6 +133,7 @@ struct Plan {
   std::vector<RoundedStep> rounded_steps;
   std::vector<BallStep> ball_steps;
   std::vector<SumStep> sum_steps;
+  std::vector<DotStep> dot_steps;
 
   Plane plane_count = 1;
   /// Each with its column.
@@ -141,6 +158,15 @@ struct Request {
   /// Nodes that are expected to cancel against others. Balls take over from there.
   std::vector<Node> cancelling;
 };
+
+/// Where the first `Count` of some planes of Ts are.
+template <class T, std::size_t Count>
+[[gnu::always_inline]] inline std::array<const T*, Count>
+find_planes(const std::array<Plane, longest_dot>& wanted, double* const* planes) {
+  return [&]<std::size_t... K>(std::index_sequence<K...>) {
+    return std::array{reinterpret_cast<const T*>(planes[wanted[K]])...};
+  }(std::make_index_sequence<Count>());
+}
 
 /// For binary32 and binary64, and a tape without exact inputs.
 Plan make_plan(const Tape& tape, const Format& format, const Request& request);

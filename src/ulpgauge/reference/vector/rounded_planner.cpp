@@ -1,5 +1,7 @@
 #include "ulpgauge/reference/vector/rounded_planner.hpp"
 
+#include <algorithm>
+
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
@@ -11,7 +13,15 @@ Plane append_constant(Plan& plan, double value) {
 }
 
 RoundedPlanner::RoundedPlanner(const Tape& tape, Plan& plan)
-    : tape_(&tape), plan_(&plan), planes_(tape.code.size()) {}
+    : tape_(&tape), plan_(&plan), planes_(tape.code.size()), is_summand_(tape.code.size()) {
+  for (const Instruction& instruction : tape.code) {
+    for (const Node node : std::span(instruction.operands).first(2)) {
+      if (instruction.op == Op::add && tape.code[node].rounding == instruction.rounding) {
+        is_summand_[node] = true;
+      }
+    }
+  }
+}
 
 bool RoundedPlanner::in_floats(const Instruction& instruction) const {
   return format_of(instruction.rounding, plan_->format) == Format::binary32();
@@ -36,20 +46,49 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
   } else if (instruction.op == Op::mul && has_one_reader && !needs_watching) {
     held_as(instruction.operands[0], floats); // Now, so that no chain of products is put off.
     held_as(instruction.operands[1], floats);
-  } else {
+  } else if (const std::size_t length = products_in(instruction).size();
+             length == 0 || length == longest_dot || !has_one_reader || !is_summand_[node]) {
     planes_[node][floats ? 1 : 0] = append_operation(instruction);
   }
+}
+
+/// The products, in the order of their adding, if `sum` is a dot product that is all still to do.
+std::vector<Node> RoundedPlanner::products_in(const Instruction& sum) const {
+  const auto awaits = [&](Node node, Op op) {
+    return is_put_off(node) && tape_->code[node].op == op &&
+           tape_->code[node].rounding == sum.rounding;
+  };
+  if (sum.op != Op::add) {
+    return {};
+  }
+  const auto [a, b, c] = sum.operands;
+  for (const auto& [start, last] : {std::pair(a, b), std::pair(b, a)}) {
+    if (awaits(last, Op::mul) && awaits(start, Op::mul)) {
+      return {start, last};
+    }
+    if (awaits(last, Op::mul) && awaits(start, Op::add)) {
+      std::vector<Node> products = products_in(tape_->code[start]);
+      products.push_back(last);
+      return products;
+    }
+  }
+  return {};
 }
 
 Plane RoundedPlanner::append_operation(const Instruction& instruction) {
   const bool floats = in_floats(instruction);
   const bool is_sum = instruction.op == Op::add || instruction.op == Op::sub;
-  std::array<Plane, 3> operands{};
-  std::array<Plane, 2> factors{};
-  for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-    const Node node = instruction.operands[k];
+  std::vector<Node> nodes = products_in(instruction);
+  if (nodes.empty()) {
+    std::copy_n(instruction.operands.begin(), arity(instruction.op), std::back_inserter(nodes));
+  }
+  Operands operands{};
+  Operands factors{};
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    const Node node = nodes[k];
     const Instruction& operand = tape_->code[node];
-    if (is_sum && is_put_off(node) && operand.rounding == instruction.rounding) {
+    if (is_sum && is_put_off(node) && operand.op == Op::mul &&
+        operand.rounding == instruction.rounding) {
       operands[k] = held_as(operand.operands[0], floats);
       factors[k] = held_as(operand.operands[1], floats);
     } else {
@@ -73,7 +112,7 @@ Plane RoundedPlanner::held_as(Node node, bool floats) {
 }
 
 Plane RoundedPlanner::append(const Instruction& instruction, bool floats,
-                             const std::array<Plane, 3>& operands) {
+                             const Operands& operands) {
   plan_->steps.push_back(
       {Plan::Kind::rounded, static_cast<std::uint32_t>(plan_->rounded_steps.size())});
   plan_->rounded_steps.push_back({instruction, floats, plan_->plane_count, operands});

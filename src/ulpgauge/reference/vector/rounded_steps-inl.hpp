@@ -38,7 +38,7 @@ public:
   }
 
   template <class Operation>
-  HWY_NOINLINE void map_lanes(std::size_t size, Operation operation) const {
+  HWY_INLINE void map_lanes(std::size_t size, Operation operation) const {
     for (std::size_t lane = 0; lane < block_lanes; ++lane) {
       const T value =
           lane < size ? static_cast<T>(operation(at(a_, lane), at(b_, lane), at(c_, lane))) : 0;
@@ -80,9 +80,28 @@ HWY_INLINE void add_products(const RoundedStep& step, double* const* planes) {
   }
 }
 
+template <class T, std::size_t Length>
+HWY_INLINE void dot(const RoundedStep& step, double* const* planes) {
+  constexpr hn::ScalableTag<T> tag;
+  const auto a = find_planes<T, Length>(step.operands, planes);
+  const auto b = find_planes<T, Length>(step.factors, planes);
+  T* const result = reinterpret_cast<T*>(planes[step.result]);
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
+    auto sum = hn::Load(tag, a[0] + lane) * hn::Load(tag, b[0] + lane);
+#pragma GCC unroll 4
+    for (std::size_t k = 1; k < Length; ++k) {
+      sum = sum + hn::Load(tag, a[k] + lane) * hn::Load(tag, b[k] + lane);
+    }
+    hn::Store(sum, tag, result + lane);
+  }
+}
+
 template <class T, bool Subtracts>
 HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
-  if (step.factors[0] == zeros) {
+  if (!Subtracts && step.factors[2] != zeros) {
+    step.factors[3] == zeros ? dot<T, 3>(step, planes) : dot<T, 4>(step, planes);
+  } else if (step.factors[0] == zeros) {
     step.factors[1] == zeros ? add_products<T, Subtracts, false, false>(step, planes)
                              : add_products<T, Subtracts, false, true>(step, planes);
   } else {
@@ -115,7 +134,7 @@ HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
 }
 
 template <class T>
-HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, double* const* planes,
+HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, double* const* planes,
                                std::size_t size) {
   const RoundedPlanes<T> on(step, planes);
   constexpr hn::ScalableTag<T> tag;
@@ -126,10 +145,6 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
   case Op::neg: return map([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
   case Op::abs: return map([&](V a, V, V) HWY_ATTR { return hn::AndNot(hn::SignBit(tag), a); });
   case Op::sqrt: return map([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
-  case Op::add: return add<T, false>(step, planes);
-  case Op::sub: return add<T, true>(step, planes);
-  case Op::mul: return map([](V a, V b, V) HWY_ATTR { return a * b; });
-  case Op::div: return map([](V a, V b, V) HWY_ATTR { return a / b; });
   case Op::min: return map([](V a, V b, V) HWY_ATTR { return hn::IfThenElse(b < a, b, a); });
   case Op::max: return map([](V a, V b, V) HWY_ATTR { return hn::IfThenElse(a < b, b, a); });
   case Op::less: return map([&](V a, V b, V) HWY_ATTR { return hn::IfThenElseZero(a < b, one); });
@@ -149,6 +164,25 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
   default:
     return on.map_lanes(
         size, [&](T a, T b, T) { return elementary_rounded(step.instruction, format, a, b); });
+  }
+}
+
+/// The common operations are kept apart, where they need no stack.
+template <class T>
+HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, double* const* planes,
+                               std::size_t size) {
+  using V = hn::Vec<hn::ScalableTag<T>>;
+  const Op op = step.instruction.op;
+  if (op == Op::add) {
+    add<T, false>(step, planes);
+  } else if (op == Op::sub) {
+    add<T, true>(step, planes);
+  } else if (op == Op::mul) {
+    RoundedPlanes<T>(step, planes).map_vectors([](V a, V b, V) HWY_ATTR { return a * b; });
+  } else if (op == Op::div) {
+    RoundedPlanes<T>(step, planes).map_vectors([](V a, V b, V) HWY_ATTR { return a / b; });
+  } else {
+    run_uncommon<T>(step, format, planes, size);
   }
 }
 

@@ -1,4 +1,4 @@
-// Runs a SumStep, with its running totals in registers. sums.cpp bounds the errors.
+// Runs a SumStep or a DotStep, with running totals in registers. sums.cpp bounds the errors.
 #if defined(ULPGAUGE_SUM_STEPS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ULPGAUGE_SUM_STEPS_INL
 #undef ULPGAUGE_SUM_STEPS_INL
@@ -23,25 +23,17 @@ constexpr std::size_t strip = 8;
 constexpr std::size_t fine_strip = HWY_TARGET == HWY_AVX3 ? 8 : 4;
 using FineStrip = Vectors<fine_strip>;
 
-template <std::size_t Count, class Body> HWY_INLINE void across_strip(Body body) {
-#pragma GCC unroll 8
-  for (std::size_t k = 0; k < Count; ++k) {
-    body(k, k * width);
-  }
-}
-
 /// Stores a total for a strip. `add(term, each)` hands `each` the way to add a term to a vector.
 template <class Terms, class Add> HWY_INLINE void total(const Terms& terms, double* to, Add add) {
   Vectors<strip> sum;
-  across_strip<strip>([&](std::size_t k, std::size_t) HWY_ATTR { sum[k] = all(0); });
+  across<strip>([&](std::size_t k, std::size_t) HWY_ATTR { sum[k] = all(0); });
   const auto each = [&](auto plus_term) HWY_ATTR {
-    across_strip<strip>([&](std::size_t k, std::size_t at)
-                            HWY_ATTR { sum[k] = plus_term(sum[k], at); });
+    across<strip>([&](std::size_t k, std::size_t at) HWY_ATTR { sum[k] = plus_term(sum[k], at); });
   };
   for (const auto& term : terms) {
     add(term, each);
   }
-  across_strip<strip>([&](std::size_t k, std::size_t at) HWY_ATTR { store(sum[k], to + at); });
+  across<strip>([&](std::size_t k, std::size_t at) HWY_ATTR { store(sum[k], to + at); });
 }
 
 HWY_INLINE void sum_sizes(const SumStep& step, double* const* planes, std::size_t lane) {
@@ -130,7 +122,7 @@ HWY_INLINE void add_finely(const SumStep::Term& term, double* const* planes, std
   const double* const a_low = planes[term.a.low] + lane;
   const double* const b_high = planes[term.b.high] + lane;
   const double* const b_low = planes[term.b.low] + lane;
-  across_strip<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
+  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
     const Reals a = load(a_high + at);
     const Reals b = multiplier<by>(b_high + at, scale);
     Reals rest = absorb<by>(a, b, high[k]);
@@ -149,7 +141,7 @@ HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size
   const double* const magnitude = planes[step.result.spread] + lane;
   FineStrip high;
   FineStrip low;
-  across_strip<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
+  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
     high[k] = load(magnitude + at) * all(4);
     low[k] = all(0);
   });
@@ -166,7 +158,7 @@ HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size
   }
   double* const highs = planes[step.result.high] + lane;
   double* const lows = planes[step.result.low] + lane;
-  across_strip<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
+  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
     store(hn::NegMulAdd(load(magnitude + at), all(4), high[k]), highs + at); // Exact.
     store(low[k], lows + at);
   });
@@ -185,6 +177,39 @@ HWY_FLATTEN inline void run_step(const SumStep& step, double* const* planes) {
     for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
       sum_roughly(step, planes, lane);
     }
+  }
+}
+
+template <std::size_t Length> HWY_INLINE void run_dot(const DotStep& step, double* const* planes) {
+  const auto a = find_planes<double, Length>(step.a, planes);
+  const auto b = find_planes<double, Length>(step.b, planes);
+  const Reals least = hn::Abs(load(planes[step.least]));
+  const double* const computed = planes[step.computed];
+  double* const bases = planes[step.base];
+  double* const errors = planes[step.error];
+  double* const magnitudes = planes[step.error_magnitude];
+#pragma GCC unroll 2
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    const Reals start = load(computed + lane);
+    Reals error = start;
+    Reals base = least;
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < Length; ++k) {
+      const Reals product = load(a[k] + lane) * load(b[k] + lane);
+      error = error - product;
+      base = base + hn::Abs(product);
+    }
+    store(base, bases + lane);
+    store(error, errors + lane);
+    store(base + hn::Abs(start), magnitudes + lane);
+  }
+}
+
+inline void run_step(const DotStep& step, double* const* planes) {
+  switch (step.length) {
+  case 2: return run_dot<2>(step, planes);
+  case 3: return run_dot<3>(step, planes);
+  default: return run_dot<longest_dot>(step, planes);
   }
 }
 

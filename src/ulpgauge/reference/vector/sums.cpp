@@ -1,7 +1,6 @@
-// The error analysis of sum_steps-inl.hpp. With u the unit roundoff, the step computes M, which is
-// at least the sum of |scale| M_a M_b but for 2 most_terms + 2 roundings. So a quantity that is at
-// most c |scale| M_a M_b in each term is at most c M in the sum, up to a factor that `slack`
-// covers.
+// The error analysis of sum_steps-inl.hpp. With u the unit roundoff and n terms, the step computes
+// M, at least the sum of |scale| M_a M_b but for n + 1 roundings. So a quantity that is at most
+// c |scale| M_a M_b in each term is at most c M in the sum, up to a factor that `slack` covers.
 #include "ulpgauge/reference/vector/sums.hpp"
 
 #include <algorithm>
@@ -61,31 +60,62 @@ SumStep::Size size_of(const Product& term) {
   return {scale, first, second, As::scaled_abs_of_a_b};
 }
 
-/// A base such as |a| |b| + tiny is most of the magnitude of the error that it measures. So if the
-/// last step was one, its result stands for the sizes that it has. What else it has can only raise
-/// M, which is sound; that must be negligible for M to stay tight.
-void borrow_sizes(const Plan& plan, std::vector<SumStep::Size>& sizes) {
-  if (plan.sum_steps.empty() || !plan.sum_steps.back().terms.empty()) {
-    return;
+/// Whether a term of a magnitude is a constant too small to widen an estimate that matters.
+bool is_negligible(const Plan& plan, const SumStep::Size& size) {
+  return size.scale == 1 && size.b == zeros &&
+         std::ranges::any_of(plan.constants, [&](const auto& constant) {
+           return constant.first == size.a && std::abs(constant.second) < 0x1p-120;
+         });
+}
+
+/// Both sums as one step, if they have its form. Neither gains a rounding; `least` joins the
+/// error's M, and a larger M is sound.
+std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumStep& error) {
+  const auto is_point = [](const SumStep::Factor& x) { return x.high == x.spread; };
+  DotStep dot{.base = base.result.spread,
+              .error = error.result.high,
+              .error_magnitude = error.result.spread};
+  std::vector<SumStep::Size> unmatched = base.sizes;
+  for (const SumStep::Term& term : error.terms) {
+    const auto size = std::ranges::find_if(unmatched, [&](const SumStep::Size& s) {
+      return s.scale == 1 && std::minmax(s.a, s.b) == std::minmax(term.a.high, term.b.high);
+    });
+    if (!is_point(term.a) || !is_point(term.b)) {
+      return std::nullopt;
+    }
+    if (term.by == SumStep::By::scale && term.scale == 1 && dot.computed == zeros) {
+      dot.computed = term.a.high;
+    } else if (term.by == SumStep::By::minus_b && size != unmatched.end() &&
+               dot.length < longest_dot) {
+      dot.a[dot.length] = term.a.high;
+      dot.b[dot.length++] = term.b.high;
+      unmatched.erase(size);
+    } else {
+      return std::nullopt;
+    }
   }
-  const SumStep& base = plan.sum_steps.back();
-  const auto is_negligible = [&](const SumStep::Size& size) {
-    return size.b == zeros && std::ranges::any_of(plan.constants, [&](const auto& constant) {
-             return constant.first == size.a && size.scale * std::abs(constant.second) < 0x1p-120;
-           });
-  };
-  std::vector<SumStep::Size> rest = sizes;
-  for (const SumStep::Size& size : base.sizes) {
-    if (const auto same = std::ranges::find(rest, size); same != rest.end()) {
-      rest.erase(same);
-    } else if (!is_negligible(size)) {
+  if (unmatched.size() == 1 && is_negligible(plan, unmatched[0])) {
+    dot.least = unmatched[0].a;
+    unmatched.clear();
+  }
+  const bool fits = unmatched.empty() && dot.length >= 2 && dot.computed != dot.base;
+  return fits ? std::optional(dot) : std::nullopt;
+}
+
+/// An error that directly follows its base may share a step with it.
+void append_step(Plan& plan, SumStep step) {
+  const bool follows_base = !plan.steps.empty() && plan.steps.back().kind == Plan::Kind::sum &&
+                            plan.sum_steps.back().terms.empty();
+  if (follows_base && step.result.low == zeros) {
+    if (const std::optional<DotStep> dot = as_dot(plan, plan.sum_steps.back(), step)) {
+      plan.sum_steps.pop_back();
+      plan.steps.back() = {Plan::Kind::dot, static_cast<std::uint32_t>(plan.dot_steps.size())};
+      plan.dot_steps.push_back(*dot);
       return;
     }
   }
-  rest.push_back({1, base.result.spread, zeros, SumStep::Size::As::scaled_a});
-  if (rest.size() < sizes.size()) {
-    sizes = std::move(rest);
-  }
+  plan.steps.push_back({Plan::Kind::sum, static_cast<std::uint32_t>(plan.sum_steps.size())});
+  plan.sum_steps.push_back(std::move(step));
 }
 
 } // namespace
@@ -122,10 +152,6 @@ Value append_sum(Plan& plan, const Sum& sum, bool fine) {
                                             b.beta * (a.kappa + a.alpha));
   }
 
-  if (!fine && !is_magnitude) {
-    borrow_sizes(plan, step.sizes);
-  }
-
   const auto n = static_cast<double>(sum.size());
   if (fine) {
     // Each term leaves at most 7 u M to the low part, and at most six roundings in it.
@@ -147,8 +173,7 @@ Value append_sum(Plan& plan, const Sum& sum, bool fine) {
   result.high = is_magnitude ? result.spread : plan.plane_count++;
   result.low = fine ? plan.plane_count++ : zeros;
   step.result = {result.high, result.low, result.spread};
-  plan.steps.push_back({Plan::Kind::sum, static_cast<std::uint32_t>(plan.sum_steps.size())});
-  plan.sum_steps.push_back(std::move(step));
+  append_step(plan, std::move(step));
   return result;
 }
 

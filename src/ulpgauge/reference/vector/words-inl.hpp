@@ -27,6 +27,15 @@ HWY_INLINE Reals all(double x) { return hn::Set(reals, x); }
 HWY_INLINE Reals load(const double* from) { return hn::Load(reals, from); }
 HWY_INLINE void store(Reals x, double* to) { hn::Store(x, reals, to); }
 
+/// Calls `body(k, lane)` for `Count` vectors in a row, unrolled so that each can have its
+/// registers.
+template <std::size_t Count, class Body> HWY_INLINE void across(Body body) {
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < Count; ++k) {
+    body(k, k * width);
+  }
+}
+
 /// Zero, or NaN if `x` is not finite.
 HWY_INLINE Reals taint(Reals x) { return hn::Sub(x, x); }
 
