@@ -1,7 +1,6 @@
 #include "ulpgauge/measure/quotients.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "ulpgauge/support/compiled_targets.hpp"
 
@@ -64,11 +63,6 @@ HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
   return nan_unless(least_unit >= all(0), taint(upper_ends));
 }
 
-struct TermLanes {
-  BallLanes deviation;
-  BallLanes unit;
-};
-
 /// The term with the largest upper bound so far. Only the ends that decide that are worked out for
 /// every term; the others are their reflections in the middle, widened for the roundings.
 ///
@@ -82,8 +76,8 @@ template <bool Plain> struct Leader {
 
   /// Adds to `doubt` something that is not finite if the term is void or its unit may be negative.
   template <bool HasLow>
-  HWY_INLINE void challenge(const TermLanes& term, std::size_t lane, Reals& doubt) {
-    const auto& [deviations, units] = term;
+  HWY_INLINE void challenge(const BallLanes& deviations, const BallLanes& units, std::size_t lane,
+                            Reals& doubt) {
     Reals size = load(deviations.high + lane);
     size = hn::Abs(HasLow ? size + load(deviations.low + lane) : size);
     const Reals hi =
@@ -115,9 +109,9 @@ template <bool Plain> struct Leader {
 
 /// Adds the bounds to the faults that `bounds.lo` holds.
 template <bool Plain>
-HWY_INLINE void lead(const Quotients& quotients, std::span<const TermLanes> terms, double fraction,
+HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, double fraction,
                      LaneBounds& bounds) {
-  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
+  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 || Plain ? 4 : 2;
   for (std::size_t first = 0; first < block_lanes; first += together * width) {
     std::array<Leader<Plain>, together> leaders;
     std::array<Reals, together> doubts;
@@ -125,14 +119,16 @@ HWY_INLINE void lead(const Quotients& quotients, std::span<const TermLanes> term
       leaders[k] = {all(0), all(0), all(1), all(1)};
       doubts[k] = load(&bounds.lo[first + k * width]);
     });
-    for (const TermLanes& term : terms) {
-      if (term.deviation.low == nullptr) {
+    for (const Quotients::Term& term : quotients.terms) {
+      const BallLanes& deviation = machine.balls(term.deviation);
+      const BallLanes& unit = machine.balls(term.unit);
+      if (deviation.low == nullptr) {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<false>(term, first + at, doubts[k]);
+          leaders[k].template challenge<false>(deviation, unit, first + at, doubts[k]);
         });
       } else {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<true>(term, first + at, doubts[k]);
+          leaders[k].template challenge<true>(deviation, unit, first + at, doubts[k]);
         });
       }
     }
@@ -173,20 +169,17 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
 
 HWY_FLATTEN void bound_leader(const Quotients& quotients, const LaneMachine& machine,
                               LaneBounds& bounds) {
-  thread_local std::vector<TermLanes> terms; // Spares an allocation for each block.
-  terms.resize(quotients.terms.size());
   bool plain = true;
   double fraction = 0;
-  std::ranges::transform(quotients.terms, terms.begin(), [&](const Quotients::Term& term) {
-    const BallLanes unit = machine.balls(term.unit);
+  for (const Quotients::Term& term : quotients.terms) {
+    const BallLanes& unit = machine.balls(term.unit);
     // A point is its own spread too, but has no radius and may be negative.
-    plain = plain && unit.high == unit.spread && unit.radius_factor > 0 && unit.radius_factor < 0.5;
+    plain = plain && unit.high == unit.spread && unit.radius_factor > 0;
     fraction = std::max(fraction, unit.radius_factor);
-    return TermLanes{machine.balls(term.deviation), unit};
-  });
+  }
   check_required(quotients, machine, bounds.lo);
-  plain ? lead<true>(quotients, terms, fraction, bounds)
-        : lead<false>(quotients, terms, fraction, bounds);
+  plain&& fraction < 0.5 ? lead<true>(quotients, machine, fraction, bounds)
+                         : lead<false>(quotients, machine, fraction, bounds);
 }
 
 } // namespace ulpgauge::lanes::HWY_NAMESPACE

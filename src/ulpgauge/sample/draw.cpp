@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include <Random123/philox.h>
@@ -167,6 +168,25 @@ HWY_INLINE Words load(const WordLanes& bits, std::size_t lane) {
   return hn::Load(words, &bits[lane]);
 }
 
+/// A power of two, far from the ends of binary32's range.
+bool is_mild_power_of_two(double x) {
+  return 0x1p-60 <= x && x <= 0x1p60 && std::bit_cast<std::uint64_t>(x) << 12U == 0;
+}
+
+/// Uniform binary32 numbers within `half`, a mild power of two, of `middle`. Scaling by it is exact
+/// and nothing is subnormal, so one sum places a number, and integer arithmetic rounds it.
+template <class Source>
+HWY_INLINE void fill_dyadic(double middle, double half, Lanes& column, Source bits) {
+  const Reals offset = hn::Set(reals, middle - 3 * half);
+  const Words half_ulp = hn::Set(words, std::uint64_t{1} << 28U);
+  const Words kept = hn::Set(words, ~std::uint64_t{0} << 29U);
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    const Words x = hn::BitCast(words, hn::Add(in_binade(bits(lane), 2 * half), offset));
+    hn::Store(hn::BitCast(reals, hn::And(hn::Add(x, half_ulp), kept)), reals, &column[lane]);
+  }
+}
+
 void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& column) {
   const auto [lo, hi] = coordinate.range;
   // Halves, since hi - lo may overflow.
@@ -185,16 +205,21 @@ void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& colum
     });
     return;
   }
-  const auto first_half = [&](std::size_t lane) HWY_ATTR { return place(load(share.own, lane)); };
-  const auto second_half = [&](std::size_t lane)
-                               HWY_ATTR { return place(swap_halves(load(share.own, lane))); };
-  // Rounding is monotone, so if both ends come out right then nothing strays.
-  if (lo < hi && middle - half == lo && middle + half == hi) {
-    share.second_half ? fill<false>(coordinate, column, second_half)
-                      : fill<false>(coordinate, column, first_half);
+  const auto fill_from = [&](auto bits) HWY_ATTR {
+    const auto law = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
+    // Rounding is monotone, so if both ends come out right then nothing strays.
+    if (!(lo < hi && middle - half == lo && middle + half == hi)) {
+      fill(coordinate, column, law);
+    } else if (is_mild_power_of_two(half)) {
+      fill_dyadic(middle, half, column, bits);
+    } else {
+      fill<false>(coordinate, column, law);
+    }
+  };
+  if (share.second_half) {
+    fill_from([&](std::size_t lane) HWY_ATTR { return swap_halves(load(share.own, lane)); });
   } else {
-    share.second_half ? fill(coordinate, column, second_half)
-                      : fill(coordinate, column, first_half);
+    fill_from([&](std::size_t lane) HWY_ATTR { return load(share.own, lane); });
   }
 }
 

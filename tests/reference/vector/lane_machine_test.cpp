@@ -130,10 +130,12 @@ std::array<Request, 3> requests_for(const Tape& tape) {
 }
 
 /// Asks `holds(ball, node, lane)` of every output that is not void, and gives their number.
-template <class Check> std::size_t check_balls(const Tape& tape, const Block& block, Check holds) {
+template <class Check>
+std::size_t check_balls(const Tape& tape, const Block& block, Check holds,
+                        const Format& format = Format::binary64()) {
   std::size_t checked = 0;
   for (const Request& request : requests_for(tape)) {
-    LaneMachine machine(tape, Format::binary64(), request);
+    LaneMachine machine(tape, format, request);
     on_every_target([&] {
       const std::uint64_t failed = machine.run(block);
       for (std::size_t lane = 0; lane < block.size(); ++lane) {
@@ -189,6 +191,36 @@ Tape two_products() {
   const Node left = builder.apply(Op::mul, Rounding::exact, x[0], x[1]);
   const Node right = builder.apply(Op::mul, Rounding::exact, x[2], x[3]);
   return builder.finish(std::array{builder.apply(Op::add, Rounding::exact, left, right)});
+}
+
+/// Of inputs a[0..n), b[0..n) and c: the base |a|.|b| + 2^-126, and the error c' - a.b, where c' is
+/// c after a trip through the subject's arithmetic.
+Tape base_and_error(std::size_t n) {
+  TapeBuilder builder;
+  const auto exact = [&](Op op, auto... operands) {
+    return builder.apply(op, Rounding::exact, operands...);
+  };
+  const std::vector<Node> x = builder.inputs(2 * n + 1);
+  Node base = builder.constant(0x1p-126, Rounding::exact);
+  Node error = builder.apply(Op::neg, Rounding::subject, x.back());
+  for (std::size_t k = 0; k < n; ++k) {
+    base = exact(Op::add, base, exact(Op::mul, exact(Op::abs, x[k]), exact(Op::abs, x[n + k])));
+    error = exact(Op::sub, error, exact(Op::mul, x[k], x[n + k]));
+  }
+  return builder.finish(std::array{base, error});
+}
+
+/// The sum of x[k] / d / e * x[k + 1] over three k, for inputs x[0..4), d and e.
+Tape shared_divisors() {
+  TapeBuilder builder;
+  const auto exact = [&](Op op, auto... operands) {
+    return builder.apply(op, Rounding::exact, operands...);
+  };
+  const std::vector<Node> x = builder.inputs(6);
+  const auto term = [&](std::size_t k) {
+    return exact(Op::mul, exact(Op::div, exact(Op::div, x[k], x[4]), x[5]), x[k + 1]);
+  };
+  return builder.finish(std::array{exact(Op::sub, exact(Op::add, term(0), term(1)), term(2))});
 }
 
 BOOST_AUTO_TEST_SUITE(lane_machine)
@@ -259,6 +291,35 @@ BOOST_AUTO_TEST_CASE(both_tiers_contain_the_exact_rational) {
     }
     BOOST_TEST(checked > 40 * block_lanes * vector_targets().size());
   }
+}
+
+BOOST_AUTO_TEST_CASE(fused_steps_contain_the_exact_rational) {
+  Random random(8);
+  const auto check = [&](const Tape& tape, const Format& format) {
+    std::size_t checked = 0;
+    for (const Inputs kind : all_inputs) {
+      const Block block = block_of(kind, tape.input_count, format, random);
+      std::vector<std::vector<Exact>> truth(block_lanes);
+      for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+        truth[lane] = in_rationals(tape, block, lane);
+      }
+      const auto holds = [&](const ScalarBall& ball, Node node, std::size_t lane) {
+        return contains(ball, truth[lane][node]);
+      };
+      checked += check_balls(tape, block, holds, format);
+    }
+    BOOST_TEST(checked > 9 * block_lanes * vector_targets().size());
+  };
+  for (std::size_t n = 2; n <= longest_dot + 1; ++n) {
+    const Tape tape = base_and_error(n);
+    const Plan plan = make_plan(tape, Format::binary32(), {tape.outputs, true});
+    BOOST_TEST(plan.dot_steps.size() == (n <= longest_dot ? 1U : 0U));
+    check(tape, Format::binary32());
+  }
+  const Tape tape = shared_divisors();
+  // The product of the reciprocals, the sum of the numerators, and their product.
+  BOOST_TEST(make_plan(tape, Format::binary64(), {tape.outputs, true}).sum_steps.size() == 3U);
+  check(tape, Format::binary64());
 }
 
 BOOST_AUTO_TEST_CASE(roots_binades_and_angles_contain_a_far_narrower_interval) {

@@ -46,6 +46,27 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
 
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
+/// Drops the conversions whose readers have all gone to the floats instead.
+void drop_unread_conversions(Plan& plan) {
+  std::vector<std::size_t> uses(plan.plane_count);
+  for (const Plan::Step& step : plan.steps) {
+    for (const Plane plane : planes_of(plan, step)) {
+      ++uses[plane];
+    }
+  }
+  for (const Value& result : plan.results) {
+    ++uses[result.high];
+  }
+  const auto is_unread = [&](const Plan::Step& step) {
+    return step.kind == Plan::Kind::rounded &&
+           plan.rounded_steps[step.index].instruction.op == Op::convert &&
+           uses[plan.rounded_steps[step.index].result] == 1;
+  };
+  plan.first_exact_step -= static_cast<std::size_t>(
+      std::ranges::count_if(std::span(plan.steps).first(plan.first_exact_step), is_unread));
+  std::erase_if(plan.steps, is_unread);
+}
+
 /// Moves an exact step up behind each of the subject's divisions, where it runs while the divider
 /// is busy. The subject's underflows and overflows then fail the block too, which in binary64 those
 /// of the estimates would do anyway.
@@ -116,11 +137,14 @@ ScalarBall BallLanes::at(std::size_t lane) const {
 }
 
 LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& request)
-    : plan_(make_plan(tape, format, request)), quick_(request.quick), planes_(plan_.plane_count) {
+    : plan_(make_plan(tape, format, request)), quick_(request.quick), requested_(request.nodes),
+      planes_(plan_.plane_count) {
+  drop_unread_conversions(plan_);
   if (quick_ && format == Format::binary64() && plan_.doubts == zeros) {
     overlap_divisions(plan_);
   }
   place_planes();
+  find_results();
 }
 
 /// The storage freed last is used first, since it is still in the cache.
@@ -132,7 +156,7 @@ void LaneMachine::place_planes() {
     slot[constant.first] = slots++;
   }
   for (const auto& input : plan_.inputs) {
-    slot[input.first] = 0; // Until `run` points it at its column.
+    slot[input.first] = 0; // Until `point_at` points it at its column.
   }
   std::vector<std::size_t> free;
   for (std::size_t s = 0; s < plan_.steps.size(); ++s) {
@@ -159,11 +183,30 @@ void LaneMachine::place_planes() {
   }
 }
 
-std::uint64_t LaneMachine::run(const Block& inputs) {
-  constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
+void LaneMachine::find_results() {
+  results_.resize(plan_.results.size());
+  for (const Node node : requested_) {
+    const Value& value = plan_.results[node];
+    results_[node] = {planes_[value.high], value.low == zeros ? nullptr : planes_[value.low],
+                      planes_[value.spread], value.radius_factor()};
+  }
+}
+
+/// A block's columns follow one another, so if one is where it was then all are.
+void LaneMachine::point_at(const Block& inputs) {
+  if (plan_.inputs.empty() ||
+      planes_[plan_.inputs[0].first] == inputs.column(plan_.inputs[0].second).data()) {
+    return;
+  }
   for (const auto& [plane, column] : plan_.inputs) {
     planes_[plane] = const_cast<double*>(inputs.column(column).data()); // No step writes to it.
   }
+  find_results();
+}
+
+std::uint64_t LaneMachine::run(const Block& inputs) {
+  constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
+  point_at(inputs);
   if (plan_.doubts_all) {
     return all_lanes;
   }

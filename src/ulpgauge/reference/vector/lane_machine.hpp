@@ -52,21 +52,22 @@ public:
   [[nodiscard]] std::uint64_t run(const Block& inputs);
 
   /// Of a rounded node that was asked for.
-  [[nodiscard]] const double* values(Node node) const { return planes_[plan_.results[node].high]; }
+  [[nodiscard]] const double* values(Node node) const { return results_[node].high; }
   /// Of any node that was asked for.
-  [[nodiscard]] BallLanes balls(Node node) const {
-    const Value& value = plan_.results[node];
-    return {planes_[value.high], value.low == zeros ? nullptr : planes_[value.low],
-            planes_[value.spread], value.radius_factor()};
-  }
+  [[nodiscard]] const BallLanes& balls(Node node) const { return results_[node]; }
 
 private:
   void place_planes();
+  void find_results();
+  void point_at(const Block& inputs);
 
   Plan plan_;
   bool quick_;
+  std::vector<Node> requested_;
   std::vector<Lanes> storage_;
   std::vector<double*> planes_;
+  /// By node.
+  std::vector<BallLanes> results_;
 };
 
 } // namespace ulpgauge::lanes

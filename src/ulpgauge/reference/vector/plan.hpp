@@ -105,12 +105,13 @@ struct SumStep {
 };
 
 /// Two rough sums that share their products: the base |a|.|b| + least, and the error computed - a.b
-/// that it measures. All operands are points.
+/// of a binary32 subject, which it measures. All operands are points.
 struct DotStep {
   std::size_t length = 0;
   std::array<Plane, longest_dot> a{};
   std::array<Plane, longest_dot> b{};
   Plane least = zeros;
+  /// Holds floats.
   Plane computed = zeros;
 
   Plane base = zeros;

@@ -111,25 +111,25 @@ HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
 }
 
 HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
-  constexpr hn::Rebind<float, decltype(reals)> floats;
   const double* const from = planes[step.operands[0]];
   double* const to = planes[step.result];
   if (step.in_floats) {
+    constexpr hn::ScalableTag<float> whole;
 #pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(whole)) {
 #if HWY_TARGET == HWY_SCALAR // Its DemoteTo saturates where IEEE 754 overflows.
-      const auto narrow = hn::Set(floats, static_cast<float>(from[lane]));
-#else
-      const auto narrow = hn::DemoteTo(floats, load(from + lane));
+      const auto narrow = hn::Set(whole, static_cast<float>(from[lane]));
+#else // A load would stall on a vector that was stored in halves.
+      const auto narrow = hn::Combine(whole, hn::DemoteTo(floats, load(from + lane + width)),
+                                      hn::DemoteTo(floats, load(from + lane)));
 #endif
-      hn::Store(narrow, floats, reinterpret_cast<float*>(to) + lane);
+      hn::Store(narrow, whole, reinterpret_cast<float*>(to) + lane);
     }
     return;
   }
 #pragma GCC unroll 8
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    const auto narrow = hn::Load(floats, reinterpret_cast<const float*>(from) + lane);
-    store(hn::PromoteTo(reals, narrow), to + lane);
+    store(load(reinterpret_cast<const float*>(from) + lane), to + lane);
   }
 }
 

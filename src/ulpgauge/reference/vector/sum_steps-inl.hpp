@@ -164,8 +164,34 @@ HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size
   });
 }
 
+/// One product needs no running total. Its rounding leaves at most 1.25 u M to the low part, and
+/// it has fewer roundings than in `sum_finely`, so the same bounds hold.
+HWY_INLINE void multiply_finely(const SumStep& step, double* const* planes) {
+  const SumStep::Term& term = step.terms[0];
+  const auto find = [&](const SumStep::Factor& x) {
+    return std::array{planes[x.high], planes[x.low], planes[x.spread]};
+  };
+  const auto [a_high, a_low, a_spread] = find(term.a);
+  const auto [b_high, b_low, b_spread] = find(term.b);
+  const auto [high, low, spread] = find(step.result);
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    const Reals a = load(a_high + lane);
+    const Reals b = load(b_high + lane);
+    const TwoWords product = two_product(a, b);
+    const Reals rest = hn::MulAdd(load(a_low + lane), b, product.low);
+    store(hn::MulAdd(a, load(b_low + lane), rest), low + lane);
+    store(product.high, high + lane);
+    store(hn::Abs(load(a_spread + lane) * load(b_spread + lane)), spread + lane);
+  }
+}
+
 /// Flattened, since totals stay in registers only if every lambda is inlined.
 HWY_FLATTEN inline void run_step(const SumStep& step, double* const* planes) {
+  if (step.result.low != zeros && step.terms.size() == 1 && step.terms[0].by == By::b) {
+    multiply_finely(step, planes);
+    return;
+  }
   for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
     sum_sizes(step, planes, lane);
   }
@@ -184,7 +210,7 @@ template <std::size_t Length> HWY_INLINE void run_dot(const DotStep& step, doubl
   const auto a = find_planes<double, Length>(step.a, planes);
   const auto b = find_planes<double, Length>(step.b, planes);
   const Reals least = hn::Abs(load(planes[step.least]));
-  const double* const computed = planes[step.computed];
+  const auto* const computed = reinterpret_cast<const float*>(planes[step.computed]);
   double* const bases = planes[step.base];
   double* const errors = planes[step.error];
   double* const magnitudes = planes[step.error_magnitude];

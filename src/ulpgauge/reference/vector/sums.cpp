@@ -68,6 +68,14 @@ bool is_negligible(const Plan& plan, const SumStep::Size& size) {
          });
 }
 
+/// The floats that a plane was converted from, or `zeros`.
+Plane floats_behind(const Plan& plan, Plane plane) {
+  const auto step = std::ranges::lower_bound(plan.rounded_steps, plane, {}, &RoundedStep::result);
+  const bool widens = step != plan.rounded_steps.end() && step->result == plane &&
+                      step->instruction.op == Op::convert && !step->in_floats;
+  return widens ? step->operands[0] : zeros;
+}
+
 /// Both sums as one step, if they have its form. Neither gains a rounding; `least` joins the
 /// error's M, and a larger M is sound.
 std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumStep& error) {
@@ -83,8 +91,10 @@ std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumSt
     if (!is_point(term.a) || !is_point(term.b)) {
       return std::nullopt;
     }
-    if (term.by == SumStep::By::scale && term.scale == 1 && dot.computed == zeros) {
-      dot.computed = term.a.high;
+    const Plane narrow = floats_behind(plan, term.a.high);
+    if (term.by == SumStep::By::scale && term.scale == 1 && narrow != zeros &&
+        dot.computed == zeros) {
+      dot.computed = narrow;
     } else if (term.by == SumStep::By::minus_b && size != unmatched.end() &&
                dot.length < longest_dot) {
       dot.a[dot.length] = term.a.high;
@@ -98,7 +108,7 @@ std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumSt
     dot.least = unmatched[0].a;
     unmatched.clear();
   }
-  const bool fits = unmatched.empty() && dot.length >= 2 && dot.computed != dot.base;
+  const bool fits = unmatched.empty() && dot.length >= 2;
   return fits ? std::optional(dot) : std::nullopt;
 }
 

@@ -19,12 +19,14 @@ namespace ulpgauge::lanes::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<double> reals;
+constexpr hn::Rebind<float, decltype(reals)> floats;
 constexpr std::size_t width = hn::MaxLanes(reals);
 using Reals = hn::Vec<decltype(reals)>;
 using Mask = hn::Mask<decltype(reals)>;
 
 HWY_INLINE Reals all(double x) { return hn::Set(reals, x); }
 HWY_INLINE Reals load(const double* from) { return hn::Load(reals, from); }
+HWY_INLINE Reals load(const float* from) { return hn::PromoteTo(reals, hn::Load(floats, from)); }
 HWY_INLINE void store(Reals x, double* to) { hn::Store(x, reals, to); }
 
 /// Calls `body(k, lane)` for `Count` vectors in a row, unrolled so that each can have its
