@@ -53,29 +53,29 @@ std::vector<double> units_of(const Kernel& kernel, const std::string& base) {
   return units;
 }
 
+std::string declaration(std::string name, Shape shape, std::size_t first) {
+  name = name.starts_with("out") ? "exact" + name.substr(3) : name;
+  std::string code = shape.size() == 1 ? "double " + name + " = "
+                                       : fmt::format("Eigen::Matrix<double, {1}, {2}> {0}; {0} << ",
+                                                     name, shape.rows, shape.columns);
+  for (std::size_t k = 0; k < shape.size(); ++k) {
+    code += fmt::format("{}{}", value_of(first + k), k + 1 < shape.size() ? ", " : ";\n");
+  }
+  return code;
+}
+
 /// What a user's test has before the snippet.
 std::string declarations(const Kernel& kernel) {
   std::string code;
+  if (kernel.outputs.size() == 1 && kernel.outputs[0].name != "out") {
+    code += declaration("out", kernel.outputs[0].shape, columns_of(kernel.inputs).size());
+  }
   std::size_t column = 0;
   for (const auto* groups : {&kernel.inputs, &kernel.outputs}) {
-    const auto declare = [&](std::string name, Shape shape, std::size_t first) {
-      name = name.starts_with("out") ? "exact" + name.substr(3) : name;
-      code += shape.size() == 1 ? "double " + name + " = "
-                                : fmt::format("Eigen::Matrix<double, {1}, {2}> {0}; {0} << ", name,
-                                              shape.rows, shape.columns);
-      for (std::size_t k = 0; k < shape.size(); ++k) {
-        code += fmt::format("{}{}", value_of(first + k), k + 1 < shape.size() ? ", " : ";\n");
-      }
-    };
-    if (groups == &kernel.outputs && groups->size() == 1 && groups->front().name != "out") {
-      declare("out", groups->front().shape, column);
-    }
     for (const Group& group : *groups) {
-      declare(group.name, group.shape, column);
+      code += declaration(group.name, group.shape, column);
       for (const std::string& name : group.columns) {
-        if (name != group.name) {
-          declare(name, {}, column);
-        }
+        code += name == group.name ? "" : declaration(name, {}, column);
         ++column;
       }
     }
