@@ -9,9 +9,21 @@
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
-#include <hwy/targets.h>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ulpgauge/support/vector_target.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
+namespace ulpgauge::targets::HWY_NAMESPACE {
+std::int64_t own_target() { return HWY_TARGET; }
+} // namespace ulpgauge::targets::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace ulpgauge {
+namespace targets {
+HWY_EXPORT(own_target);
+} // namespace targets
+
 namespace {
 
 /// As they were before any was forced.
@@ -34,7 +46,11 @@ std::vector<std::string> vector_targets() {
   return names;
 }
 
-std::string vector_target() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }
+// It asks the dispatch itself. Asking Highway 1.0.3 for its targets would undo a forced one.
+std::string vector_target() {
+  using namespace targets;
+  return hwy::TargetName(HWY_DYNAMIC_DISPATCH(own_target)());
+}
 
 void use_vector_target(std::string_view name) {
   std::string choices;
@@ -58,3 +74,4 @@ void use_vector_target_of_environment() {
 }
 
 } // namespace ulpgauge
+#endif
