@@ -165,6 +165,11 @@ BOOST_AUTO_TEST_CASE(bases_fall_back_instead_of_overflowing) {
   BOOST_TEST(translation_composition(filled(3), filled(0)) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(the_acceptance_rule_adds_its_three_terms) {
+  BOOST_TEST(acceptance_tolerance(2.0, -300.0, 0x1p23, 0x1p-23) == 4.003001,
+             boost::test_tools::tolerance(1e-15));
+}
+
 BOOST_AUTO_TEST_CASE(rewrites_leave_the_bottom_row_alone) {
   const Mat4<float> moved = scale_translation(filled(1), 3.0F);
   BOOST_TEST((moved[2] == Vec4<float>{1, 1, 1, 3} && moved[3] == filled(1)[3]));

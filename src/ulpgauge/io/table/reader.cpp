@@ -286,6 +286,4 @@ std::uint64_t TableReader::row_number() const { return rows_->count; }
 
 std::string TableReader::place() const { return rows_->lines.place(rows_->line); }
 
-std::uint64_t TableReader::line_number() const { return rows_->line; }
-
 } // namespace ulpgauge

@@ -68,7 +68,6 @@ public:
   [[nodiscard]] std::string_view text(std::size_t column) const;
   [[nodiscard]] std::uint64_t row_number() const;
   [[nodiscard]] std::string place() const;
-  [[nodiscard]] std::uint64_t line_number() const;
 
 private:
   class Rows;
