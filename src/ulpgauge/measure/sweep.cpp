@@ -43,8 +43,9 @@ public:
     tally_.counted += points.size() - excluded - unresolved;
 
     const Rank top = top_rank(reading);
-    for (std::size_t lane = 0; lane < points.size(); ++lane) {
-      ++counts_[reading.rank[lane] >> cell_bits_in_bin];
+#pragma GCC unroll 8
+    for (const Rank rank : reading.rank) {
+      ++counts_[rank >> cell_bits_in_bin];
     }
     highest_ = std::max(highest_, top);
     if (top >= std::max<Rank>(reading.floor[0], 1)) {
@@ -60,7 +61,7 @@ public:
 
   /// Gives the tally, and starts afresh.
   CriterionTally take() {
-    counts_[0] = 0; // Samples that did not count.
+    counts_[0] = 0; // Samples that did not count, and lanes that held none.
     const auto end = counts_.begin() + (highest_ >> cell_bits_in_bin) + 1;
     const auto is_used = [](std::uint32_t count) { return count != 0; };
     for (auto at = counts_.begin(); (at = std::find_if(at, end, is_used)) != end; *at = 0) {

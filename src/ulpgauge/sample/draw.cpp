@@ -187,13 +187,26 @@ HWY_INLINE void fill_dyadic(double middle, double half, Lanes& column, Source bi
   }
 }
 
-void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& column) {
-  const auto [lo, hi] = coordinate.range;
-  // Halves, since hi - lo may overflow.
-  const double middle = lo / 2 + hi / 2;
-  const double half = hi / 2 - lo / 2;
-  const Reals centre = hn::Set(reals, middle);
-  const Reals reach = hn::Set(reals, half);
+/// A uniform law's range, worked out once for the neighbouring coordinates that share it.
+struct Extent {
+  Range range;
+  double middle;
+  double half;
+  /// Rounding is monotone, so if both ends come out right then nothing strays.
+  bool may_stray;
+  bool is_dyadic;
+
+  /// In halves, since hi - lo may overflow.
+  explicit Extent(const Range& of)
+      : range(of), middle(of.lo / 2 + of.hi / 2), half(of.hi / 2 - of.lo / 2),
+        may_stray(!(of.lo < of.hi && middle - half == of.lo && middle + half == of.hi)),
+        is_dyadic(is_mild_power_of_two(half)) {}
+};
+
+void fill_uniform(const Coordinate& coordinate, const Extent& extent, const Share& share,
+                  Lanes& column) {
+  const Reals centre = hn::Set(reals, extent.middle);
+  const Reals reach = hn::Set(reals, extent.half);
   const auto place = [&](Words bits) HWY_ATTR {
     return hn::Add(centre, hn::Mul(reach, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
   };
@@ -207,11 +220,10 @@ void fill_uniform(const Coordinate& coordinate, const Share& share, Lanes& colum
   }
   const auto fill_from = [&](auto bits) HWY_ATTR {
     const auto law = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
-    // Rounding is monotone, so if both ends come out right then nothing strays.
-    if (!(lo < hi && middle - half == lo && middle + half == hi)) {
+    if (extent.may_stray) {
       fill(coordinate, column, law);
-    } else if (is_mild_power_of_two(half)) {
-      fill_dyadic(middle, half, column, bits);
+    } else if (extent.is_dyadic) {
+      fill_dyadic(extent.middle, extent.half, column, bits);
     } else {
       fill<false>(coordinate, column, law);
     }
@@ -274,6 +286,7 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
                 Block& points) {
   const Philox philox(seed, first);
   Bits bits;
+  Extent extent({0, 1});
   std::uint64_t taken = 0; // In 32-bit words, four to a counter.
   for (std::size_t c = 0; c < coordinates.size(); ++c) {
     const Coordinate& coordinate = coordinates[c];
@@ -286,7 +299,12 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
     const Share share{bits[word], bits[1 - word], taken % 2 == 1};
     taken += is_short ? 1 : 2;
     switch (coordinate.law) {
-    case Law::uniform: fill_uniform(coordinate, share, points.column(c)); break;
+    case Law::uniform:
+      if (extent.range != coordinate.range) {
+        extent = Extent(coordinate.range);
+      }
+      fill_uniform(coordinate, extent, share, points.column(c));
+      break;
     case Law::binades:
     case Law::signed_binades: fill_binades(coordinate, share, points.column(c)); break;
     case Law::integer: fill_integers(coordinate, share, points.column(c)); break;

@@ -122,6 +122,15 @@ HWY_INLINE Ball square_root(const Ball& a) {
   return {root.high, root.low, nan_unless(exists, raised(radius))};
 }
 
+/// To one word, and only if nothing underflows: |sqrt(x) - sqrt(h)| <= |x - h| / sqrt(h), and the
+/// root of h = a.high is rounded once. Void unless x is zero or certainly positive.
+HWY_INLINE Ball rough_root(const Ball& a) {
+  const Mask is_null = is_zero(a);
+  const Reals s = hn::Sqrt(a.high);
+  const Reals radius = hn::MulAdd(s, all(0x1p-53), blur(a) / hn::IfThenElse(is_null, all(1), s));
+  return {s, all(0), nan_unless(hn::Or(is_null, a.high > raised(blur(a))), raised(radius))};
+}
+
 /// `a` where `difference` is positive, and `b` elsewhere: a minimum or a maximum. If the sign is in
 /// doubt the wrong one may be taken, but it is then within 2 |difference| of the right one.
 HWY_INLINE Ball by_sign(const Ball& difference, const Ball& a, const Ball& b) {

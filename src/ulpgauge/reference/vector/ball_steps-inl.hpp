@@ -120,7 +120,9 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::convert: return unary([](In a) HWY_ATTR { return a; });
   case Op::neg: return unary([](In a) HWY_ATTR { return negate(a); });
   case Op::abs: return unary([](In a) HWY_ATTR { return absolute(a); });
-  case Op::sqrt: return unary([](In a) HWY_ATTR { return square_root(a); });
+  case Op::sqrt:
+    return step.result.low == zeros ? unary([](In a) HWY_ATTR { return rough_root(a); })
+                                    : unary([](In a) HWY_ATTR { return square_root(a); });
   case Op::ulp_base:
     return unary([tiny = std::ldexp(1.0, format.emin)](In a)
                      HWY_ATTR { return ulp_base(a, tiny); });

@@ -23,7 +23,7 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
     planes.push_back(rounded.result);
   } else if (step.kind == Plan::Kind::dot) {
     const DotStep& dot = plan.dot_steps[step.index];
-    planes = {dot.least, dot.computed, dot.base, dot.error, dot.error_magnitude};
+    planes = {dot.least, dot.computed, dot.base, dot.error};
     planes.insert(planes.end(), dot.a.begin(), dot.a.end());
     planes.insert(planes.end(), dot.b.begin(), dot.b.end());
   } else if (step.kind == Plan::Kind::ball) {
@@ -177,7 +177,9 @@ void LaneMachine::place_planes() {
     }
   }
   storage_.resize(slots);
-  std::ranges::transform(slot, planes_.begin(), [&](std::size_t k) { return storage_[k].data(); });
+  std::ranges::transform(slot, planes_.begin(), [&](std::size_t k) {
+    return storage_[k == never ? 0 : k].data(); // A plane that lost its step needs no place.
+  });
   for (const auto& [plane, value] : plan_.constants) {
     storage_[slot[plane]].fill(value);
   }

@@ -18,6 +18,13 @@ std::span<const Node> operands_of(const Instruction& instruction) {
   return std::span(instruction.operands).first(arity(instruction.op));
 }
 
+/// As `operands_of`, but an exact square reads its operand once.
+std::span<const Node> nodes_read_by(const Instruction& instruction) {
+  const bool is_square = instruction.op == Op::mul && instruction.rounding == Rounding::exact &&
+                         instruction.operands[0] == instruction.operands[1];
+  return operands_of(instruction).first(is_square ? 1 : arity(instruction.op));
+}
+
 /// A power of two that many terms can be scaled by without leaving the range of doubles.
 bool is_mild_scale(double x) {
   int exponent = 0;
@@ -83,7 +90,7 @@ private:
       nodes_[node].fine = true;
     }
     for (std::size_t n = nodes_.size(); n-- > 0;) {
-      for (const Node operand : operands_of(tape_->code[n])) {
+      for (const Node operand : nodes_read_by(tape_->code[n])) {
         nodes_[operand].readers += nodes_[n].readers != 0 ? 1U : 0U;
         nodes_[operand].fine = nodes_[operand].fine || nodes_[n].fine;
       }

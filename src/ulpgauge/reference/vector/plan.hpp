@@ -116,7 +116,6 @@ struct DotStep {
 
   Plane base = zeros;
   Plane error = zeros;
-  Plane error_magnitude = zeros;
 };
 
 struct Plan {

@@ -206,6 +206,8 @@ HWY_FLATTEN inline void run_step(const SumStep& step, double* const* planes) {
   }
 }
 
+/// The base serves as the error's M. The dot product is off by at most Length u M. The difference
+/// is void if it is above M, and is otherwise rounded by at most u M.
 template <std::size_t Length> HWY_INLINE void run_dot(const DotStep& step, double* const* planes) {
   const auto a = find_planes<double, Length>(step.a, planes);
   const auto b = find_planes<double, Length>(step.b, planes);
@@ -213,21 +215,20 @@ template <std::size_t Length> HWY_INLINE void run_dot(const DotStep& step, doubl
   const auto* const computed = reinterpret_cast<const float*>(planes[step.computed]);
   double* const bases = planes[step.base];
   double* const errors = planes[step.error];
-  double* const magnitudes = planes[step.error_magnitude];
 #pragma GCC unroll 2
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    const Reals start = load(computed + lane);
-    Reals error = start;
+    Reals dot = all(0);
     Reals base = least;
 #pragma GCC unroll 4
     for (std::size_t k = 0; k < Length; ++k) {
-      const Reals product = load(a[k] + lane) * load(b[k] + lane);
-      error = error - product;
-      base = base + hn::Abs(product);
+      const Reals x = load(a[k] + lane);
+      const Reals y = load(b[k] + lane);
+      dot = hn::MulAdd(x, y, dot);
+      base = plus_abs_product(base, x, y);
     }
+    const Reals error = load(computed + lane) - dot;
     store(base, bases + lane);
-    store(error, errors + lane);
-    store(base + hn::Abs(start), magnitudes + lane);
+    store(nan_unless(hn::Abs(error) <= base, error), errors + lane);
   }
 }
 

@@ -76,13 +76,10 @@ Plane floats_behind(const Plan& plan, Plane plane) {
   return widens ? step->operands[0] : zeros;
 }
 
-/// Both sums as one step, if they have its form. Neither gains a rounding; `least` joins the
-/// error's M, and a larger M is sound.
+/// Both sums as one step, if they have its form. That keeps within the constants of both.
 std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumStep& error) {
   const auto is_point = [](const SumStep::Factor& x) { return x.high == x.spread; };
-  DotStep dot{.base = base.result.spread,
-              .error = error.result.high,
-              .error_magnitude = error.result.spread};
+  DotStep dot{.base = base.result.spread, .error = error.result.high};
   std::vector<SumStep::Size> unmatched = base.sizes;
   for (const SumStep::Term& term : error.terms) {
     const auto size = std::ranges::find_if(unmatched, [&](const SumStep::Size& s) {
@@ -112,8 +109,8 @@ std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumSt
   return fits ? std::optional(dot) : std::nullopt;
 }
 
-/// An error that directly follows its base may share a step with it.
-void append_step(Plan& plan, SumStep step) {
+/// Gives the plane of the magnitude. An error that directly follows its base may share its step.
+Plane append_step(Plan& plan, SumStep step) {
   const bool follows_base = !plan.steps.empty() && plan.steps.back().kind == Plan::Kind::sum &&
                             plan.sum_steps.back().terms.empty();
   if (follows_base && step.result.low == zeros) {
@@ -121,11 +118,11 @@ void append_step(Plan& plan, SumStep step) {
       plan.sum_steps.pop_back();
       plan.steps.back() = {Plan::Kind::dot, static_cast<std::uint32_t>(plan.dot_steps.size())};
       plan.dot_steps.push_back(*dot);
-      return;
+      return dot->base;
     }
   }
   plan.steps.push_back({Plan::Kind::sum, static_cast<std::uint32_t>(plan.sum_steps.size())});
-  plan.sum_steps.push_back(std::move(step));
+  return plan.sum_steps.emplace_back(std::move(step)).result.spread;
 }
 
 } // namespace
@@ -183,7 +180,7 @@ Value append_sum(Plan& plan, const Sum& sum, bool fine) {
   result.high = is_magnitude ? result.spread : plan.plane_count++;
   result.low = fine ? plan.plane_count++ : zeros;
   step.result = {result.high, result.low, result.spread};
-  append_step(plan, std::move(step));
+  result.spread = append_step(plan, std::move(step));
   return result;
 }
 

@@ -45,6 +45,12 @@ HWY_INLINE Reals nan_unless(Mask holds, Reals x) {
   return hn::IfThenElse(holds, x, all(std::numeric_limits<double>::quiet_NaN()));
 }
 
+/// sum + |a b|. Copying a sign is one instruction in AVX-512.
+HWY_INLINE Reals plus_abs_product(Reals sum, Reals a, Reals b) {
+  return HWY_TARGET == HWY_AVX3 ? hn::MulAdd(hn::CopySign(a, b), b, sum)
+                                : hn::MulAdd(hn::Abs(a), hn::Abs(b), sum);
+}
+
 HWY_INLINE Mask is_zero(Reals x) { return hn::Eq(x, all(0)); }
 
 /// A rounded result, and what the rounding left out.
