@@ -2,10 +2,8 @@
 
 #include <cmath>
 #include <optional>
-#include <random>
 
-#include <fmt/core.h>
-
+#include "awkward_inputs.hpp"
 #include "support/targets.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
@@ -15,49 +13,8 @@
 namespace ulpgauge::lanes {
 namespace {
 
-using Random = std::mt19937_64;
 using Exact = std::optional<Rational>;
 using testing::on_every_target;
-
-enum class Inputs { ordinary, cancelling, whole, spread, subnormal, huge, special };
-constexpr std::array all_inputs{Inputs::ordinary, Inputs::cancelling, Inputs::whole,
-                                Inputs::spread,   Inputs::subnormal,  Inputs::huge,
-                                Inputs::special};
-
-double awkward(Inputs kind, const Format& format, Random& random) {
-  const auto below = [&](int n) { return static_cast<int>(random() % static_cast<unsigned>(n)); };
-  const double x = (1 + std::ldexp(random() >> 12U, -52)) * (below(2) == 0 ? 1 : -1);
-  switch (kind) {
-  case Inputs::ordinary: return std::ldexp(x, -below(3));
-  case Inputs::cancelling:
-    return std::copysign(4.0 / 3 + std::ldexp(below(3), 1 - format.precision), x);
-  case Inputs::whole: return below(7) - 3;
-  case Inputs::spread: return std::ldexp(x, below(120) - 60);
-  case Inputs::subnormal:
-    return std::ldexp(x, format.emin * below(3) / 2 - below(format.precision));
-  case Inputs::huge: return std::ldexp(x, format.emax * below(3) / 2 - below(2));
-  default: return std::array{0.0, -0.0, HUGE_VAL, -HUGE_VAL, std::nan(""), 1.0, x, x}[random() % 8];
-  }
-}
-
-Block block_of(Inputs kind, std::size_t columns, const Format& format, Random& random) {
-  Block block(columns, format);
-  block.resize(block_lanes);
-  for (std::size_t c = 0; c < columns; ++c) {
-    for (double& x : block.column(c)) {
-      x = round_to(Real(awkward(kind, format, random)), format).to_double();
-    }
-  }
-  return block;
-}
-
-std::string describe(const Block& block, std::size_t lane) {
-  std::string text = "inputs";
-  for (std::size_t c = 0; c < block.columns(); ++c) {
-    text += fmt::format(" {:a}", block.column(c)[lane]);
-  }
-  return text;
-}
 
 /// Later operations mostly read recent ones. With `every_node`, all are outputs, so none is fused.
 Tape random_tape(std::span<const Op> ops, Rounding rounding, bool every_node, Random& random) {

@@ -1,0 +1,57 @@
+// Blocks of inputs that are hard on the vector tier.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <random>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/number/block.hpp"
+
+namespace ulpgauge::lanes {
+
+using Random = std::mt19937_64;
+
+enum class Inputs { ordinary, cancelling, whole, spread, subnormal, huge, special };
+constexpr std::array all_inputs{Inputs::ordinary, Inputs::cancelling, Inputs::whole,
+                                Inputs::spread,   Inputs::subnormal,  Inputs::huge,
+                                Inputs::special};
+
+inline double awkward(Inputs kind, const Format& format, Random& random) {
+  const auto below = [&](int n) { return static_cast<int>(random() % static_cast<unsigned>(n)); };
+  const double x = (1 + std::ldexp(random() >> 12U, -52)) * (below(2) == 0 ? 1 : -1);
+  switch (kind) {
+  case Inputs::ordinary: return std::ldexp(x, -below(3));
+  case Inputs::cancelling:
+    return std::copysign(4.0 / 3 + std::ldexp(below(3), 1 - format.precision), x);
+  case Inputs::whole: return below(7) - 3;
+  case Inputs::spread: return std::ldexp(x, below(120) - 60);
+  case Inputs::subnormal:
+    return std::ldexp(x, format.emin * below(3) / 2 - below(format.precision));
+  case Inputs::huge: return std::ldexp(x, format.emax * below(3) / 2 - below(2));
+  default: return std::array{0.0, -0.0, HUGE_VAL, -HUGE_VAL, std::nan(""), 1.0, x, x}[random() % 8];
+  }
+}
+
+inline Block block_of(Inputs kind, std::size_t columns, const Format& format, Random& random) {
+  Block block(columns, format);
+  block.resize(block_lanes);
+  for (std::size_t c = 0; c < columns; ++c) {
+    for (double& x : block.column(c)) {
+      x = round_to(Real(awkward(kind, format, random)), format).to_double();
+    }
+  }
+  return block;
+}
+
+inline std::string describe(const Block& block, std::size_t lane) {
+  std::string text = "inputs";
+  for (std::size_t c = 0; c < block.columns(); ++c) {
+    text += fmt::format(" {:a}", block.column(c)[lane]);
+  }
+  return text;
+}
+
+} // namespace ulpgauge::lanes
