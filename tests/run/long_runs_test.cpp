@@ -14,11 +14,13 @@ namespace {
 const std::string experiment =
     site_experiment + "[search]\nevaluations = 20000\n[[claim]]\nbase = 'abs(out)'\n";
 
-/// Starts a run that is far too slow to end by itself, and signals it when `ready` holds.
+/// Starts a run that is far too slow to end by itself, and signals it when `ready` holds: twice, as
+/// `timeout` does.
 Finished interrupt(const Scratch& scratch, const std::string& ready, const std::string& signal) {
   return scratch.shell(
       fmt::format("ulpgauge run e.toml --samples 20000000 --reference mpfr --threads 1 --out cut & "
-                  "for try in $(seq 600); do {} && break; sleep 0.1; done; kill -{} $!; wait $!",
+                  "for try in $(seq 600); do {0} && break; sleep 0.1; done; kill -{1} $!; sleep "
+                  "0.01; kill -{1} $!; wait $!",
                   ready, signal));
 }
 

@@ -20,7 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t most_threads = 1024;
-constexpr int killed_by_signal = 128;
 
 /// Found from the program's own place, installed or in a build folder, so that it can be moved.
 std::string shipped_experiments() {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
@@ -27,6 +28,17 @@ constexpr std::chrono::milliseconds checkpoint_interval(800);
 constexpr std::size_t largest_stored_file = std::size_t{1} << 30U;
 
 std::atomic<int> stop_signal = 0;
+
+/// `timeout` and launchers send a signal twice at once, so only a later one means "now".
+void ask_to_stop(int number) {
+  static std::atomic<Clock::time_point> first_asked;
+  Clock::time_point earlier;
+  if (!first_asked.compare_exchange_strong(earlier, Clock::now()) &&
+      Clock::now() - earlier > std::chrono::seconds(1)) {
+    std::_Exit(killed_by_signal + number);
+  }
+  stop_signal = number;
+}
 
 /// The signal that any rank has had, or 0.
 int agreed_stop_signal(Ranks& ranks) {
@@ -53,8 +65,9 @@ std::uint64_t samples_in(const Journal& journal) {
 
 void catch_stop_signals() {
   struct sigaction action {};
-  action.sa_handler = [](int number) { stop_signal = number; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = ask_to_stop;
+  action.sa_flags = SA_RESTART;
+  sigfillset(&action.sa_mask);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
 }

@@ -26,7 +26,10 @@ struct Interrupted : std::runtime_error {
   int signal;
 };
 
-/// From now on the first SIGINT or SIGTERM asks for a clean stop, and a second one kills.
+/// The exit code after a signal is this plus its number.
+constexpr int killed_by_signal = 128;
+
+/// From now on SIGINT and SIGTERM ask for a clean stop. Another, over a second later, kills.
 void catch_stop_signals();
 
 class Runner {
