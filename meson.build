@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=plain', 'optimization=2', 'warning_level=3'],
+  default_options: [
+    'cpp_std=c++20',
+    'debug=false',
+    'optimization=2',
+    'warning_level=3',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -25,17 +31,26 @@ add_project_arguments(
   language: 'cpp',
 )
 
+# Code that no sweep waits for compiles much sooner with less optimisation.
+lightly_optimised = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+experiments_dir = get_option('datadir') / 'ulpgauge' / 'experiments'
+
 subdir('proofs')
 subdir('src')
 
 program = executable(
   'ulpgauge',
-  cli_files,
+  cli_sources,
   link_with: ranks,
-  dependencies: ulpgauge_dep,
-  override_options: ['optimization=1'],
+  dependencies: internal_dep,
+  cpp_pch: 'src/pch/common.hpp',
+  override_options: lightly_optimised,
+  install: not meson.is_subproject(),
 )
 
-subdir('tests')
-subdir('tests/proofs')
-subdir('bench')
+if not meson.is_subproject()
+  install_subdir('experiments', install_dir: experiments_dir, strip_directory: true)
+  subdir('examples')
+  subdir('tests')
+  subdir('bench')
+endif

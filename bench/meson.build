@@ -4,9 +4,17 @@ if not benchmark_dep.found()
   subdir_done()
 endif
 
-bench_sources = files('main.cpp', 'ratio_table.cpp', 'workloads.cpp')
-bench_sources += files(run_command('sh', '-c', 'ls *_bench.cpp', check: true).stdout().split())
-bench_dependencies = [ulpgauge_dep, benchmark_dep]
+bench_sources = files(
+  'analyser_bench.cpp',
+  'chain_bench.cpp',
+  'check_bench.cpp',
+  'engines_bench.cpp',
+  'main.cpp',
+  'ratio_table.cpp',
+  'trajectory_bench.cpp',
+  'workloads.cpp',
+)
+bench_dependencies = [internal_dep, benchmark_dep]
 
 arb = cpp.find_library('flint-arb', has_headers: 'arb.h', required: false)
 flint = cpp.find_library('flint', required: false)
@@ -24,5 +32,6 @@ executable(
   'ulpgauge-bench',
   bench_sources,
   dependencies: bench_dependencies,
+  cpp_pch: '../src/pch/common.hpp',
   build_by_default: false,
 )

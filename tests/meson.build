@@ -1,6 +1,64 @@
-boost_test = declare_dependency(
-  dependencies: dependency('boost', modules: ['unit_test_framework'], include_type: 'system'),
-  include_directories: include_directories('.'),
+# One program for each folder. Meson shows each of its cases, through TAP.
+test_programs = {
+  'api': files('api/library_test.cpp'),
+  'catalog': files(
+    'catalog/populations_test.cpp',
+    'catalog/scalars_test.cpp',
+  ),
+  'cli': files(
+    'cli/check_test.cpp',
+    'cli/eval_test.cpp',
+    'cli/rig_test.cpp',
+    'cli/run_test.cpp',
+    'cli/trajectory_test.cpp',
+  ),
+  'fuzz': files('fuzz/corpus_test.cpp'),
+  'io': files(
+    'io/fpcore_test.cpp',
+    'io/inputs_test.cpp',
+    'io/results_json_test.cpp',
+    'io/table/reader_test.cpp',
+  ),
+  'kernels': files(
+    'kernels/rotations/rotations_test.cpp',
+    'kernels/statements_test.cpp',
+    'kernels/transforms/chain_base_test.cpp',
+  ),
+  'measure': files(
+    'measure/assessor_test.cpp',
+    'measure/chain_test.cpp',
+    'measure/search_test.cpp',
+    'measure/sweep_test.cpp',
+    'measure/trajectory/enclosure_test.cpp',
+  ),
+  'number': files(
+    'number/interval_test.cpp',
+    'number/rounded_test.cpp',
+  ),
+  'project': files(
+    'project/docs_test.cpp',
+    'project/layers_test.cpp',
+  ),
+  'prove': files(
+    'prove/analyser_soundness_test.cpp',
+    'prove/analyser_test.cpp',
+    'prove/coq/prover_test.cpp',
+    'prove/gappa_test.cpp',
+  ),
+  'reference': files('reference/vector/lane_machine_test.cpp'),
+  'report': files('report/report_test.cpp'),
+  'run': files('run/long_runs_test.cpp'),
+  'sample': files('sample/draw_test.cpp'),
+  'study': files('study/audit_test.cpp'),
+  'tape': files('tape/expression_test.cpp'),
+}
+support_sources = files('support/harness.cpp', 'support/main.cpp')
+
+boost_test = dependency(
+  'boost',
+  modules: ['unit_test_framework'],
+  include_type: 'system',
+  required: false,
 )
 test_environment = {
   'ULPGAUGE_PROGRAM': program.full_path(),
@@ -9,11 +67,61 @@ test_environment = {
 if mpi.found()
   test_environment += {'ULPGAUGE_WITH_MPI': '1'}
 endif
-test_support = static_library('test_support',
-  run_command('sh', '-c', 'find support -name "*.cpp" | sort', check: true).stdout().split(),
-  dependencies: [ulpgauge_dep, boost_test], override_options: ['optimization=0'], build_by_default: false)
-foreach source : run_command('sh', '-c', 'find . -name "*_test.cpp" | cut -c3- | sort', check: true).stdout().split()
-  name = source.replace('.cpp', '').underscorify()
-  test(name, executable(name, source, link_with: test_support, dependencies: [ulpgauge_dep, boost_test],
-    override_options: ['optimization=0'], build_by_default: false), env: test_environment, protocol: 'tap', depends: program, timeout: 600)
+
+if boost_test.found()
+  # They are compiled together, so that one precompiled header serves them all.
+  all_sources = support_sources
+  foreach name, sources : test_programs
+    all_sources += sources
+  endforeach
+  test_objects = static_library(
+    'tests',
+    all_sources,
+    dependencies: [internal_dep, boost_test],
+    cpp_pch: 'pch/tests.hpp',
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  )
+  foreach name, sources : test_programs
+    test(
+      name,
+      executable(
+        name + '_tests',
+        objects: test_objects.extract_objects(support_sources, sources),
+        dependencies: [internal_dep, boost_test],
+        build_by_default: false,
+      ),
+      protocol: 'tap',
+      suite: 'unit',
+      env: test_environment,
+      depends: program,
+      timeout: 1800,
+    )
+  endforeach
+else
+  test('unit', find_program('sh'), args: ['-c', 'echo "Boost.Test is not installed"; exit 1'])
+endif
+
+subdir('proofs')
+
+foreach name : ['install', 'dist']
+  test(
+    name,
+    find_program('project' / name + '.sh'),
+    args: [meson.project_source_root(), meson.project_build_root()],
+    suite: 'packaging',
+    depends: [program, libulpgauge],
+    priority: 2,
+    timeout: 1800,
+  )
 endforeach
+
+if get_option('fuzz')
+  executable(
+    'fuzzer',
+    'fuzz/fuzzer.cpp',
+    dependencies: internal_dep,
+    cpp_args: '-fsanitize=fuzzer',
+    link_args: '-fsanitize=fuzzer',
+  )
+endif

@@ -1,7 +1,7 @@
 write_statements = executable(
   'write_statements',
   meson.project_source_root() / 'proofs' / 'write_statements.cpp',
-  dependencies: ulpgauge_dep,
+  dependencies: internal_dep,
   override_options: ['optimization=0'],
   build_by_default: false,
 )
@@ -12,5 +12,6 @@ test(
   find_program('recheck'),
   args: [write_statements, meson.current_build_dir() / 'coq'],
   timeout: 900,
+  suite: 'proofs',
   priority: 1,
 )

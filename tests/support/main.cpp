@@ -1,5 +1,4 @@
 // Reports each test case to Meson in the Test Anything Protocol, so that skips show as skips.
-#define BOOST_TEST_MODULE ulpgauge
 #include <iostream>
 
 #include <boost/test/results_collector.hpp>
@@ -44,3 +43,7 @@ struct UseTap {
 } // namespace
 
 BOOST_TEST_GLOBAL_CONFIGURATION(UseTap);
+
+int main(int argc, char** argv) {
+  return unit::unit_test_main([] { return true; }, argc, argv);
+}

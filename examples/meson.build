@@ -1,0 +1,26 @@
+# Each example is also a test, where the library that it shows is installed.
+examples = {
+  'own_kernel': ulpgauge_dep,
+  'eigen': [ulpgauge_dep, dependency('eigen3', include_type: 'system', disabler: true, required: false)],
+  'glm': [ulpgauge_dep, dependency('glm', include_type: 'system', disabler: true, required: false)],
+  'googletest': [kernels_dep, dependency('gtest_main', disabler: true, required: false)],
+}
+executable('transform', 'tutorial/transform.cpp', build_by_default: false)
+
+foreach name, dependencies : examples
+  test(
+    name,
+    executable(
+      name,
+      name + '.cpp',
+      dependencies: dependencies,
+      override_options: lightly_optimised,
+      build_by_default: false,
+    ),
+    suite: 'examples',
+    workdir: meson.current_build_dir(),
+    # They write one report between them.
+    is_parallel: false,
+    timeout: 300,
+  )
+endforeach

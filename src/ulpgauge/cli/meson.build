@@ -1,0 +1,15 @@
+cli_sources = files(
+  'bound.cpp',
+  'check.cpp',
+  'compare.cpp',
+  'eval.cpp',
+  'export.cpp',
+  'list.cpp',
+  'main.cpp',
+  'report.cpp',
+  'rig.cpp',
+  'run.cpp',
+  'sample.cpp',
+  'trajectory.cpp',
+  'verb.cpp',
+)

@@ -1,0 +1,18 @@
+engine_sources += files(
+  'analyser/circuit.cpp',
+  'analyser/enclose.cpp',
+  'analyser/error_form.cpp',
+  'analyser/identity.cpp',
+  'analyser/maximise.cpp',
+  'analyser/prover.cpp',
+  'analyser/ratio.cpp',
+  'analyser/scaling.cpp',
+  'coq/manifest.cpp',
+  'coq/node_ranges.cpp',
+  'coq/normal_form.cpp',
+  'coq/prover.cpp',
+  'coq/statements.cpp',
+  'coq/syntax.cpp',
+  'coq/theorems.cpp',
+  'gappa.cpp',
+)

@@ -1,0 +1,9 @@
+engine_sources += files(
+  'interval_machine.cpp',
+  'vector/by_mpfr.cpp',
+  'vector/execute.cpp',
+  'vector/lane_machine.cpp',
+  'vector/plan.cpp',
+  'vector/rounded_planner.cpp',
+  'vector/sums.cpp',
+)

@@ -1,0 +1,9 @@
+front_sources += files(
+  'checkpoint.cpp',
+  'journal.cpp',
+  'platform.cpp',
+  'progress.cpp',
+  'publish.cpp',
+  'runner.cpp',
+  'team.cpp',
+)

@@ -1,0 +1,12 @@
+engine_sources += files(
+  'rounded_machine.cpp',
+)
+
+front_sources += files(
+  'builder.cpp',
+  'expression.cpp',
+  'expression_syntax.cpp',
+  'tape.cpp',
+  'tensor_algebra.cpp',
+  'tracer.cpp',
+)
