@@ -28,22 +28,13 @@ private:
   int count_ = 0;
 };
 
-struct UseTap {
-  UseTap() {
-    unit::unit_test_log.set_stream(std::cerr);
-    unit::framework::register_observer(reporter);
-  }
-  ~UseTap() { unit::framework::deregister_observer(reporter); }
-  UseTap(const UseTap&) = delete;
-  UseTap& operator=(const UseTap&) = delete;
-
-  TapReporter reporter;
-};
+bool report_in_tap() {
+  static TapReporter reporter;
+  unit::framework::register_observer(reporter);
+  unit::unit_test_log.set_stream(std::cerr);
+  return true;
+}
 
 } // namespace
 
-BOOST_TEST_GLOBAL_CONFIGURATION(UseTap);
-
-int main(int argc, char** argv) {
-  return unit::unit_test_main([] { return true; }, argc, argv);
-}
+int main(int argc, char** argv) { return unit::unit_test_main(report_in_tap, argc, argv); }

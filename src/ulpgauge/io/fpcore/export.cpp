@@ -96,7 +96,7 @@ private:
 
   [[nodiscard]] std::string expression(const Instruction& instruction) const {
     const auto [a, b, c] = instruction.operands;
-    if (instruction.rounding == Rounding::exact || instruction.op == Op::ulp_base) {
+    if (instruction.rounding == Rounding::exact) {
       throw InputError("FPCore has no form for this " + std::string(name_of(instruction.op)));
     }
     switch (instruction.op) {
@@ -107,6 +107,9 @@ private:
     case Op::pi: return "PI";
     case Op::convert: return call("cast", instruction);
     case Op::abs: return call("fabs", instruction);
+    case Op::ulp_base:
+      return fmt::format("(! :precision real (pow 2 (floor (log2 (fmax (fabs {}) 0x1p{})))))",
+                         number(a), format_.emin);
     case Op::is_finite: return call("isfinite", instruction);
     case Op::add: return call("+", instruction);
     case Op::neg:

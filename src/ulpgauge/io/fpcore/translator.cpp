@@ -76,6 +76,31 @@ Format read_precision(const Datum& datum) {
   throw Unsupported{datum.is_list() ? "this :precision" : "the precision " + quote(datum.text)};
 }
 
+/// The X of (! :precision real (pow 2 (floor (log2 (fmax (fabs X) TINY))))), which is how an export
+/// spells the power of two at or below X; null for anything else.
+const Datum* binade_operand(const Annotated& annotated, const Format& format) {
+  const Datum* const precision = annotated.find(":precision");
+  const Datum* at = precision != nullptr && precision->is("real") ? annotated.body : nullptr;
+  // Each form's items, with an empty one where the next form stands.
+  const std::vector<std::vector<std::string>> forms{
+      {"pow", "2", ""},
+      {"floor", ""},
+      {"log2", ""},
+      {"fmax", "", fmt::format("0x1p{}", format.emin)},
+      {"fabs", ""}};
+  const auto matches = [](const std::string& word, const Datum& item) {
+    return word.empty() || item.is(word);
+  };
+  for (const std::vector<std::string>& form : forms) {
+    if (at == nullptr ||
+        !std::equal(form.begin(), form.end(), at->items.begin(), at->items.end(), matches)) {
+      return nullptr;
+    }
+    at = &*(at->items.begin() + (std::find(form.begin(), form.end(), "") - form.begin()));
+  }
+  return at;
+}
+
 } // namespace
 
 Annotated::Annotated(const Datum& list, std::size_t first) {
@@ -249,6 +274,9 @@ Translator::Value Translator::branch(const Datum& form, Rounding rounding) {
 
 Translator::Value Translator::annotation(const Datum& form, Rounding rounding) {
   const Annotated annotated(form, 1);
+  if (const Datum* operand = binade_operand(annotated, format_)) {
+    return {builder_.apply(Op::ulp_base, rounding, expect(false, *operand, rounding))};
+  }
   const std::optional<Format> format = annotated.format();
   if (format && !is_real_) {
     if (*format != format_ && *format != format_.wide()) {
