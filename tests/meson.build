@@ -38,6 +38,7 @@ test_programs = {
   'project': files(
     'project/docs_test.cpp',
     'project/layers_test.cpp',
+    'project/released_test.cpp',
   ),
   'prove': files(
     'prove/analyser_soundness_test.cpp',
@@ -46,7 +47,10 @@ test_programs = {
     'prove/gappa_test.cpp',
   ),
   'reference': files('reference/vector/lane_machine_test.cpp'),
-  'report': files('report/report_test.cpp'),
+  'report': files(
+    'report/report_test.cpp',
+    'report/tolerance_test.cpp',
+  ),
   'run': files('run/long_runs_test.cpp'),
   'sample': files('sample/draw_test.cpp'),
   'study': files('study/audit_test.cpp'),
