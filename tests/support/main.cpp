@@ -10,6 +10,9 @@ namespace unit = boost::unit_test;
 
 class TapReporter final : public unit::test_observer {
 public:
+  /// Boost's own observer at 0 must start first, and its collector of results, at 3, finish first.
+  int priority() override { return 1; }
+
   void test_unit_finish(const unit::test_unit& test, unsigned long /*microseconds*/) override {
     report(test, unit::results_collector.results(test.p_id).passed() ? "ok" : "not ok", "");
   }
