@@ -5,9 +5,9 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "peak_memory.hpp"
 #include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
 #include "ulpgauge/sample/draw.hpp"
@@ -52,9 +52,7 @@ void check_force_at_site(benchmark::State& state) {
     }
   }
   std::filesystem::remove(path);
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  state.counters["peak_MB"] = static_cast<double>(usage.ru_maxrss) / 1024;
+  bench::report_peak_memory(state);
   state.SetItemsProcessed(state.range(0));
 }
 

@@ -11,6 +11,7 @@ bench_sources = files(
   'engines_bench.cpp',
   'main.cpp',
   'ratio_table.cpp',
+  'team_bench.cpp',
   'trajectory_bench.cpp',
   'workloads.cpp',
 )

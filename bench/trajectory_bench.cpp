@@ -4,8 +4,8 @@
 #include <limits>
 
 #include <benchmark/benchmark.h>
-#include <sys/resource.h>
 
+#include "peak_memory.hpp"
 #include "ulpgauge/measure/trajectory/rk4_enclosure.hpp"
 #include "ulpgauge/measure/trajectory/true_enclosure.hpp"
 
@@ -27,10 +27,8 @@ void report(benchmark::State& state, const AttitudeState<Interval>& end) {
     }
     widest = std::max(widest, component.width().binade() + 1);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   state.counters["width_bits"] = static_cast<double>(widest);
-  state.counters["peak_kb"] = static_cast<double>(usage.ru_maxrss);
+  bench::report_peak_memory(state);
   state.SetItemsProcessed(state.range(0));
 }
 
