@@ -33,6 +33,9 @@ add_project_arguments(
 
 # Code that no sweep waits for compiles much sooner with less optimisation.
 lightly_optimised = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+# Highway's AVX-512 code does not compile unoptimised, and a debug build that has ulpgauge as a
+# subproject still wants quick sweeps.
+engine_optimisation = get_option('optimization') in ['plain', '0'] ? '2' : get_option('optimization')
 experiments_dir = get_option('datadir') / 'ulpgauge' / 'experiments'
 
 subdir('proofs')

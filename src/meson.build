@@ -26,7 +26,7 @@ build_config.set_quoted('ULPGAUGE_VERSION', meson.project_version())
 build_config.set_quoted('ULPGAUGE_COMPILER', cpp.get_id() + ' ' + cpp.version())
 build_config.set_quoted(
   'ULPGAUGE_FLAGS',
-  ' '.join(['-O' + get_option('optimization')] + strict_arithmetic + get_option('cpp_args')),
+  ' '.join(['-O' + engine_optimisation] + strict_arithmetic + get_option('cpp_args')),
 )
 build_config.set_quoted('ULPGAUGE_EXPERIMENTS_FROM_BIN', '..' / experiments_dir)
 configure_file(output: 'build_config.hpp', configuration: build_config)
@@ -58,6 +58,7 @@ libulpgauge = static_library(
   'ulpgauge',
   engine_sources,
   link_whole: front,
+  override_options: ['optimization=' + engine_optimisation],
   install: not meson.is_subproject(),
   kwargs: library_settings,
 )
