@@ -17,12 +17,9 @@ cd "$scratch/empty"
 "$program" run --shipped
 "$program" report results
 for statement in D{1..5} F{1,2} M{1..10}; do
-  grep -qw "$statement" results/report.md || { echo "the report lacks $statement"; exit 1; }
+  grep -E "\($statement\) \| \**(held|proved|refuted)" results/report.md >/dev/null ||
+    { echo "the report has no verdict on $statement"; exit 1; }
 done
-if grep -h -A8 '"id": "[DFM]' results/*.json | grep -q '"verdict": "undecided"'; then
-  echo "a statement is undecided"
-  exit 1
-fi
 
 echo "The installed headers need no others."
 read -ra flags <<<"$(pkg-config --cflags ulpgauge)"
