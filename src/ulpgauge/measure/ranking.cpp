@@ -18,7 +18,8 @@ using RankLanes = std::array<Rank, block_lanes>;
 constexpr hn::ScalableTag<Rank> ranks;
 using Ranks = hn::Vec<decltype(ranks)>;
 
-/// `rank_of` on every lane that has both bounds. The others get 0 and a rank above all.
+/// `cell_of`, with `exceeds_limit` above the limit, on every lane that has both bounds. The others
+/// get 0 and a rank above all. Without a limit, pass infinity.
 HWY_INLINE void rank_ends(const LaneBounds& bounds, double limit, RankLanes& lo, RankLanes& hi) {
   constexpr hn::ScalableTag<double> reals;
   constexpr hn::RebindToUnsigned<decltype(reals)> words;

@@ -8,11 +8,6 @@
 
 namespace ulpgauge {
 
-/// Monotone in `error`. Without a limit, pass infinity.
-constexpr Rank rank_of(double error, double limit) {
-  return cell_of(error) | (error > limit ? exceeds_limit : 0);
-}
-
 /// Whether lo <= rank <= hi answers a question of `Reading` with `lo`. For a sweep, `floor` is
 /// the larger of the reading's and of any rank that the block is known to reach.
 constexpr bool answers(Reading::Ask ask, Rank lo, Rank hi, Rank floor) {
