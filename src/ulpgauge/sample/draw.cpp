@@ -1,133 +1,41 @@
 // Sample n's random bits are Philox4x32-7 of the counter (n, k), k = 0, 1, ..., keyed by the seed.
-// The rounds are Random123's, in vector lanes. A coordinate takes the next 64 bits of that stream,
-// or the next 32 if it is uniform in binary32.
+// A coordinate takes the next 64 bits of that stream, or the next 32 if it is uniform in binary32.
 #include "ulpgauge/sample/draw.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
-
-#include <Random123/philox.h>
 
 #include "ulpgauge/support/compiled_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ulpgauge/sample/draw.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "ulpgauge/sample/philox-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::drawing::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<double> reals;
-constexpr hn::ScalableTag<std::uint64_t> words;
 using Reals = hn::Vec<decltype(reals)>;
-using Words = hn::Vec<decltype(words)>;
-constexpr std::size_t width = hn::MaxLanes(reals);
-
-/// The fewest that pass BigCrush (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3").
-constexpr std::size_t philox_rounds = 7;
-
-using WordLanes = std::array<std::uint64_t, block_lanes>;
-
-/// The 128 bits of one counter, for each lane.
-struct alignas(64) Bits : std::array<WordLanes, 2> {};
-
-/// The low half of each lane, times `factor`.
-HWY_INLINE Words widening_product(Words x, std::uint32_t factor) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::Set(words, (hn::GetLane(x) & 0xffffffffU) * factor);
-#else
-  constexpr hn::Repartition<std::uint32_t, decltype(words)> halves;
-  return hn::MulEven(hn::BitCast(halves, x), hn::Set(halves, factor));
-#endif
-}
-
-HWY_INLINE Words swap_halves(Words x) {
-#if HWY_TARGET == HWY_SCALAR
-  return hn::RotateRight<32>(x);
-#else
-  constexpr hn::Repartition<std::uint32_t, decltype(words)> halves;
-  return hn::BitCast(words, hn::Shuffle2301(hn::BitCast(halves, x)));
-#endif
-}
-
-/// Each 32-bit word of a key or of the state is the low half of a lane; the high halves are never
-/// read.
-class Philox {
-public:
-  HWY_INLINE Philox(std::uint64_t seed, std::uint64_t first) : first_(first) {
-    for (std::uint64_t round = 0; round < philox_rounds; ++round) {
-      keys_[round] = {hn::Set(words, seed + round * PHILOX_W32_0),
-                      hn::Set(words, (seed >> 32U) + round * PHILOX_W32_1)};
-    }
-  }
-
-  HWY_NOINLINE void generate(std::uint64_t counter, Bits& bits) const {
-    const Words low_half = hn::Set(words, 0xffffffffU);
-    Words number = hn::Add(hn::Iota(words, 0), hn::Set(words, first_));
-    for (std::size_t lane = 0; lane < block_lanes; lane += together * width) {
-      std::array<State, together> states;
-#pragma GCC unroll 4
-      for (State& x : states) {
-        x = {number, hn::ShiftRight<32>(number), hn::Set(words, counter), hn::Zero(words)};
-        number = hn::Add(number, hn::Set(words, width));
-      }
-#pragma GCC unroll 7
-      for (const Key& key : keys_) {
-#pragma GCC unroll 4
-        for (State& x : states) {
-          x = next(x, key);
-        }
-      }
-#pragma GCC unroll 4
-      for (std::size_t k = 0; k < together; ++k) {
-        const auto [x0, x1, x2, x3] = states[k];
-        hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x0), x1, low_half), words,
-                  &bits[0][lane + k * width]);
-        hn::Store(hn::OrAnd(hn::ShiftLeft<32>(x2), x3, low_half), words,
-                  &bits[1][lane + k * width]);
-      }
-    }
-  }
-
-private:
-  struct State {
-    Words x0, x1, x2, x3;
-  };
-  struct Key {
-    Words k0, k1;
-  };
-  /// The states that advance side by side, since each round waits for the last one's products.
-  static constexpr std::size_t together = HWY_TARGET == HWY_AVX3 ? 4 : 2;
-
-  static HWY_INLINE State next(const State& x, const Key& key) {
-    const Words product0 = widening_product(x.x0, PHILOX_M4x32_0);
-    const Words product1 = widening_product(x.x2, PHILOX_M4x32_1);
-    return {hn::Xor3(x.x1, key.k0, swap_halves(product1)), product1,
-            hn::Xor3(x.x3, key.k1, hn::ShiftRight<32>(product0)), product0};
-  }
-
-  std::array<Key, philox_rounds> keys_;
-  std::uint64_t first_;
-};
 
 /// The top 52 bits as the fraction of a number in [scale, 2 scale), for a power of two.
 HWY_INLINE Reals in_binade(Words bits, double scale) {
   return hn::Or(hn::BitCast(reals, hn::ShiftRight<12>(bits)), hn::Set(reals, scale));
 }
 
-HWY_INLINE Reals fraction(Words bits, double scale = 1) {
-  return hn::Sub(in_binade(bits, scale), hn::Set(reals, scale));
-}
+HWY_INLINE Reals fraction(Words bits) { return hn::Sub(in_binade(bits, 1), hn::Set(reals, 1)); }
 
 /// Continues `fraction(own)` with the 12 bits that it left and then with a neighbour's, so that a
-/// value near zero has a full significand too.
-HWY_INLINE Reals tail(Words own, Words neighbour) {
-  return fraction(hn::Xor(hn::ShiftLeft<52>(own), hn::ShiftLeft<12>(neighbour)), 0x1p-52);
+/// value near zero has a full significand too. It comes times `scale`, a power of two.
+HWY_INLINE Reals tail(Words own, Words neighbour, double scale = 1) {
+  const Reals start = hn::Set(reals, 0x1p-52 * scale);
+  const Words bits =
+      hn::OrAnd(hn::BitCast(words, start), hn::Xor(hn::ShiftLeft<40>(own), neighbour),
+                hn::Set(words, ~std::uint64_t{0} >> 12U));
+  return hn::Sub(hn::BitCast(reals, bits), start);
 }
 
 /// Of a whole number from -1022 to 1023.
@@ -213,8 +121,7 @@ void fill_uniform(const Coordinate& coordinate, const Extent& extent, const Shar
   if (!coordinate.binary32) {
     fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
       const Words own = load(share.own, lane);
-      const Reals rest = tail(own, load(share.neighbour, lane));
-      return hn::Add(place(own), hn::Mul(reach, hn::Add(rest, rest)));
+      return hn::Add(place(own), hn::Mul(reach, tail(own, load(share.neighbour, lane), 2)));
     });
     return;
   }
