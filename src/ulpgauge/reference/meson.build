@@ -5,5 +5,6 @@ engine_sources += files(
   'vector/lane_machine.cpp',
   'vector/plan.cpp',
   'vector/rounded_planner.cpp',
+  'vector/sum_planner.cpp',
   'vector/sums.cpp',
 )

@@ -111,6 +111,18 @@ std::size_t check_balls(const Tape& tape, const Block& block, Check holds,
   return checked;
 }
 
+std::size_t check_against_rationals(const Tape& tape, const Block& block,
+                                    const Format& format = Format::binary64()) {
+  std::vector<std::vector<Exact>> truth(block.size());
+  for (std::size_t lane = 0; lane < block.size(); ++lane) {
+    truth[lane] = in_rationals(tape, block, lane);
+  }
+  const auto holds = [&](const ScalarBall& ball, Node node, std::size_t lane) {
+    return contains(ball, truth[lane][node]);
+  };
+  return check_balls(tape, block, holds, format);
+}
+
 /// Gives the number of lanes compared.
 std::size_t check_bits(const Tape& tape, const Format& format, const Block& block) {
   RoundedMachine slow(tape, format);
@@ -180,6 +192,67 @@ Tape shared_divisors() {
   return builder.finish(std::array{exact(Op::sub, exact(Op::add, term(0), term(1)), term(2))});
 }
 
+/// A sum with this mix of terms. The estimates among its factors are products of inputs.
+Tape sum_of(const FineStep::Mix& mix, Random& random) {
+  using Kind = FineStep::Kind;
+  TapeBuilder builder;
+  const auto exact = [&](Op op, auto... operands) {
+    return builder.apply(op, Rounding::exact, operands...);
+  };
+  const std::vector<Node> x = builder.inputs(8);
+  const auto estimate = [&](std::size_t k) { return exact(Op::mul, x[k], x[(k + 3) % x.size()]); };
+  Node sum = 0;
+  for (std::size_t k = 0; k < mix.length; ++k) {
+    const Kind kind = mix.kinds[k];
+    const Node product = exact(Op::mul, kind == Kind::points ? x[k] : estimate(k),
+                               kind < Kind::estimates ? x[4 + k] : estimate(4 + k));
+    const bool is_negative = kind < Kind::estimates ? random() % 2 == 0 : kind != Kind::estimates;
+    const Node term = is_negative ? exact(Op::neg, product) : product;
+    sum = k == 0 ? term : exact(Op::add, sum, term);
+  }
+  return builder.finish(std::array{sum});
+}
+
+/// Sums of up to 12 terms, each a power of two times one or two of the inputs and earlier sums.
+Tape scaled_sums(Random& random) {
+  TapeBuilder builder;
+  const auto exact = [&](Op op, auto... operands) {
+    return builder.apply(op, Rounding::exact, operands...);
+  };
+  std::vector<Node> nodes = builder.inputs(4);
+  const auto pick = [&] { return nodes[random() % nodes.size()]; };
+  const auto term = [&] {
+    const double scale = std::array{1.0, -1.0, 0.5, -8.0, 0x1p100}[random() % 5];
+    const Node first = pick();
+    return exact(Op::mul, builder.constant(scale, Rounding::exact),
+                 random() % 3 == 0 ? first : exact(Op::mul, first, pick()));
+  };
+  while (nodes.size() < 7) {
+    Node sum = term();
+    for (std::size_t more = random() % 12; more > 0; --more) {
+      sum = exact(Op::add, sum, term());
+    }
+    nodes.push_back(sum);
+  }
+  return builder.finish(std::span(nodes).last(2));
+}
+
+/// A rounded sum from left to right. Bit k of `products` makes summand k a product, and bit k of
+/// `subtracted` takes it away.
+Tape rounded_sum(unsigned length, unsigned products, unsigned subtracted) {
+  TapeBuilder builder;
+  const std::vector<Node> x = builder.inputs(2 * std::size_t{length});
+  Node sum = 0;
+  for (unsigned k = 0; k < length; ++k) {
+    const Node summand = (products >> k & 1U) != 0
+                             ? builder.apply(Op::mul, Rounding::subject, x[k], x[length + k])
+                             : x[k];
+    const Op op = (subtracted >> k & 1U) != 0 ? Op::sub : Op::add;
+    sum = k == 0 ? summand : builder.apply(op, Rounding::subject, sum, summand);
+  }
+  return builder.finish(std::array{sum});
+}
+
 BOOST_AUTO_TEST_SUITE(lane_machine)
 
 BOOST_AUTO_TEST_CASE(rounded_operations_keep_their_bits) {
@@ -200,6 +273,56 @@ BOOST_AUTO_TEST_CASE(rounded_operations_keep_their_bits) {
       BOOST_TEST(compared >= (format_of(rounding, format).emulated ? lanes / 2 : lanes));
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_short_sum_of_any_shape_is_one_step_and_keeps_its_bits) {
+  Random random(9);
+  for (unsigned length = 2; length <= longest_dot; ++length) {
+    for (unsigned products = 0; products < 1U << length; ++products) {
+      for (const unsigned subtracted : {0U, 2U, 4U, 8U, 14U}) {
+        const Tape tape = rounded_sum(length, products, subtracted);
+        BOOST_TEST(make_plan(tape, Format::binary64(), {tape.outputs}).steps.size() == 1U);
+        for (const Format& format : {Format::binary32(), Format::binary64()}) {
+          for (const Inputs kind : {Inputs::ordinary, Inputs::special}) {
+            BOOST_TEST(check_bits(tape, format, block_of(kind, tape.input_count, format, random)) ==
+                       block_lanes * vector_targets().size());
+          }
+        }
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_wide_sum_does_not_take_in_a_narrow_one) {
+  TapeBuilder builder;
+  const std::vector<Node> x = builder.inputs(3);
+  const Node narrow = builder.apply(Op::add, Rounding::subject, x[0], x[1]);
+  Tape tape = builder.finish(std::array{builder.apply(Op::add, Rounding::wide, narrow, x[2]),
+                                        builder.apply(Op::add, Rounding::subject, narrow, x[2])});
+  tape.outputs.pop_back(); // Its narrow reader stays on the tape, but is not wanted.
+  Random random(10);
+  const Format format = Format::binary32();
+  BOOST_TEST(check_bits(tape, format, block_of(Inputs::ordinary, 3, format, random)) > 0U);
+}
+
+BOOST_AUTO_TEST_CASE(sums_within_sums_may_be_deeper_than_the_call_stack) {
+  TapeBuilder builder;
+  const auto add = [&](Op op, Node a, Node b) {
+    return builder.apply(op, Rounding::subject, a, b);
+  };
+  const Node x = builder.input();
+  Node sum = x;
+  constexpr int depth = 50'000;
+  for (int k = 0; k < depth; ++k) {
+    sum = add(Op::add, add(Op::sub, x, sum), x);
+  }
+  const Tape tape = builder.finish(std::array{sum});
+  Block block(1, Format::binary64());
+  block.resize(1);
+  block.column(0)[0] = 3;
+  LaneMachine machine(tape, Format::binary64());
+  BOOST_TEST(machine.run(block) == 0U);
+  BOOST_TEST(machine.values(tape.outputs[0])[0] == 3);
 }
 
 BOOST_AUTO_TEST_CASE(every_kernel_keeps_its_bits) {
@@ -256,14 +379,7 @@ BOOST_AUTO_TEST_CASE(fused_steps_contain_the_exact_rational) {
     std::size_t checked = 0;
     for (const Inputs kind : all_inputs) {
       const Block block = block_of(kind, tape.input_count, format, random);
-      std::vector<std::vector<Exact>> truth(block_lanes);
-      for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-        truth[lane] = in_rationals(tape, block, lane);
-      }
-      const auto holds = [&](const ScalarBall& ball, Node node, std::size_t lane) {
-        return contains(ball, truth[lane][node]);
-      };
-      checked += check_balls(tape, block, holds, format);
+      checked += check_against_rationals(tape, block, format);
     }
     BOOST_TEST(checked > 9 * block_lanes * vector_targets().size());
   };
@@ -277,6 +393,30 @@ BOOST_AUTO_TEST_CASE(fused_steps_contain_the_exact_rational) {
   // The product of the reciprocals, the sum of the numerators, and their product.
   BOOST_TEST(make_plan(tape, Format::binary64(), {tape.outputs, true}).sum_steps.size() == 3U);
   check(tape, Format::binary64());
+}
+
+BOOST_AUTO_TEST_CASE(every_mix_of_fine_terms_contains_the_exact_rational) {
+  Random random(12);
+  for (const FineStep::Mix& mix : fine_mixes) {
+    const Tape tape = sum_of(mix, random);
+    const Plan plan = make_plan(tape, Format::binary64(), requests_for(tape)[2]);
+    BOOST_TEST((fine_mixes.at(plan.fine_steps.back().mix) == mix));
+    for (const Inputs kind : {Inputs::ordinary, Inputs::cancelling, Inputs::spread}) {
+      BOOST_TEST(check_against_rationals(tape, block_of(kind, 8, Format::binary64(), random)) ==
+                 3 * block_lanes * vector_targets().size());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(long_scaled_sums_contain_the_exact_rational) {
+  Random random(11);
+  std::size_t checked = 0;
+  for (std::size_t trial = 0; trial < 70; ++trial) {
+    const Tape tape = scaled_sums(random);
+    const Block block = block_of(all_inputs[trial % 7], 4, Format::binary64(), random);
+    checked += check_against_rationals(tape, block);
+  }
+  BOOST_TEST(checked > 70 * block_lanes * vector_targets().size());
 }
 
 BOOST_AUTO_TEST_CASE(roots_binades_and_angles_contain_a_far_narrower_interval) {

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 
 #include "ulpgauge/reference/vector/ball_steps-inl.hpp"
+#include "ulpgauge/reference/vector/fine_steps-inl.hpp"
 #include "ulpgauge/reference/vector/rounded_steps-inl.hpp"
 #include "ulpgauge/reference/vector/sum_steps-inl.hpp"
 
@@ -19,6 +20,7 @@ void run_steps(const Plan& plan, std::span<const Plan::Step> steps, double* cons
     switch (step.kind) {
     case Plan::Kind::rounded: run_step(plan.rounded_steps[step.index], plan, planes, size); break;
     case Plan::Kind::ball: run_step(plan.ball_steps[step.index], plan.format, planes, size); break;
+    case Plan::Kind::fine: run_step(plan.fine_steps[step.index], planes); break;
     case Plan::Kind::sum: run_step(plan.sum_steps[step.index], planes); break;
     case Plan::Kind::dot: run_step(plan.dot_steps[step.index], planes); break;
     }

@@ -29,6 +29,12 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
   } else if (step.kind == Plan::Kind::ball) {
     std::ranges::for_each(plan.ball_steps[step.index].operands, add);
     add(plan.ball_steps[step.index].result);
+  } else if (step.kind == Plan::Kind::fine) {
+    for (const FineStep::Term& term : plan.fine_steps[step.index].terms) {
+      add(term.a);
+      add(term.b);
+    }
+    add(plan.fine_steps[step.index].result);
   } else {
     for (const SumStep::Term& term : plan.sum_steps[step.index].terms) {
       add(term.a);
@@ -67,7 +73,7 @@ void drop_unread_conversions(Plan& plan) {
   std::erase_if(plan.steps, is_unread);
 }
 
-/// Moves an exact step up behind each of the subject's divisions, where it runs while the divider
+/// Moves exact steps up behind each of the subject's divisions, where they run while the divider
 /// is busy. The subject's underflows and overflows then fail the block too, which in binary64 those
 /// of the estimates would do anyway.
 void overlap_divisions(Plan& plan) {
@@ -85,8 +91,10 @@ void overlap_divisions(Plan& plan) {
     const RoundedStep& rounded = plan.rounded_steps[steps[s].index];
     plan.steps.push_back(steps[s]);
     is_awaited[rounded.result] = false;
-    if (rounded.instruction.op == Op::div && next < steps.size() && is_ready(steps[next])) {
+    bool is_idle = rounded.instruction.op == Op::div;
+    while (is_idle && next < steps.size() && is_ready(steps[next])) {
       plan.first_exact_step = std::min(plan.first_exact_step, plan.steps.size());
+      is_idle = steps[next].kind == Plan::Kind::rounded; // Too short to fill the time.
       plan.steps.push_back(steps[next++]);
     }
   }

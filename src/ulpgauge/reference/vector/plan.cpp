@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
 #include "ulpgauge/reference/vector/rounded_planner.hpp"
-#include "ulpgauge/reference/vector/sums.hpp"
+#include "ulpgauge/reference/vector/sum_planner.hpp"
 
 namespace ulpgauge::lanes {
 namespace {
@@ -25,12 +24,6 @@ std::span<const Node> nodes_read_by(const Instruction& instruction) {
   return operands_of(instruction).first(is_square ? 1 : arity(instruction.op));
 }
 
-/// A power of two that many terms can be scaled by without leaving the range of doubles.
-bool is_mild_scale(double x) {
-  int exponent = 0;
-  return std::abs(std::frexp(x, &exponent)) == 0.5 && std::abs(exponent) <= 128;
-}
-
 Sum scaled(Sum sum, double scale) {
   for (Product& term : sum) {
     term.scale *= scale;
@@ -43,7 +36,8 @@ Sum scaled(Sum sum, double scale) {
 class Planner {
 public:
   Planner(const Tape& tape, const Request& request, Plan& plan)
-      : tape_(&tape), plan_(&plan), rounded_(tape, plan), nodes_(tape.code.size()) {
+      : tape_(&tape), plan_(&plan), rounded_(tape, plan), sums_(plan, rounded_),
+        nodes_(tape.code.size()) {
     count_readers(request);
     choose_balls(request);
   }
@@ -59,8 +53,9 @@ public:
   Value value_of(Node node) {
     State& state = nodes_[node];
     if (!state.value) {
-      state.value = is_exact(node) ? evaluate(without_weights(state.sum, state.fine), state.fine)
-                                   : Value::point(rounded_.in_doubles(node));
+      const Sum sum = state.factor ? Sum{*state.factor} : state.sum;
+      state.value =
+          is_exact(node) ? sums_.total(sum, state.fine) : Value::point(rounded_.in_doubles(node));
     }
     return *state.value;
   }
@@ -74,6 +69,8 @@ private:
     std::optional<double> number;
     /// What it equals, if it is a sum.
     Sum sum;
+    /// That sum as one scaled operand, once it has its step.
+    std::optional<Product> factor;
     std::optional<Value> value;
     std::optional<Value> reciprocal;
   };
@@ -170,7 +167,7 @@ private:
     case Op::fma: return joined(product(a, b), c, 1);
     case Op::div: {
       const Product top = factor_of(a);
-      return {{top.scale, top.a, std::nullopt, combined(top.weight, reciprocal_of(b))}};
+      return {{top.scale, top.a, std::nullopt, sums_.combined(top.weight, reciprocal_of(b))}};
     }
     case Op::abs: {
       const Value value = value_of(a);
@@ -182,9 +179,15 @@ private:
 
   /// A node as one scaled operand, which keeps its weight if nothing else reads the node.
   Product factor_of(Node node) {
-    const State& state = nodes_[node];
+    State& state = nodes_[node];
     if (is_one_term(state) && !state.sum[0].b) {
       return state.sum[0];
+    }
+    if (!state.value && !state.sum.empty()) {
+      if (!state.factor) {
+        state.factor = sums_.scaled_total(state.sum, state.fine);
+      }
+      return *state.factor;
     }
     return {1, {value_of(node), state.number >= 0.0}};
   }
@@ -217,20 +220,8 @@ private:
     }
     const Product first = factor_of(a);
     const Product second = factor_of(b);
-    return {{first.scale * second.scale, first.a, second.a, combined(first.weight, second.weight)}};
-  }
-
-  /// The product of two weights.
-  std::optional<Value> combined(const std::optional<Value>& a, const std::optional<Value>& b) {
-    if (!a || !b) {
-      return a ? a : b;
-    }
-    const auto [entry, is_new] = weights_.try_emplace(std::minmax(a->high, b->high));
-    if (is_new) {
-      entry->second =
-          append_sum(*plan_, {{1, {*a}, Operand{*b}}}, a->low != zeros && b->low != zeros);
-    }
-    return entry->second;
+    return {{first.scale * second.scale, first.a, second.a,
+             sums_.combined(first.weight, second.weight)}};
   }
 
   Value reciprocal_of(Node node) {
@@ -240,54 +231,6 @@ private:
       plan_->ball_steps.back().is_reciprocal = true;
     }
     return *state.reciprocal;
-  }
-
-  /// Turns a w + b w into (a + b) w, with a step for the sum in brackets.
-  Sum without_weights(Sum sum, bool fine) {
-    Sum plain;
-    while (!sum.empty()) {
-      const std::optional<Value> weight = sum.back().weight;
-      Sum alike;
-      std::erase_if(sum, [&](const Product& term) {
-        const bool is_alike =
-            weight && term.weight ? weight->high == term.weight->high : !weight && !term.weight;
-        if (is_alike) {
-          alike.push_back({term.scale, term.a, term.b});
-        }
-        return is_alike;
-      });
-      if (!weight) {
-        plain.insert(plain.end(), alike.begin(), alike.end());
-      } else if (alike.size() == 1 && !alike[0].b) {
-        plain.push_back({alike[0].scale, alike[0].a, Operand{*weight}});
-      } else {
-        plain.push_back({1, {evaluate(alike, fine)}, Operand{*weight}});
-      }
-    }
-    return plain;
-  }
-
-  Value evaluate(Sum sum, bool fine) {
-    const bool is_operand = sum.size() == 1 && sum[0].scale == 1 && !sum[0].b;
-    if (is_operand || fine || !is_own_magnitude(sum)) {
-      for (Product& term : sum) {
-        take_absolute_value(term.a);
-        if (term.b) {
-          take_absolute_value(*term.b);
-        }
-      }
-    }
-    return is_operand ? sum[0].a.value : append_sum(*plan_, sum, fine);
-  }
-
-  void take_absolute_value(Operand& operand) {
-    if (operand.absolute) {
-      const auto [entry, is_new] = absolute_values_.try_emplace(operand.value.high);
-      if (is_new) {
-        entry->second = rounded_.apply(Op::abs, operand.value.high);
-      }
-      operand = {Value::point(entry->second)};
-    }
   }
 
   static bool gives_point(Op op, const std::array<Value, 3>& operands) {
@@ -313,11 +256,13 @@ private:
       result.form = state.is_ball ? Form::ball : Form::estimate;
       result.low = state.is_ball || state.fine ? plan_->plane_count++ : zeros;
       result.spread = plan_->plane_count++;
-      // Any beta is sound, since the step raises M until it holds. This one seldom needs that.
+      // Any beta is sound, since the step raises M until it holds. This one seldom needs much of
+      // that, and is small enough for a sweep to tell its worst samples apart.
       result.alpha = state.fine ? unit_roundoff : 0;
       result.beta = state.fine ? 0x1p-100 : 0x1p-50;
+      const double growth = op == Op::div ? 2 : 1;
       for (const Value& operand : operands) {
-        result.beta = std::max(result.beta, std::min(4 * operand.beta, 1.0));
+        result.beta = std::max(result.beta, std::min(growth * operand.beta, 1.0));
       }
     }
     plan_->steps.push_back(
@@ -329,9 +274,8 @@ private:
   const Tape* tape_;
   Plan* plan_;
   RoundedPlanner rounded_;
+  SumPlanner sums_;
   std::vector<State> nodes_;
-  std::map<Plane, Plane> absolute_values_;
-  std::map<std::pair<Plane, Plane>, Value> weights_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // A plan: a tape, translated into steps that each work on a whole block of lanes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -54,9 +55,13 @@ struct RoundedStep {
   bool in_floats = false;
   Plane result = zeros;
   std::array<Plane, longest_dot> operands{};
-  /// If not `zeros`, what the operands of a sum or a difference are first multiplied by, with a
-  /// rounding of its own. That saves a trip through memory. A sum of products may have more than
-  /// two, and adds them from left to right.
+  /// A sum or a difference adds this many operands from left to right, which saves trips through
+  /// memory. It is 0 for any other operation.
+  unsigned summands = 0;
+  /// Bit k says that summand k is first multiplied by its factor, with a rounding of its own.
+  unsigned products = 0;
+  /// Bit k says that summand k is subtracted. The first never is.
+  unsigned subtracted = 0;
   std::array<Plane, longest_dot> factors{};
 };
 
@@ -69,24 +74,63 @@ struct BallStep {
   bool is_reciprocal = false;
 };
 
-/// A sum of products of points and estimates, which gives an estimate.
-struct SumStep {
-  struct Factor {
-    Plane high = zeros;
-    Plane low = zeros;
-    Plane spread = zeros;
+/// The planes of a point or an estimate.
+struct Factor {
+  Plane high = zeros;
+  Plane low = zeros;
+  Plane spread = zeros;
+};
+
+/// A short sum of products of points and estimates, which gives an estimate with a low part.
+struct FineStep {
+  /// What a term multiplies. A point takes in the term's sign beforehand.
+  enum class Kind : std::uint8_t { points, estimate_by_point, estimates, minus_estimates };
+  struct Term {
+    Factor a;
+    Factor b;
   };
+  /// The kinds of a step's terms, in rising order.
+  struct Mix {
+    std::size_t length = 0;
+    std::array<Kind, longest_dot> kinds{};
+
+    friend constexpr bool operator==(const Mix&, const Mix&) = default;
+  };
+
+  /// Into `fine_mixes`.
+  std::uint32_t mix = 0;
+  Factor result;
+  std::array<Term, longest_dot> terms{};
+};
+
+/// Every mix of one to `longest_dot` terms: each is a shorter one with a term added.
+inline constexpr auto fine_mixes = [] {
+  using Kind = FineStep::Kind;
+  std::array<FineStep::Mix, 4 + 10 + 20 + 35> mixes{};
+  std::size_t count = 0;
+  for (std::size_t k = 0; count < mixes.size(); ++k) {
+    const FineStep::Mix shorter = k == 0 ? FineStep::Mix() : mixes[k - 1];
+    for (const Kind kind :
+         {Kind::points, Kind::estimate_by_point, Kind::estimates, Kind::minus_estimates}) {
+      if (kind >= std::ranges::max(shorter.kinds)) {
+        FineStep::Mix& mix = mixes[count++] = shorter;
+        mix.kinds[mix.length++] = kind;
+      }
+    }
+  }
+  return mixes;
+}();
+
+/// A sum of products of points and estimates, which gives an estimate with no low part.
+struct SumStep {
   /// What multiplies `a` in a term. The first two spare a multiplication.
   enum class By : std::uint8_t { b, minus_b, scaled_b, scale };
-  /// scale * a * b, where the scale is a power of two with a sign. Only `a` has a low part if just
-  /// one does.
+  /// scale * a * b, where the scale is a power of two with a sign.
   struct Term {
     double scale = 1;
     Factor a;
     Factor b;
     By by = By::b;
-    /// How many of the factors have a low part.
-    std::uint8_t lows = 0;
   };
   /// scale * |a b|: a term of the magnitude.
   struct Size {
@@ -97,7 +141,7 @@ struct SumStep {
     Plane b = zeros;
     As as = As::a_b;
   };
-  /// Its high part is its spread if no term can be negative; it has a low part if it is to be fine.
+  /// Its high part is its spread if no term can be negative.
   Factor result;
   std::vector<Size> sizes;
   /// None if the high part is the spread.
@@ -119,7 +163,7 @@ struct DotStep {
 };
 
 struct Plan {
-  enum class Kind : std::uint8_t { rounded, ball, sum, dot };
+  enum class Kind : std::uint8_t { rounded, ball, fine, sum, dot };
   struct Step {
     Kind kind;
     /// Into the list of its kind.
@@ -132,6 +176,7 @@ struct Plan {
   std::size_t first_exact_step = 0;
   std::vector<RoundedStep> rounded_steps;
   std::vector<BallStep> ball_steps;
+  std::vector<FineStep> fine_steps;
   std::vector<SumStep> sum_steps;
   std::vector<DotStep> dot_steps;
 

@@ -1,23 +1,43 @@
 #include "ulpgauge/reference/vector/rounded_planner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::lanes {
+namespace {
+
+bool is_sum(const Instruction& instruction) {
+  return instruction.op == Op::add || instruction.op == Op::sub;
+}
+
+} // namespace
 
 Plane append_constant(Plan& plan, double value) {
-  plan.constants.emplace_back(plan.plane_count, value);
-  return plan.plane_count++;
+  const auto bits_of = [](double x) { return std::bit_cast<std::uint64_t>(x); };
+  for (const auto& [plane, held] : plan.constants) {
+    if (plane != zeros && plane != plan.doubts && bits_of(held) == bits_of(value)) {
+      return plane;
+    }
+  }
+  return plan.constants.emplace_back(plan.plane_count++, value).first;
+}
+
+std::optional<double> constant_in(const Plan& plan, Plane plane) {
+  const auto found = std::ranges::find(plan.constants, plane, &std::pair<Plane, double>::first);
+  return found == plan.constants.end() ? std::nullopt : std::optional(found->second);
 }
 
 RoundedPlanner::RoundedPlanner(const Tape& tape, Plan& plan)
-    : tape_(&tape), plan_(&plan), planes_(tape.code.size()), is_summand_(tape.code.size()) {
+    : tape_(&tape), plan_(&plan), planes_(tape.code.size()), is_continued_(tape.code.size()) {
   for (const Instruction& instruction : tape.code) {
-    for (const Node node : std::span(instruction.operands).first(2)) {
-      if (instruction.op == Op::add && tape.code[node].rounding == instruction.rounding) {
-        is_summand_[node] = true;
+    if (is_sum(instruction)) {
+      for (const Node node :
+           std::span(instruction.operands).first(instruction.op == Op::add ? 2 : 1)) {
+        is_continued_[node] =
+            is_continued_[node] || tape.code[node].rounding == instruction.rounding;
       }
     }
   }
@@ -31,7 +51,7 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
   const Instruction& instruction = tape_->code[node];
   const bool needs_watching = format_of(instruction.rounding, plan_->format).emulated;
   if (needs_watching && plan_->doubts == zeros) {
-    plan_->doubts = append_constant(*plan_, 0);
+    plan_->doubts = plan_->constants.emplace_back(plan_->plane_count++, 0).first;
   }
   const bool floats = in_floats(instruction);
   if (instruction.op == Op::input) {
@@ -46,58 +66,61 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
   } else if (instruction.op == Op::mul && has_one_reader && !needs_watching) {
     held_as(instruction.operands[0], floats); // Now, so that no chain of products is put off.
     held_as(instruction.operands[1], floats);
-  } else if (const std::size_t length = products_in(instruction).size();
-             length == 0 || length == longest_dot || !has_one_reader || !is_summand_[node]) {
+  } else if (is_sum(instruction) && has_one_reader && !needs_watching && is_continued_[node] &&
+             summands_of(instruction).size() < longest_dot) {
+    if (const Node last = summands_of(instruction).back().node; is_sum(tape_->code[last])) {
+      held_as(last, floats); // Likewise, so that sums within sums are not.
+    }
+  } else {
     planes_[node][floats ? 1 : 0] = append_operation(instruction);
   }
 }
 
-/// The products, in the order of their adding, if `sum` is a dot product that is all still to do.
-std::vector<Node> RoundedPlanner::products_in(const Instruction& sum) const {
-  const auto awaits = [&](Node node, Op op) {
-    return is_put_off(node) && tape_->code[node].op == op &&
+/// In the order of their adding, with those of a sum that it continues and that is still to do.
+std::vector<RoundedPlanner::Summand> RoundedPlanner::summands_of(const Instruction& sum) const {
+  const auto awaits = [&](Node node) {
+    return is_put_off(node) && is_sum(tape_->code[node]) &&
            tape_->code[node].rounding == sum.rounding;
   };
-  if (sum.op != Op::add) {
-    return {};
+  Node start = sum.operands[0];
+  Node last = sum.operands[1];
+  if (sum.op == Op::add && !awaits(start) && awaits(last)) {
+    std::swap(start, last);
   }
-  const auto [a, b, c] = sum.operands;
-  for (const auto& [start, last] : {std::pair(a, b), std::pair(b, a)}) {
-    if (awaits(last, Op::mul) && awaits(start, Op::mul)) {
-      return {start, last};
-    }
-    if (awaits(last, Op::mul) && awaits(start, Op::add)) {
-      std::vector<Node> products = products_in(tape_->code[start]);
-      products.push_back(last);
-      return products;
-    }
+  std::vector<Summand> summands =
+      awaits(start) ? summands_of(tape_->code[start]) : std::vector<Summand>{{start}};
+  summands.push_back({last, sum.op == Op::sub});
+  return summands;
+}
+
+Plane RoundedPlanner::append_sum(const Instruction& sum) {
+  const bool floats = in_floats(sum);
+  RoundedStep step;
+  for (const auto [node, subtracted] : summands_of(sum)) {
+    const Instruction& summand = tape_->code[node];
+    const bool is_product =
+        is_put_off(node) && summand.op == Op::mul && summand.rounding == sum.rounding;
+    const unsigned k = step.summands++;
+    step.operands.at(k) = held_as(is_product ? summand.operands[0] : node, floats);
+    step.factors[k] = is_product ? held_as(summand.operands[1], floats) : zeros;
+    step.products |= unsigned{is_product} << k;
+    step.subtracted |= unsigned{subtracted} << k;
   }
-  return {};
+  step.instruction = sum;
+  step.in_floats = floats;
+  return append(step);
 }
 
 Plane RoundedPlanner::append_operation(const Instruction& instruction) {
+  if (is_sum(instruction)) {
+    return append_sum(instruction);
+  }
   const bool floats = in_floats(instruction);
-  const bool is_sum = instruction.op == Op::add || instruction.op == Op::sub;
-  std::vector<Node> nodes = products_in(instruction);
-  if (nodes.empty()) {
-    std::copy_n(instruction.operands.begin(), arity(instruction.op), std::back_inserter(nodes));
-  }
   Operands operands{};
-  Operands factors{};
-  for (std::size_t k = 0; k < nodes.size(); ++k) {
-    const Node node = nodes[k];
-    const Instruction& operand = tape_->code[node];
-    if (is_sum && is_put_off(node) && operand.op == Op::mul &&
-        operand.rounding == instruction.rounding) {
-      operands[k] = held_as(operand.operands[0], floats);
-      factors[k] = held_as(operand.operands[1], floats);
-    } else {
-      operands[k] = held_as(node, floats);
-    }
+  for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+    operands[k] = held_as(instruction.operands[k], floats);
   }
-  const Plane result = append(instruction, floats, operands);
-  plan_->rounded_steps.back().factors = factors;
-  return result;
+  return append(instruction, floats, operands);
 }
 
 Plane RoundedPlanner::held_as(Node node, bool floats) {
@@ -113,10 +136,15 @@ Plane RoundedPlanner::held_as(Node node, bool floats) {
 
 Plane RoundedPlanner::append(const Instruction& instruction, bool floats,
                              const Operands& operands) {
+  return append({instruction, floats, zeros, operands});
+}
+
+Plane RoundedPlanner::append(RoundedStep step) {
+  step.result = plan_->plane_count++;
   plan_->steps.push_back(
       {Plan::Kind::rounded, static_cast<std::uint32_t>(plan_->rounded_steps.size())});
-  plan_->rounded_steps.push_back({instruction, floats, plan_->plane_count, operands});
-  return plan_->plane_count++;
+  plan_->rounded_steps.push_back(step);
+  return step.result;
 }
 
 Plane RoundedPlanner::constant(const Instruction& instruction) {

@@ -7,7 +7,10 @@
 
 namespace ulpgauge::lanes {
 
+/// A plane that holds `value`, and is not `zeros`. Equal constants share one.
 Plane append_constant(Plan& plan, double value);
+/// What a plane holds, if it is a constant.
+std::optional<double> constant_in(const Plan& plan, Plane plane);
 
 /// Plans the rounded instructions of a tape: those of binary32 in floats, and all others in
 /// doubles.
@@ -18,27 +21,35 @@ public:
   /// Its operands must have been added.
   void add(Node node, bool has_one_reader);
   Plane in_doubles(Node node) { return held_as(node, false); }
-  /// A unary operation on a plane of doubles.
-  Plane apply(Op op, Plane plane) { return append({op, Rounding::subject}, false, {plane}); }
+  /// An operation on planes of doubles.
+  Plane apply(Op op, Plane a, Plane b = zeros) {
+    return append({op, Rounding::subject}, false, {a, b});
+  }
 
 private:
   using Operands = std::array<Plane, longest_dot>;
+  struct Summand {
+    Node node = 0;
+    bool subtracted = false;
+  };
 
   Plane held_as(Node node, bool floats);
   Plane append(const Instruction& instruction, bool floats, const Operands& operands);
+  Plane append(RoundedStep step);
   Plane append_operation(const Instruction& instruction);
-  [[nodiscard]] std::vector<Node> products_in(const Instruction& sum) const;
+  Plane append_sum(const Instruction& sum);
+  [[nodiscard]] std::vector<Summand> summands_of(const Instruction& sum) const;
   Plane constant(const Instruction& instruction);
   [[nodiscard]] bool in_floats(const Instruction& instruction) const;
   [[nodiscard]] bool is_put_off(Node node) const { return !planes_[node][0] && !planes_[node][1]; }
 
   const Tape* tape_;
   Plan* plan_;
-  /// For each node, its plane of doubles and its plane of floats. A product with one reader, or the
-  /// start of a dot product, has neither until that reader comes, which may do the work itself.
+  /// For each node, its plane of doubles and its plane of floats. A product or a short sum with one
+  /// reader has neither until that reader comes, which may do the work itself.
   std::vector<std::array<std::optional<Plane>, 2>> planes_;
-  /// For each node, whether a sum of its own rounding reads it.
-  std::vector<bool> is_summand_;
+  /// For each node, whether a sum of its own rounding adds something to it.
+  std::vector<bool> is_continued_;
 };
 
 } // namespace ulpgauge::lanes

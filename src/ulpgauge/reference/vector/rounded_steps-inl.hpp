@@ -7,8 +7,11 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <type_traits>
+#include <utility>
 
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
 #include "ulpgauge/reference/vector/plan.hpp"
@@ -60,54 +63,47 @@ private:
   const T* c_;
 };
 
-/// A sum or a difference, either side of which may be a product.
-template <class T, bool Subtracts, bool LeftIsProduct, bool RightIsProduct>
-HWY_INLINE void add_products(const RoundedStep& step, double* const* planes) {
-  constexpr hn::ScalableTag<T> tag;
-  const auto plane = [&](Plane index) { return reinterpret_cast<T*>(planes[index]); };
-  const T* const a = plane(step.operands[0]);
-  const T* const b = plane(step.factors[0]);
-  const T* const c = plane(step.operands[1]);
-  const T* const d = plane(step.factors[1]);
-  T* const result = plane(step.result);
-#pragma GCC unroll 8
-  for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
-    auto left = hn::Load(tag, a + lane);
-    auto right = hn::Load(tag, c + lane);
-    left = LeftIsProduct ? left * hn::Load(tag, b + lane) : left;
-    right = RightIsProduct ? right * hn::Load(tag, d + lane) : right;
-    hn::Store(Subtracts ? left - right : left + right, tag, result + lane);
-  }
-}
-
-template <class T, std::size_t Length>
-HWY_INLINE void dot(const RoundedStep& step, double* const* planes) {
+/// A sum of `Length` summands, with `Products` for the step's `products`. Adding a negated number
+/// is subtracting it, to the sign of a zero.
+template <class T, std::size_t Length, unsigned Products>
+void add_up(const RoundedStep& step, double* const* planes) {
   constexpr hn::ScalableTag<T> tag;
   const auto a = find_planes<T, Length>(step.operands, planes);
   const auto b = find_planes<T, Length>(step.factors, planes);
   T* const result = reinterpret_cast<T*>(planes[step.result]);
+  std::array<hn::Vec<decltype(tag)>, Length> signs;
 #pragma GCC unroll 4
-  for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
-    auto sum = hn::Load(tag, a[0] + lane) * hn::Load(tag, b[0] + lane);
-#pragma GCC unroll 4
-    for (std::size_t k = 1; k < Length; ++k) {
-      sum = sum + hn::Load(tag, a[k] + lane) * hn::Load(tag, b[k] + lane);
-    }
-    hn::Store(sum, tag, result + lane);
+  for (std::size_t k = 0; k < Length; ++k) {
+    static constexpr std::array<T, 2> signed_zeros{T(0), -T(0)};
+    signs[k] = hn::Set(tag, signed_zeros[step.subtracted >> k & 1U]);
   }
+  const auto loop = [&](auto has_signs) HWY_ATTR {
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < block_lanes; lane += hn::MaxLanes(tag)) {
+      auto sum = hn::Zero(tag);
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < Length; ++k) {
+        auto summand = hn::Load(tag, a[k] + lane);
+        summand = (Products >> k & 1U) != 0 ? summand * hn::Load(tag, b[k] + lane) : summand;
+        sum = k == 0 ? summand : sum + (has_signs ? hn::Xor(summand, signs[k]) : summand);
+      }
+      hn::Store(sum, tag, result + lane);
+    }
+  };
+  step.subtracted == 0 ? loop(std::false_type()) : loop(std::true_type());
 }
 
-template <class T, bool Subtracts>
-HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
-  if (!Subtracts && step.factors[2] != zeros) {
-    step.factors[3] == zeros ? dot<T, 3>(step, planes) : dot<T, 4>(step, planes);
-  } else if (step.factors[0] == zeros) {
-    step.factors[1] == zeros ? add_products<T, Subtracts, false, false>(step, planes)
-                             : add_products<T, Subtracts, false, true>(step, planes);
-  } else {
-    step.factors[1] == zeros ? add_products<T, Subtracts, true, false>(step, planes)
-                             : add_products<T, Subtracts, true, true>(step, planes);
-  }
+/// A sum's shape is its `products` with a bit set above them, which makes it at least 4.
+template <class T, unsigned... Past4>
+constexpr auto loops_for_sums(std::integer_sequence<unsigned, Past4...>) {
+  return std::array{
+      &add_up<T, std::bit_width(Past4 + 4) - 1, Past4 + 4 - std::bit_floor(Past4 + 4)>...};
+}
+
+template <class T> HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
+  static constexpr auto loops =
+      loops_for_sums<T>(std::make_integer_sequence<unsigned, (2U << longest_dot) - 4>());
+  loops[(1U << step.summands | step.products) - 4](step, planes);
 }
 
 HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
@@ -173,10 +169,8 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
                                std::size_t size) {
   using V = hn::Vec<hn::ScalableTag<T>>;
   const Op op = step.instruction.op;
-  if (op == Op::add) {
-    add<T, false>(step, planes);
-  } else if (op == Op::sub) {
-    add<T, true>(step, planes);
+  if (step.summands != 0) {
+    add<T>(step, planes);
   } else if (op == Op::mul) {
     RoundedPlanes<T>(step, planes).map_vectors([](V a, V b, V) HWY_ATTR { return a * b; });
   } else if (op == Op::div) {

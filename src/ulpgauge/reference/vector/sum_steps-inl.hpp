@@ -18,14 +18,11 @@ namespace ulpgauge::lanes::HWY_NAMESPACE {
 using By = SumStep::By;
 
 /// The vectors that are worked on together, so many that the totals fill half the registers.
-template <std::size_t Count> using Vectors = std::array<Reals, Count>;
 constexpr std::size_t strip = 8;
-constexpr std::size_t fine_strip = HWY_TARGET == HWY_AVX3 ? 8 : 4;
-using FineStrip = Vectors<fine_strip>;
 
 /// Stores a total for a strip. `add(term, each)` hands `each` the way to add a term to a vector.
 template <class Terms, class Add> HWY_INLINE void total(const Terms& terms, double* to, Add add) {
-  Vectors<strip> sum;
+  std::array<Reals, strip> sum;
   across<strip>([&](std::size_t k, std::size_t) HWY_ATTR { sum[k] = all(0); });
   const auto each = [&](auto plus_term) HWY_ATTR {
     across<strip>([&](std::size_t k, std::size_t at) HWY_ATTR { sum[k] = plus_term(sum[k], at); });
@@ -98,108 +95,12 @@ HWY_INLINE void sum_roughly(const SumStep& step, double* const* planes, std::siz
         });
 }
 
-/// Adds a product to `high`, and gives what that left out, to within a rounding. `high` starts at
-/// 4 M and stays within 1.3 M of that, so the difference of any two of its values is exact
-/// (Sterbenz), and at most 5.3 u M is left out; 6.6 u M with the product's own error.
-template <By by> HWY_INLINE Reals absorb(Reals a, Reals b, Reals& high) {
-  const Reals before = high;
-#if HWY_NATIVE_FMA
-  high = plus_product<by>(before, a, b);
-  return plus_product<by>(before - high, a, b);
-#else
-  const TwoWords product = two_product(a, by == By::minus_b ? hn::Neg(b) : b);
-  high = before + product.high;
-  return (product.high - (high - before)) + product.low;
-#endif
-}
-
-/// For a term whose first `Lows` factors have a low part.
-template <By by, int Lows>
-HWY_INLINE void add_finely(const SumStep::Term& term, double* const* planes, std::size_t lane,
-                           FineStrip& high, FineStrip& low) {
-  const Reals scale = all(term.scale);
-  const double* const a_high = planes[term.a.high] + lane;
-  const double* const a_low = planes[term.a.low] + lane;
-  const double* const b_high = planes[term.b.high] + lane;
-  const double* const b_low = planes[term.b.low] + lane;
-  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
-    const Reals a = load(a_high + at);
-    const Reals b = multiplier<by>(b_high + at, scale);
-    Reals rest = absorb<by>(a, b, high[k]);
-    if constexpr (Lows >= 1) {
-      rest = plus_product<by>(rest, load(a_low + at), b);
-    }
-    if constexpr (Lows == 2) {
-      rest = plus_product<by>(rest, a, multiplier<by>(b_low + at, scale));
-    }
-    low[k] = low[k] + rest;
-  });
-}
-
-/// The magnitude has been stored.
-HWY_INLINE void sum_finely(const SumStep& step, double* const* planes, std::size_t lane) {
-  const double* const magnitude = planes[step.result.spread] + lane;
-  FineStrip high;
-  FineStrip low;
-  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
-    high[k] = load(magnitude + at) * all(4);
-    low[k] = all(0);
-  });
-  for (const SumStep::Term& term : step.terms) {
-    knowing(term.by, [&](auto by) HWY_ATTR {
-      if (term.lows == 0) {
-        add_finely<by(), 0>(term, planes, lane, high, low);
-      } else if (term.lows == 1 || by() == By::scale) {
-        add_finely<by(), 1>(term, planes, lane, high, low);
-      } else {
-        add_finely<by(), 2>(term, planes, lane, high, low);
-      }
-    });
-  }
-  double* const highs = planes[step.result.high] + lane;
-  double* const lows = planes[step.result.low] + lane;
-  across<fine_strip>([&](std::size_t k, std::size_t at) HWY_ATTR {
-    store(hn::NegMulAdd(load(magnitude + at), all(4), high[k]), highs + at); // Exact.
-    store(low[k], lows + at);
-  });
-}
-
-/// One product needs no running total. Its rounding leaves at most 1.25 u M to the low part, and
-/// it has fewer roundings than in `sum_finely`, so the same bounds hold.
-HWY_INLINE void multiply_finely(const SumStep& step, double* const* planes) {
-  const SumStep::Term& term = step.terms[0];
-  const auto find = [&](const SumStep::Factor& x) {
-    return std::array{planes[x.high], planes[x.low], planes[x.spread]};
-  };
-  const auto [a_high, a_low, a_spread] = find(term.a);
-  const auto [b_high, b_low, b_spread] = find(term.b);
-  const auto [high, low, spread] = find(step.result);
-#pragma GCC unroll 4
-  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    const Reals a = load(a_high + lane);
-    const Reals b = load(b_high + lane);
-    const TwoWords product = two_product(a, b);
-    const Reals rest = hn::MulAdd(load(a_low + lane), b, product.low);
-    store(hn::MulAdd(a, load(b_low + lane), rest), low + lane);
-    store(product.high, high + lane);
-    store(hn::Abs(load(a_spread + lane) * load(b_spread + lane)), spread + lane);
-  }
-}
-
 /// Flattened, since totals stay in registers only if every lambda is inlined.
 HWY_FLATTEN inline void run_step(const SumStep& step, double* const* planes) {
-  if (step.result.low != zeros && step.terms.size() == 1 && step.terms[0].by == By::b) {
-    multiply_finely(step, planes);
-    return;
-  }
   for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
     sum_sizes(step, planes, lane);
   }
-  if (step.result.low != zeros) {
-    for (std::size_t lane = 0; lane < block_lanes; lane += fine_strip * width) {
-      sum_finely(step, planes, lane);
-    }
-  } else if (!step.terms.empty()) {
+  if (!step.terms.empty()) {
     for (std::size_t lane = 0; lane < block_lanes; lane += strip * width) {
       sum_roughly(step, planes, lane);
     }

@@ -1,11 +1,14 @@
-// The error analysis of sum_steps-inl.hpp. With u the unit roundoff and n terms, the step computes
-// M, at least the sum of |scale| M_a M_b but for n + 1 roundings. So a quantity that is at most
-// c |scale| M_a M_b in each term is at most c M in the sum, up to a factor that `slack` covers.
+// The error analysis of sum_steps-inl.hpp and fine_steps-inl.hpp. With u the unit roundoff and n
+// terms, the step computes M, at least the sum of |scale| M_a M_b but for n + 1 roundings. So a
+// quantity that is at most c |scale| M_a M_b in each term is at most c M in the sum, up to a factor
+// that `slack` covers.
 #include "ulpgauge/reference/vector/sums.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "ulpgauge/reference/vector/rounded_planner.hpp"
 
 namespace ulpgauge::lanes {
 namespace {
@@ -26,18 +29,56 @@ bool is_unsigned(const Operand& operand) {
   return operand.absolute || is_own_magnitude(operand.value);
 }
 
-SumStep::Term term_of(double scale, const Value& a, const std::optional<Value>& b) {
+Factor factor_of(const Value& value) { return {value.high, value.low, value.spread}; }
+
+SumStep::Term term_of(const Product& term) {
   using By = SumStep::By;
-  SumStep::Term term{scale, {a.high, a.low, a.spread}, {}, By::scale};
-  if (b) {
-    term.b = {b->high, b->low, b->spread};
-    term.by = scale == 1 ? By::b : scale == -1 ? By::minus_b : By::scaled_b;
+  if (!term.b) {
+    return {term.scale, factor_of(term.a.value), {}, By::scale};
   }
-  if (term.a.low == zeros && term.b.low != zeros) {
-    std::swap(term.a, term.b);
+  const By by = term.scale == 1 ? By::b : term.scale == -1 ? By::minus_b : By::scaled_b;
+  return {term.scale, factor_of(term.a.value), factor_of(term.b->value), by};
+}
+
+/// Of a term whose first factor is a point only if both are.
+FineStep::Kind kind_of(const Product& term) {
+  using Kind = FineStep::Kind;
+  if (term.b->value.form == Form::point) {
+    return term.a.value.form == Form::point ? Kind::points : Kind::estimate_by_point;
   }
-  term.lows = term.b.low != zeros ? 2 : term.a.low != zeros ? 1 : 0;
-  return term;
+  return term.scale > 0 ? Kind::estimates : Kind::minus_estimates;
+}
+
+/// The kappa, alpha and beta of a sum's estimate.
+Value constants_of(const Sum& sum, bool fine) {
+  Value result{Form::estimate};
+  for (const Product& term : sum) {
+    const Value& a = term.a.value;
+    const Value b = term.b ? term.b->value : Value();
+    result.kappa = std::max(result.kappa, a.kappa * b.kappa);
+    // The cross products go to the low part. That of the low parts is dropped.
+    result.alpha = std::max(result.alpha, a.kappa * b.alpha + a.alpha * b.kappa);
+    result.beta = std::max(result.beta, a.alpha * b.alpha + a.beta * (b.kappa + b.alpha + b.beta) +
+                                            b.beta * (a.kappa + a.alpha));
+  }
+
+  const auto n = static_cast<double>(sum.size());
+  if (fine) {
+    // Each term leaves at most 7 u M to the low part, and at most six roundings in it.
+    result.kappa += 7 * n * u;
+    result.alpha += 7 * n * u;
+    result.beta += 6 * n * u * result.alpha;
+  } else {
+    result.beta += (n + 1) * u * result.kappa;
+  }
+  result.kappa *= slack;
+  result.alpha *= slack;
+  result.beta *= slack;
+  if (!(result.kappa <= 1.25)) { // The step's exact subtractions rest on this.
+    result.beta = std::numeric_limits<double>::quiet_NaN();
+    result.kappa = std::numeric_limits<double>::infinity();
+  }
+  return result;
 }
 
 /// Only a point's spread can be negative.
@@ -63,9 +104,7 @@ SumStep::Size size_of(const Product& term) {
 /// Whether a term of a magnitude is a constant too small to widen an estimate that matters.
 bool is_negligible(const Plan& plan, const SumStep::Size& size) {
   return size.scale == 1 && size.b == zeros &&
-         std::ranges::any_of(plan.constants, [&](const auto& constant) {
-           return constant.first == size.a && std::abs(constant.second) < 0x1p-120;
-         });
+         std::abs(constant_in(plan, size.a).value_or(1)) < 0x1p-120;
 }
 
 /// The floats that a plane was converted from, or `zeros`.
@@ -78,7 +117,7 @@ Plane floats_behind(const Plan& plan, Plane plane) {
 
 /// Both sums as one step, if they have its form. That keeps within the constants of both.
 std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumStep& error) {
-  const auto is_point = [](const SumStep::Factor& x) { return x.high == x.spread; };
+  const auto is_point = [](const Factor& x) { return x.high == x.spread; };
   DotStep dot{.base = base.result.spread, .error = error.result.high};
   std::vector<SumStep::Size> unmatched = base.sizes;
   for (const SumStep::Term& term : error.terms) {
@@ -113,7 +152,7 @@ std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumSt
 Plane append_step(Plan& plan, SumStep step) {
   const bool follows_base = !plan.steps.empty() && plan.steps.back().kind == Plan::Kind::sum &&
                             plan.sum_steps.back().terms.empty();
-  if (follows_base && step.result.low == zeros) {
+  if (follows_base) {
     if (const std::optional<DotStep> dot = as_dot(plan, plan.sum_steps.back(), step)) {
       plan.sum_steps.pop_back();
       plan.steps.back() = {Plan::Kind::dot, static_cast<std::uint32_t>(plan.dot_steps.size())};
@@ -137,50 +176,49 @@ bool is_own_magnitude(const Sum& sum) {
   });
 }
 
-Value append_sum(Plan& plan, const Sum& sum, bool fine) {
-  const bool is_magnitude = !fine && is_own_magnitude(sum);
+Value append_rough_sum(Plan& plan, Sum sum) {
+  const bool is_magnitude = is_own_magnitude(sum);
   SumStep step;
-  Value result{Form::estimate};
-  for (const Product& term : sum) {
-    Value a = term.a.value;
-    Value b = term.b ? term.b->value : Value();
-    if (!fine) {
-      a = roughened(a);
-      b = roughened(b);
+  for (Product& term : sum) {
+    term.a.value = roughened(term.a.value);
+    if (term.b) {
+      term.b->value = roughened(term.b->value);
     }
     step.sizes.push_back(size_of(term));
     if (!is_magnitude) {
-      step.terms.push_back(term_of(term.scale, a, term.b ? std::optional(b) : std::nullopt));
+      step.terms.push_back(term_of(term));
     }
-    result.kappa = std::max(result.kappa, a.kappa * b.kappa);
-    // The cross products go to the low part. That of the low parts is dropped.
-    result.alpha = std::max(result.alpha, a.kappa * b.alpha + a.alpha * b.kappa);
-    result.beta = std::max(result.beta, a.alpha * b.alpha + a.beta * (b.kappa + b.alpha + b.beta) +
-                                            b.beta * (a.kappa + a.alpha));
   }
-
-  const auto n = static_cast<double>(sum.size());
-  if (fine) {
-    // Each term leaves at most 7 u M to the low part, and at most six roundings in it.
-    result.kappa += 7 * n * u;
-    result.alpha += 7 * n * u;
-    result.beta += 6 * n * u * result.alpha;
-  } else {
-    result.beta += (n + 1) * u * result.kappa;
-  }
-  result.kappa *= slack;
-  result.alpha *= slack;
-  result.beta *= slack;
-  if (!(result.kappa <= 1.25)) { // The step's exact subtractions rest on this.
-    result.beta = std::numeric_limits<double>::quiet_NaN();
-    result.kappa = std::numeric_limits<double>::infinity();
-  }
-
+  Value result = constants_of(sum, false);
   result.spread = plan.plane_count++;
   result.high = is_magnitude ? result.spread : plan.plane_count++;
-  result.low = fine ? plan.plane_count++ : zeros;
-  step.result = {result.high, result.low, result.spread};
+  step.result = factor_of(result);
   result.spread = append_step(plan, std::move(step));
+  return result;
+}
+
+Value append_fine_sum(Plan& plan, Sum sum) {
+  for (Product& term : sum) {
+    if (term.a.value.form == Form::point) {
+      std::swap(term.a, *term.b);
+    }
+  }
+  std::ranges::stable_sort(sum, {}, kind_of);
+  FineStep step;
+  FineStep::Mix mix;
+  for (const Product& term : sum) {
+    step.terms.at(mix.length) = {factor_of(term.a.value), factor_of(term.b->value)};
+    mix.kinds[mix.length++] = kind_of(term);
+  }
+  step.mix = static_cast<std::uint32_t>(std::ranges::find(fine_mixes, mix) - fine_mixes.begin());
+
+  Value result = constants_of(sum, true);
+  result.spread = plan.plane_count++;
+  result.high = plan.plane_count++;
+  result.low = plan.plane_count++;
+  step.result = factor_of(result);
+  plan.steps.push_back({Plan::Kind::fine, static_cast<std::uint32_t>(plan.fine_steps.size())});
+  plan.fine_steps.push_back(step);
   return result;
 }
 

@@ -38,8 +38,12 @@ inline bool is_own_magnitude(const Value& value) {
 /// Whether a rough sum is its own magnitude, so that `absolute` operands need no work.
 bool is_own_magnitude(const Sum& sum);
 
-/// Appends the step for a sum of at most `most_terms`, and gives its result. Operands may be
-/// `absolute` only in a rough sum that is its own magnitude.
-Value append_sum(Plan& plan, const Sum& sum, bool fine);
+/// Appends the step for a sum of at most `most_terms`, and gives its estimate, with no low part.
+/// Operands may be `absolute` only if the sum is its own magnitude.
+Value append_rough_sum(Plan& plan, Sum sum);
+
+/// Likewise with a low part, for at most `longest_dot` terms. Each has two factors, neither
+/// `absolute`, and a scale of 1, or of -1 if both are estimates.
+Value append_fine_sum(Plan& plan, Sum sum);
 
 } // namespace ulpgauge::lanes
