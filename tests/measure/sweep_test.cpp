@@ -69,6 +69,45 @@ Block points_of(const Problem& problem, std::uint64_t first) {
   return points;
 }
 
+/// Each sample's error by the first criterion, on the first rung of MPFR.
+std::vector<Assessment> assessed(const Problem& problem, const Block& inputs) {
+  Assessor assessor(problem.kernel, problem.format, problem.criteria);
+  std::vector<Assessment> errors;
+  std::vector<Real> sample;
+  for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
+    inputs.get(lane, sample);
+    assessor.load(sample);
+    BOOST_TEST_REQUIRE(assessor.climb());
+    errors.push_back(assessor.assess(0));
+  }
+  return errors;
+}
+
+/// Every pass must bound some lane of a block, and no bound may miss what MPFR finds.
+void check_each_pass(const Problem& problem) {
+  Sampler sampler(problem);
+  const Block points = points_of(problem, 0);
+  const Block& inputs = sampler.inputs(points);
+  const std::vector<Assessment> truth = assessed(problem, inputs);
+  const auto screen = make_ball_screen(problem.kernel, problem.format, problem.criteria);
+  testing::on_every_target([&] {
+    std::vector<LaneBounds> bounds(1);
+    screen->bound(inputs, bounds);
+    do {
+      std::size_t bounded = 0;
+      for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+        const double lo = bounds[0].lo[lane];
+        const double hi = bounds[0].hi[lane];
+        if (!std::isunordered(lo, hi)) {
+          BOOST_TEST((lo <= truth[lane].hi && truth[lane].lo <= hi), "lane " << lane);
+          bounded += hi < 2 * lo ? 1 : 0;
+        }
+      }
+      BOOST_TEST(bounded > 0U);
+    } while (screen->sharpen(inputs, bounds));
+  });
+}
+
 /// How many of 1,280 samples a sweep sends to MPFR.
 std::uint64_t slow_samples(const Problem& problem) {
   Sampler sampler(problem);
@@ -135,6 +174,19 @@ BOOST_AUTO_TEST_CASE(so_does_every_kind_of_criterion) {
          texts) { // Alone, a criterion gets no help from the others' doubts.
       same_on_every_tier(problem_of(find_kernel("quat_rotate"), format, uniform(0.1, 1), {text}),
                          64);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(each_pass_of_the_screen_bounds_the_error_itself) {
+  for (const Format& format : hardware_formats) {
+    for (const std::string name : {"mat4_product", "force_at_site", "rk4_step"}) {
+      const Kernel& kernel = find_kernel(name);
+      for (const std::string& base : {kernel.default_base, std::string("abs(out)")}) {
+        BOOST_TEST_CONTEXT(name << " over " << base << " in " << format.name()) {
+          check_each_pass(problem_of(kernel, format, uniform(-1, 1), {{.base = base}}));
+        }
+      }
     }
   }
 }

@@ -63,12 +63,25 @@ HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
   return nan_unless(least_unit >= all(0), taint(upper_ends));
 }
 
+/// What is known of every term's unit.
+enum class Units : std::uint8_t {
+  any,
+  /// They have no low part and are their own magnitudes. So they are not negative, and their radii
+  /// are a known fraction of them, which can wait until the end.
+  plain,
+  /// They are plain, and are the magnitudes of their deviations too, whose radii can then wait.
+  shared,
+};
+
+/// The largest radius factors among the terms.
+struct Fractions {
+  double deviation = 0;
+  double unit = 0;
+};
+
 /// The term with the largest upper bound so far. Only the ends that decide that are worked out for
 /// every term; the others are their reflections in the middle, widened for the roundings.
-///
-/// `Plain` units have no low part and are their own magnitudes. So they are not negative, and their
-/// radii are a known fraction of them, which can wait until the end.
-template <bool Plain> struct Leader {
+template <Units Are> struct Leader {
   Reals deviation;
   Reals deviation_hi;
   Reals unit;
@@ -80,40 +93,46 @@ template <bool Plain> struct Leader {
                             Reals& doubt) {
     Reals size = load(deviations.high + lane);
     size = hn::Abs(HasLow ? size + load(deviations.low + lane) : size);
-    const Reals hi =
-        hn::MulAdd(load(deviations.spread + lane), all(deviations.radius_factor), size);
+    const Reals hi = Are == Units::shared ? size
+                                          : hn::MulAdd(load(deviations.spread + lane),
+                                                       all(deviations.radius_factor), size);
     Reals middle = load(units.high + lane);
     Reals lo = middle;
-    if constexpr (!Plain) {
+    if constexpr (Are == Units::any) {
       middle = units.low == nullptr ? middle : (middle + load(units.low + lane)) * all(1 - 0x1p-51);
       lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
     }
-    doubt = hn::MulAdd(hi, Plain ? lo : nan_unless(lo >= all(0), lo), doubt);
+    doubt = hn::MulAdd(hi, Are == Units::any ? nan_unless(lo >= all(0), lo) : lo, doubt);
     const Mask wins = hi * unit_lo > deviation_hi * lo;
-    deviation = hn::IfThenElse(wins, size, deviation);
     deviation_hi = hn::IfThenElse(wins, hi, deviation_hi);
     unit_lo = hn::IfThenElse(wins, lo, unit_lo);
-    if constexpr (!Plain) {
+    if constexpr (Are != Units::shared) {
+      deviation = hn::IfThenElse(wins, size, deviation);
+    }
+    if constexpr (Are == Units::any) {
       unit = hn::IfThenElse(wins, middle, unit);
     }
   }
 
-  /// No plain unit is off by more than `fraction` of itself.
-  [[nodiscard]] HWY_INLINE Ends error(const Quotients& quotients, double fraction) const {
-    const Ends units = Plain ? Ends{unit_lo * all(1 - fraction), unit_lo * all(1 + fraction)}
-                             : Ends{unit_lo, hn::MulSub(unit, all(2 + 0x1p-47), unit_lo)};
-    return divide({hn::MulSub(deviation, all(2 - 0x1p-49), deviation_hi), deviation_hi}, units,
-                  quotients);
+  [[nodiscard]] HWY_INLINE Ends error(const Quotients& quotients, Fractions fractions) const {
+    const Reals size = Are == Units::shared ? deviation_hi : deviation;
+    const Reals hi =
+        Are == Units::shared ? hn::MulAdd(unit_lo, all(fractions.deviation), size) : deviation_hi;
+    const Ends units =
+        Are == Units::any
+            ? Ends{unit_lo, hn::MulSub(unit, all(2 + 0x1p-47), unit_lo)}
+            : Ends{unit_lo * all(1 - fractions.unit), unit_lo * all(1 + fractions.unit)};
+    return divide({hn::MulSub(size, all(2 - 0x1p-49), hi), hi}, units, quotients);
   }
 };
 
 /// Adds the bounds to the faults that `bounds.lo` holds.
-template <bool Plain>
-HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, double fraction,
+template <Units Are>
+HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, Fractions fractions,
                      LaneBounds& bounds) {
-  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 || Plain ? 4 : 2;
+  constexpr std::size_t together = HWY_TARGET == HWY_AVX3 || Are != Units::any ? 4 : 2;
   for (std::size_t first = 0; first < block_lanes; first += together * width) {
-    std::array<Leader<Plain>, together> leaders;
+    std::array<Leader<Are>, together> leaders;
     std::array<Reals, together> doubts;
     across<together>([&](std::size_t k, std::size_t) HWY_ATTR {
       leaders[k] = {all(0), all(0), all(1), all(1)};
@@ -133,7 +152,7 @@ HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, dou
       }
     }
     across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-      const Ends error = leaders[k].error(quotients, fraction);
+      const Ends error = leaders[k].error(quotients, fractions);
       store(error.lo + taint(doubts[k]), &bounds.lo[first + at]);
       store(error.hi, &bounds.hi[first + at]);
     });
@@ -170,16 +189,25 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
 HWY_FLATTEN void bound_leader(const Quotients& quotients, const LaneMachine& machine,
                               LaneBounds& bounds) {
   bool plain = true;
-  double fraction = 0;
+  bool shared = true;
+  Fractions fractions;
   for (const Quotients::Term& term : quotients.terms) {
+    const BallLanes& deviation = machine.balls(term.deviation);
     const BallLanes& unit = machine.balls(term.unit);
     // A point is its own spread too, but has no radius and may be negative.
-    plain = plain && unit.high == unit.spread && unit.radius_factor > 0;
-    fraction = std::max(fraction, unit.radius_factor);
+    plain = plain && unit.high == unit.spread && unit.radius_factor > 0 && unit.radius_factor < 0.5;
+    shared = shared && deviation.spread == unit.spread && deviation.radius_factor < 0.5;
+    fractions.deviation = std::max(fractions.deviation, deviation.radius_factor);
+    fractions.unit = std::max(fractions.unit, unit.radius_factor);
   }
   check_required(quotients, machine, bounds.lo);
-  plain&& fraction < 0.5 ? lead<true>(quotients, machine, fraction, bounds)
-                         : lead<false>(quotients, machine, fraction, bounds);
+  if (!plain) {
+    lead<Units::any>(quotients, machine, fractions, bounds);
+  } else if (shared) {
+    lead<Units::shared>(quotients, machine, fractions, bounds);
+  } else {
+    lead<Units::plain>(quotients, machine, fractions, bounds);
+  }
 }
 
 } // namespace ulpgauge::lanes::HWY_NAMESPACE
