@@ -32,11 +32,11 @@ std::optional<std::uint64_t> Arguments::count(const std::string& name) const {
   }
   std::string digits = text(name);
   std::erase(digits, '_');
-  const auto value = parse_rational(digits);
-  if (!value || value->get_den() != 1 || *value < 0 || !value->get_num().fits_slong_p()) {
+  const std::optional<std::uint64_t> value = parse_count(digits);
+  if (!value) {
     throw InputError(name, quote(text(name)) + " is not a whole number from 0 to 2^63 - 1");
   }
-  return value->get_num().get_ui();
+  return value;
 }
 
 Format Arguments::format(const Format& fallback) const {

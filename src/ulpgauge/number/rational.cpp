@@ -64,6 +64,14 @@ std::optional<Rational> parse_rational(std::string_view text) {
   return negative ? Rational(-size) : size;
 }
 
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+  const std::optional<Rational> value = parse_rational(text);
+  if (!value || value->get_den() != 1 || *value < 0 || !value->get_num().fits_slong_p()) {
+    return std::nullopt;
+  }
+  return value->get_num().get_ui();
+}
+
 Rational to_rational(const Real& x) {
   Rational result;
   mpfr_get_q(result.get_mpq_t(), x.get());

@@ -146,11 +146,11 @@ double Setting::number() const {
 }
 
 std::uint64_t Setting::count() const {
-  const Rational value = parse_rational(literal()).value();
-  if (value.get_den() != 1 || value < 0 || !value.get_num().fits_slong_p()) {
+  const std::optional<std::uint64_t> value = parse_count(literal());
+  if (!value) {
     refuse_kind(*value_, "a whole number from 0 to 2^63 - 1");
   }
-  return value.get_num().get_ui();
+  return *value;
 }
 
 bool Setting::boolean() const {
