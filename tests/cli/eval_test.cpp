@@ -106,6 +106,7 @@ BOOST_AUTO_TEST_CASE(refuses_bad_input_with_its_place) {
       {"s1,s2\\n1,2\\n", "mrp_to_dcm -", "s3"},
       {"s1,s2,s3\\n1,2,3\\n1,two,3\\n", "mrp_to_dcm -", ":3: "},
       {"", "mrp_to_dcn -", "did you mean 'mrp_to_dcm'"},
+      {"", R"sh("$(printf 'a\342\200\256b')" -)sh", R"('a\xe2\x80\xaeb')"}, // U+202E
       {"", "mrp_to_dcm - --format half", "binary32"},
       {"", "mrp_to_dcm absent.csv", "absent.csv"},
       {"", "mrp_to_dcm", "TABLE"}};

@@ -32,7 +32,9 @@ std::size_t printable_length(std::string_view text) {
   }
   const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
   const bool reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-  return code < 0xa0 || code > 0x10ffff || overlong || reserved ? 0 : length;
+  // Separators of lines, and what turns the direction of the text that follows.
+  const bool steers = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return code < 0xa0 || code > 0x10ffff || overlong || reserved || steers ? 0 : length;
 }
 
 } // namespace
