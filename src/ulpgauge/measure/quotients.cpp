@@ -82,9 +82,13 @@ struct Fractions {
 /// The term with the largest upper bound so far. Only the ends that decide that are worked out for
 /// every term; the others are their reflections in the middle, widened for the roundings.
 template <Units Are> struct Leader {
+  /// Not kept for shared units.
   Reals deviation;
+  /// For shared units, still without the radius.
   Reals deviation_hi;
+  /// Kept only for `any` units.
   Reals unit;
+  /// For the others, still without the radius.
   Reals unit_lo;
 
   /// Adds to `doubt` something that is not finite if the term is void or its unit may be negative.

@@ -18,13 +18,13 @@ namespace ulpgauge::lanes::HWY_NAMESPACE {
 
 using Kind = FineStep::Kind;
 
-/// A Factor's planes, found in memory.
+/// Planes, found in memory.
 struct Parts {
   double* high;
   double* low;
   double* spread;
 
-  HWY_INLINE Parts(const Factor& x, double* const* planes)
+  HWY_INLINE Parts(const Planes& x, double* const* planes)
       : high(planes[x.high]), low(planes[x.low]), spread(planes[x.spread]) {}
 };
 
@@ -43,9 +43,10 @@ public:
                               : hn::MulAdd(load(a_.spread + lane), size_of_b(lane), sum);
   }
 
-  /// Adds the product to `high`, and gives what that left out, to within three roundings. `high`
-  /// starts at 4 M and stays within 1.3 M of that, so the difference of any two of its values is
-  /// exact (Sterbenz), and at most 5.3 u M is left out; 6.6 u M with the product's own error.
+  /// Adds the product to `high`, and gives what that left out, to within three roundings, or five
+  /// without fused multiply-add. `high` starts at 4 M and stays within 1.3 M of that, so the
+  /// difference of any two of its values is exact (Sterbenz), and at most 5.3 u M is left out;
+  /// 6.6 u M with the product's own error.
   HWY_INLINE Reals absorb(Reals& high, std::size_t lane) const {
     const Reals a = load(a_.high + lane);
     const Reals b = load(b_.high + lane);

@@ -53,7 +53,7 @@ public:
   Value value_of(Node node) {
     State& state = nodes_[node];
     if (!state.value) {
-      const Sum sum = state.factor ? Sum{*state.factor} : state.sum;
+      const Sum sum = state.scaled_total ? Sum{*state.scaled_total} : state.sum;
       state.value =
           is_exact(node) ? sums_.total(sum, state.fine) : Value::point(rounded_.in_doubles(node));
     }
@@ -70,7 +70,7 @@ private:
     /// What it equals, if it is a sum.
     Sum sum;
     /// That sum as one scaled operand, once it has its step.
-    std::optional<Product> factor;
+    std::optional<Product> scaled_total;
     std::optional<Value> value;
     std::optional<Value> reciprocal;
   };
@@ -184,10 +184,10 @@ private:
       return state.sum[0];
     }
     if (!state.value && !state.sum.empty()) {
-      if (!state.factor) {
-        state.factor = sums_.scaled_total(state.sum, state.fine);
+      if (!state.scaled_total) {
+        state.scaled_total = sums_.scaled_total(state.sum, state.fine);
       }
-      return *state.factor;
+      return *state.scaled_total;
     }
     return {1, {value_of(node), state.number >= 0.0}};
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,12 +26,13 @@ enum class Form : std::uint8_t {
   point,
   /// Within `spread` of high + low, where `high` is that sum rounded.
   ball,
-  /// Within beta M of high + low, where M = |spread|, |high| <= kappa M and |low| <= alpha M.
-  /// This holds only if no step underflows.
+  /// Within beta M of high + low, where |high| <= kappa M and |low| <= alpha M. `spread` holds M,
+  /// which is never negative. This holds only if no step underflows.
   estimate,
 };
 
-/// A real number on every lane. A point is also an estimate, with `high` for its `spread`.
+/// A real number on every lane. A point has `high` for its `spread`, and serves as an estimate with
+/// M = |spread|.
 struct Value {
   Form form = Form::point;
   Plane high = zeros;
@@ -45,7 +47,7 @@ struct Value {
   [[nodiscard]] double radius_factor() const { return form == Form::ball ? 1 : beta; }
 };
 
-/// The most products in a step that has a loop of its own for each length.
+/// The most terms in a step that has a loop of its own for each length.
 constexpr std::size_t longest_dot = 4;
 
 /// A rounded operation. `convert` changes between floats and doubles.
@@ -75,7 +77,7 @@ struct BallStep {
 };
 
 /// The planes of a point or an estimate.
-struct Factor {
+struct Planes {
   Plane high = zeros;
   Plane low = zeros;
   Plane spread = zeros;
@@ -86,8 +88,8 @@ struct FineStep {
   /// What a term multiplies. A point takes in the term's sign beforehand.
   enum class Kind : std::uint8_t { points, estimate_by_point, estimates, minus_estimates };
   struct Term {
-    Factor a;
-    Factor b;
+    Planes a;
+    Planes b;
   };
   /// The kinds of a step's terms, in rising order.
   struct Mix {
@@ -99,7 +101,7 @@ struct FineStep {
 
   /// Into `fine_mixes`.
   std::uint32_t mix = 0;
-  Factor result;
+  Planes result;
   std::array<Term, longest_dot> terms{};
 };
 
@@ -128,8 +130,8 @@ struct SumStep {
   /// scale * a * b, where the scale is a power of two with a sign.
   struct Term {
     double scale = 1;
-    Factor a;
-    Factor b;
+    Planes a;
+    Planes b;
     By by = By::b;
   };
   /// scale * |a b|: a term of the magnitude.
@@ -142,7 +144,7 @@ struct SumStep {
     As as = As::a_b;
   };
   /// Its high part is its spread if no term can be negative.
-  Factor result;
+  Planes result;
   std::vector<Size> sizes;
   /// None if the high part is the spread.
   std::vector<Term> terms;
@@ -183,7 +185,10 @@ struct Plan {
   Plane plane_count = 1;
   /// Each with its column.
   std::vector<std::pair<Plane, std::size_t>> inputs;
+  /// In the order of their planes.
   std::vector<std::pair<Plane, double>> constants{{zeros, 0}};
+  /// By their bits, those that any step may share.
+  std::map<std::uint64_t, Plane> shared_constants;
   /// Not zero on the lanes where a double could not stand in for a wide number.
   Plane doubts = zeros;
   /// Whether a double cannot even hold some wide constant.

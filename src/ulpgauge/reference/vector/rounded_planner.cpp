@@ -16,18 +16,19 @@ bool is_sum(const Instruction& instruction) {
 } // namespace
 
 Plane append_constant(Plan& plan, double value) {
-  const auto bits_of = [](double x) { return std::bit_cast<std::uint64_t>(x); };
-  for (const auto& [plane, held] : plan.constants) {
-    if (plane != zeros && plane != plan.doubts && bits_of(held) == bits_of(value)) {
-      return plane;
-    }
+  const auto [entry, is_new] =
+      plan.shared_constants.try_emplace(std::bit_cast<std::uint64_t>(value), plan.plane_count);
+  if (is_new) {
+    plan.constants.emplace_back(plan.plane_count++, value);
   }
-  return plan.constants.emplace_back(plan.plane_count++, value).first;
+  return entry->second;
 }
 
 std::optional<double> constant_in(const Plan& plan, Plane plane) {
-  const auto found = std::ranges::find(plan.constants, plane, &std::pair<Plane, double>::first);
-  return found == plan.constants.end() ? std::nullopt : std::optional(found->second);
+  const auto found =
+      std::ranges::lower_bound(plan.constants, plane, {}, &std::pair<Plane, double>::first);
+  const bool is_constant = found != plan.constants.end() && found->first == plane;
+  return is_constant ? std::optional(found->second) : std::nullopt;
 }
 
 RoundedPlanner::RoundedPlanner(const Tape& tape, Plan& plan)
@@ -47,6 +48,8 @@ bool RoundedPlanner::in_floats(const Instruction& instruction) const {
   return format_of(instruction.rounding, plan_->format) == Format::binary32();
 }
 
+/// What is put off gets its own operands now, but for the sum that it continues and its products.
+/// So the recursion that does it later stays shallow, however deep the tape.
 void RoundedPlanner::add(Node node, bool has_one_reader) {
   const Instruction& instruction = tape_->code[node];
   const bool needs_watching = format_of(instruction.rounding, plan_->format).emulated;
@@ -64,12 +67,12 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
   } else if (instruction.op == Op::is_finite) {
     planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
   } else if (instruction.op == Op::mul && has_one_reader && !needs_watching) {
-    held_as(instruction.operands[0], floats); // Now, so that no chain of products is put off.
+    held_as(instruction.operands[0], floats);
     held_as(instruction.operands[1], floats);
   } else if (is_sum(instruction) && has_one_reader && !needs_watching && is_continued_[node] &&
              summands_of(instruction).size() < longest_dot) {
     if (const Node last = summands_of(instruction).back().node; is_sum(tape_->code[last])) {
-      held_as(last, floats); // Likewise, so that sums within sums are not.
+      held_as(last, floats);
     }
   } else {
     planes_[node][floats ? 1 : 0] = append_operation(instruction);

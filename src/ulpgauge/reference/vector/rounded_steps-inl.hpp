@@ -93,17 +93,21 @@ void add_up(const RoundedStep& step, double* const* planes) {
   step.subtracted == 0 ? loop(std::false_type()) : loop(std::true_type());
 }
 
-/// A sum's shape is its `products` with a bit set above them, which makes it at least 4.
-template <class T, unsigned... Past4>
-constexpr auto loops_for_sums(std::integer_sequence<unsigned, Past4...>) {
-  return std::array{
-      &add_up<T, std::bit_width(Past4 + 4) - 1, Past4 + 4 - std::bit_floor(Past4 + 4)>...};
+/// A sum's shape is its `products` under a bit that marks its length.
+template <class T, unsigned Shape> constexpr auto loop_for_shape() {
+  constexpr unsigned mark = std::bit_floor(std::max(Shape, 4U)); // No sum is shorter than two.
+  return &add_up<T, std::countr_zero(mark), Shape % mark>;
+}
+
+template <class T, unsigned... Shape>
+constexpr auto loops_for_shapes(std::integer_sequence<unsigned, Shape...>) {
+  return std::array{loop_for_shape<T, Shape>()...};
 }
 
 template <class T> HWY_INLINE void add(const RoundedStep& step, double* const* planes) {
   static constexpr auto loops =
-      loops_for_sums<T>(std::make_integer_sequence<unsigned, (2U << longest_dot) - 4>());
-  loops[(1U << step.summands | step.products) - 4](step, planes);
+      loops_for_shapes<T>(std::make_integer_sequence<unsigned, 2U << longest_dot>());
+  loops[1U << step.summands | step.products](step, planes);
 }
 
 HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {

@@ -64,7 +64,7 @@ Sum SumPlanner::without_weights(Sum sum, bool fine) {
   return plain;
 }
 
-/// Only fine steps pay for a scale.
+/// A rough step takes in any scale itself, so only a fine sum gives one up.
 Product SumPlanner::evaluate_scaled(Sum sum, bool fine) {
   const double dearest = std::abs(std::ranges::max(sum, {}, cost_of_scaling).scale);
   const double shared = fine && is_mild_scale(dearest) ? dearest : 1;

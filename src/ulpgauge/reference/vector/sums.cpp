@@ -29,15 +29,15 @@ bool is_unsigned(const Operand& operand) {
   return operand.absolute || is_own_magnitude(operand.value);
 }
 
-Factor factor_of(const Value& value) { return {value.high, value.low, value.spread}; }
+Planes planes_of(const Value& value) { return {value.high, value.low, value.spread}; }
 
 SumStep::Term term_of(const Product& term) {
   using By = SumStep::By;
   if (!term.b) {
-    return {term.scale, factor_of(term.a.value), {}, By::scale};
+    return {term.scale, planes_of(term.a.value), {}, By::scale};
   }
   const By by = term.scale == 1 ? By::b : term.scale == -1 ? By::minus_b : By::scaled_b;
-  return {term.scale, factor_of(term.a.value), factor_of(term.b->value), by};
+  return {term.scale, planes_of(term.a.value), planes_of(term.b->value), by};
 }
 
 /// Of a term whose first factor is a point only if both are.
@@ -74,7 +74,9 @@ Value constants_of(const Sum& sum, bool fine) {
   result.kappa *= slack;
   result.alpha *= slack;
   result.beta *= slack;
-  if (!(result.kappa <= 1.25)) { // The step's exact subtractions rest on this.
+  // The step's exact subtractions rest on this. The infinite kappa carries the failure on to later
+  // sums, whose maxima would drop a NaN.
+  if (!(result.kappa <= 1.25)) {
     result.beta = std::numeric_limits<double>::quiet_NaN();
     result.kappa = std::numeric_limits<double>::infinity();
   }
@@ -117,7 +119,7 @@ Plane floats_behind(const Plan& plan, Plane plane) {
 
 /// Both sums as one step, if they have its form. That keeps within the constants of both.
 std::optional<DotStep> as_dot(const Plan& plan, const SumStep& base, const SumStep& error) {
-  const auto is_point = [](const Factor& x) { return x.high == x.spread; };
+  const auto is_point = [](const Planes& x) { return x.high == x.spread; };
   DotStep dot{.base = base.result.spread, .error = error.result.high};
   std::vector<SumStep::Size> unmatched = base.sizes;
   for (const SumStep::Term& term : error.terms) {
@@ -192,7 +194,7 @@ Value append_rough_sum(Plan& plan, Sum sum) {
   Value result = constants_of(sum, false);
   result.spread = plan.plane_count++;
   result.high = is_magnitude ? result.spread : plan.plane_count++;
-  step.result = factor_of(result);
+  step.result = planes_of(result);
   result.spread = append_step(plan, std::move(step));
   return result;
 }
@@ -207,7 +209,7 @@ Value append_fine_sum(Plan& plan, Sum sum) {
   FineStep step;
   FineStep::Mix mix;
   for (const Product& term : sum) {
-    step.terms.at(mix.length) = {factor_of(term.a.value), factor_of(term.b->value)};
+    step.terms.at(mix.length) = {planes_of(term.a.value), planes_of(term.b->value)};
     mix.kinds[mix.length++] = kind_of(term);
   }
   step.mix = static_cast<std::uint32_t>(std::ranges::find(fine_mixes, mix) - fine_mixes.begin());
@@ -216,7 +218,7 @@ Value append_fine_sum(Plan& plan, Sum sum) {
   result.spread = plan.plane_count++;
   result.high = plan.plane_count++;
   result.low = plan.plane_count++;
-  step.result = factor_of(result);
+  step.result = planes_of(result);
   plan.steps.push_back({Plan::Kind::fine, static_cast<std::uint32_t>(plan.fine_steps.size())});
   plan.fine_steps.push_back(step);
   return result;
