@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(small_values_have_random_last_bits) {
 BOOST_AUTO_TEST_CASE(an_unknown_target_is_refused_with_the_known_ones) {
   const std::string message = testing::refusal([] { use_vector_target("MMX"); });
   BOOST_TEST(testing::contains(message, "MMX"));
-  BOOST_TEST(testing::contains(message, vector_targets().back()));
+  BOOST_TEST(testing::contains(message, "SCALAR")); // Under every compiler.
 }
 
 BOOST_AUTO_TEST_SUITE_END()

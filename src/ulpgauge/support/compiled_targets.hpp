@@ -3,4 +3,7 @@
 #pragma once
 
 #define HWY_COMPILE_ALL_ATTAINABLE
+// The fallback is SCALAR under every compiler. Most would get EMU128 instead, whose conversion to
+// float turns an overflow or an infinity into a finite number.
+#define HWY_BROKEN_EMU128 1
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
