@@ -46,7 +46,11 @@ test_programs = {
     'prove/coq/prover_test.cpp',
     'prove/gappa_test.cpp',
   ),
-  'reference': files('reference/vector/lane_machine_test.cpp'),
+  'reference': files(
+    'reference/vector/lane_machine_test.cpp',
+    'reference/vector/rounded_steps_test.cpp',
+    'reference/vector/sums_test.cpp',
+  ),
   'report': files(
     'report/report_test.cpp',
     'report/tolerance_test.cpp',

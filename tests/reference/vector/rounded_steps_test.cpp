@@ -1,0 +1,150 @@
+// Rounded nodes have the bits that the scalar machine gives them.
+#include <cmath>
+
+#include "support/targets.hpp"
+#include "test_tapes.hpp"
+#include "ulpgauge/reference/vector/lane_machine.hpp"
+#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/tape/rounded_machine.hpp"
+
+namespace ulpgauge::lanes {
+namespace {
+
+using testing::on_every_target;
+
+/// Gives the number of lanes compared.
+std::size_t check_bits(const Tape& tape, const Format& format, const Block& block) {
+  RoundedMachine slow(tape, format);
+  std::vector<std::vector<Real>> expected(block.size());
+  for (std::size_t lane = 0; lane < block.size(); ++lane) {
+    block.get(lane, expected[lane]);
+    slow.run(expected[lane]);
+    expected[lane] = slow.outputs();
+  }
+  std::size_t compared = 0;
+  LaneMachine machine(tape, format);
+  on_every_target([&] {
+    const std::uint64_t failed = machine.run(block);
+    for (std::size_t lane = 0; lane < block.size(); ++lane) {
+      for (std::size_t k = 0; (failed >> lane & 1U) == 0 && k < tape.outputs.size(); ++k) {
+        const double got = machine.values(tape.outputs[k])[lane];
+        const Real& want = expected[lane][k];
+        if (want.is_nan()
+                ? !std::isnan(got)
+                : Real(got) != want || std::signbit(got) != std::signbit(want.to_double())) {
+          BOOST_FAIL(name_of(tape.code[tape.outputs[k]].op)
+                     << " differs in " << format.name() << " for " << describe(block, lane));
+        }
+      }
+      compared += (failed >> lane & 1U) == 0 ? 1 : 0;
+    }
+  });
+  return compared;
+}
+
+/// A rounded sum from left to right. Bit k of `products` makes summand k a product, and bit k of
+/// `subtracted` takes it away.
+Tape rounded_sum(unsigned length, unsigned products, unsigned subtracted) {
+  TapeBuilder builder;
+  const std::vector<Node> x = builder.inputs(2 * std::size_t{length});
+  Node sum = 0;
+  for (unsigned k = 0; k < length; ++k) {
+    const Node summand = (products >> k & 1U) != 0
+                             ? builder.apply(Op::mul, Rounding::subject, x[k], x[length + k])
+                             : x[k];
+    const Op op = (subtracted >> k & 1U) != 0 ? Op::sub : Op::add;
+    sum = k == 0 ? summand : builder.apply(op, Rounding::subject, sum, summand);
+  }
+  return builder.finish(std::array{sum});
+}
+
+BOOST_AUTO_TEST_SUITE(rounded_steps)
+
+BOOST_AUTO_TEST_CASE(rounded_operations_keep_their_bits) {
+  constexpr std::array ops{
+      Op::add,        Op::sub,   Op::mul,      Op::add,    Op::sub,       Op::mul,     Op::mul,
+      Op::div,        Op::neg,   Op::abs,      Op::sqrt,   Op::min,       Op::max,     Op::less,
+      Op::less_equal, Op::equal, Op::fma,      Op::select, Op::is_finite, Op::convert, Op::sin,
+      Op::acos,       Op::atan2, Op::ulp_base, Op::eps,    Op::tiny};
+  Random random(1);
+  for (const Format& format : {Format::binary32(), Format::binary64()}) {
+    for (const Rounding rounding : {Rounding::subject, Rounding::wide}) {
+      std::size_t compared = 0;
+      for (std::size_t trial = 0; trial < 56; ++trial) {
+        const Tape tape = random_tape(ops, rounding, trial % 2 == 0, random);
+        compared += check_bits(tape, format, block_of(all_inputs[trial % 7], 4, format, random));
+      }
+      const std::size_t lanes = 56 * block_lanes * vector_targets().size();
+      BOOST_TEST(compared >= (format_of(rounding, format).emulated ? lanes / 2 : lanes));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_short_sum_of_any_shape_is_one_step_and_keeps_its_bits) {
+  Random random(9);
+  for (unsigned length = 2; length <= longest_dot; ++length) {
+    for (unsigned products = 0; products < 1U << length; ++products) {
+      for (const unsigned subtracted : {0U, 2U, 4U, 8U, 14U}) {
+        const Tape tape = rounded_sum(length, products, subtracted);
+        BOOST_TEST(make_plan(tape, Format::binary64(), {tape.outputs}).steps.size() == 1U);
+        for (const Format& format : {Format::binary32(), Format::binary64()}) {
+          for (const Inputs kind : {Inputs::ordinary, Inputs::special}) {
+            BOOST_TEST(check_bits(tape, format, block_of(kind, tape.input_count, format, random)) ==
+                       block_lanes * vector_targets().size());
+          }
+        }
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_wide_sum_does_not_take_in_a_narrow_one) {
+  TapeBuilder builder;
+  const std::vector<Node> x = builder.inputs(3);
+  const Node narrow = builder.apply(Op::add, Rounding::subject, x[0], x[1]);
+  Tape tape = builder.finish(std::array{builder.apply(Op::add, Rounding::wide, narrow, x[2]),
+                                        builder.apply(Op::add, Rounding::subject, narrow, x[2])});
+  tape.outputs.pop_back(); // Its narrow reader stays on the tape, but is not wanted.
+  Random random(10);
+  const Format format = Format::binary32();
+  BOOST_TEST(check_bits(tape, format, block_of(Inputs::ordinary, 3, format, random)) > 0U);
+}
+
+BOOST_AUTO_TEST_CASE(sums_within_sums_may_be_deeper_than_the_call_stack) {
+  TapeBuilder builder;
+  const auto add = [&](Op op, Node a, Node b) {
+    return builder.apply(op, Rounding::subject, a, b);
+  };
+  const Node x = builder.input();
+  Node sum = x;
+  constexpr int depth = 50'000;
+  for (int k = 0; k < depth; ++k) {
+    sum = add(Op::add, add(Op::sub, x, sum), x);
+  }
+  const Tape tape = builder.finish(std::array{sum});
+  Block block(1, Format::binary64());
+  block.resize(1);
+  block.column(0)[0] = 3;
+  LaneMachine machine(tape, Format::binary64());
+  BOOST_TEST(machine.run(block) == 0U);
+  BOOST_TEST(machine.values(tape.outputs[0])[0] == 3);
+}
+
+BOOST_AUTO_TEST_CASE(every_kernel_keeps_its_bits) {
+  Random random(2);
+  for (const Kernel& kernel : all_kernels()) {
+    for (const Inputs kind : {Inputs::ordinary, Inputs::subnormal, Inputs::huge}) {
+      if (!kernel.loop && !kernel.compiled && LaneMachine::supports(kernel.default_format)) {
+        Block block = block_of(kind, kernel.subject.input_count, kernel.default_format, random);
+        block.resize(13);
+        const std::size_t compared = check_bits(kernel.subject, kernel.default_format, block);
+        BOOST_TEST((compared > 0 || kind != Inputs::ordinary), kernel.name);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace
+} // namespace ulpgauge::lanes
