@@ -23,8 +23,15 @@ bool is_mild_scale(double x) {
   return std::abs(std::frexp(x, &exponent)) == 0.5 && std::abs(exponent) <= 128;
 }
 
+/// A rough step takes in any scale itself, so only a fine sum gives one up.
 Product SumPlanner::scaled_total(const Sum& sum, bool fine) {
-  return evaluate_scaled(without_weights(sum, fine), fine);
+  Sum plain = without_weights(sum, fine);
+  const double dearest = std::abs(std::ranges::max(plain, {}, cost_of_scaling).scale);
+  const double shared = fine && is_mild_scale(dearest) ? dearest : 1;
+  for (Product& term : plain) {
+    term.scale /= shared;
+  }
+  return {shared, {evaluate(plain, fine)}};
 }
 
 std::optional<Value> SumPlanner::combined(const std::optional<Value>& a,
@@ -62,16 +69,6 @@ Sum SumPlanner::without_weights(Sum sum, bool fine) {
     }
   }
   return plain;
-}
-
-/// A rough step takes in any scale itself, so only a fine sum gives one up.
-Product SumPlanner::evaluate_scaled(Sum sum, bool fine) {
-  const double dearest = std::abs(std::ranges::max(sum, {}, cost_of_scaling).scale);
-  const double shared = fine && is_mild_scale(dearest) ? dearest : 1;
-  for (Product& term : sum) {
-    term.scale /= shared;
-  }
-  return {shared, {evaluate(sum, fine)}};
 }
 
 Value SumPlanner::evaluate(Sum sum, bool fine) {

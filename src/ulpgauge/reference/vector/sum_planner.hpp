@@ -27,7 +27,6 @@ public:
 
 private:
   Sum without_weights(Sum sum, bool fine);
-  Product evaluate_scaled(Sum sum, bool fine);
   Value evaluate(Sum sum, bool fine);
   Value evaluate_finely(Sum sum);
   void take_absolute_value(Operand& operand);
