@@ -112,16 +112,17 @@ BOOST_AUTO_TEST_CASE(a_wide_sum_does_not_take_in_a_narrow_one) {
 
 BOOST_AUTO_TEST_CASE(sums_within_sums_may_be_deeper_than_the_call_stack) {
   TapeBuilder builder;
-  const auto add = [&](Op op, Node a, Node b) {
-    return builder.apply(op, Rounding::subject, a, b);
-  };
   const Node x = builder.input();
   Node sum = x;
+  std::vector<Node> unwanted; // With a sum that would continue it, each difference is put off.
   constexpr int depth = 50'000;
   for (int k = 0; k < depth; ++k) {
-    sum = add(Op::add, add(Op::sub, x, sum), x);
+    sum = builder.apply(Op::sub, Rounding::subject, x, sum);
+    unwanted.push_back(builder.apply(Op::add, Rounding::subject, sum, x));
   }
-  const Tape tape = builder.finish(std::array{sum});
+  unwanted.insert(unwanted.begin(), sum);
+  Tape tape = builder.finish(unwanted);
+  tape.outputs.resize(1);
   Block block(1, Format::binary64());
   block.resize(1);
   block.column(0)[0] = 3;

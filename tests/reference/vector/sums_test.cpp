@@ -120,6 +120,25 @@ BOOST_AUTO_TEST_CASE(long_scaled_sums_contain_the_exact_rational) {
   BOOST_TEST(checked > 70 * block_lanes * vector_targets().size());
 }
 
+BOOST_AUTO_TEST_CASE(a_factor_that_leaves_the_range_when_scaled_fails_the_block) {
+  // Each scaled product is an ordinary number, but x[0] times the scale is not a double.
+  for (const auto& [scale, x0, x1] :
+       {std::array{0.5, 0x3p-1074, 0x1p1000}, std::array{8.0, 0x1p1023, 0x1p-1000}}) {
+    TapeBuilder builder;
+    const auto exact = exact_operations(builder);
+    const std::vector<Node> x = builder.inputs(2);
+    const Node scaled = exact(Op::mul, builder.constant(scale, Rounding::exact), x[0]);
+    const Tape tape = builder.finish(std::array{exact(Op::mul, scaled, x[1])});
+    Block block(2, Format::binary64());
+    block.resize(2); // The planner may scale either factor.
+    block.column(0)[0] = block.column(1)[1] = x0;
+    block.column(1)[0] = block.column(0)[1] = x1;
+    LaneMachine fine(tape, Format::binary64(), requests_for(tape)[2]);
+    on_every_target([&] { BOOST_TEST(fine.run(block) == ~std::uint64_t{0}); });
+    check_against_rationals(tape, block);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 } // namespace
