@@ -1,4 +1,6 @@
 // Files that a release wrote must open, whole, in every later one. Never regenerate these.
+#include <array>
+
 #include <fmt/core.h>
 
 #include "support/experiments.hpp"
@@ -8,21 +10,52 @@
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
 
+namespace {
+
+constexpr std::array stems{"stored", "population", "chain", "audit", "study"};
+
+/// The results without what a later release may improve: proofs, and what a search found.
+std::string sweep_of(Results results) {
+  results.run = {};
+  results.series.clear();
+  for (ClaimResult& claim : results.claims) {
+    claim.proved_ulps.reset();
+    claim.proved_by.clear();
+    claim.proof_detail.clear();
+    claim.verdict = claim.verdict == Verdict::proved ? Verdict::held : claim.verdict;
+    claim.worst = claim.search_evaluations > 0 ? std::nullopt : claim.worst;
+  }
+  return to_json(results);
+}
+
+} // namespace
+
 BOOST_AUTO_TEST_SUITE(released_formats)
 
 BOOST_AUTO_TEST_CASE(results_of_schema_1_are_read_whole) {
-  const std::string text = read_file(source_path("tests/data/released/stored.json"), 1U << 20U);
-  BOOST_TEST(to_json(results_from_json(text, "stored.json")) == text);
+  for (const std::string stem : stems) {
+    const std::string name = stem + ".json";
+    const std::string text = read_file(source_path("tests/data/released/" + name), 1U << 20U);
+    BOOST_TEST(to_json(results_from_json(text, name)) == text);
+  }
 }
 
-BOOST_AUTO_TEST_CASE(a_checkpoint_of_format_1_resumes_to_the_stored_results) {
+BOOST_AUTO_TEST_CASE(checkpoints_of_format_1_resume_to_the_stored_sweep) {
   const Scratch scratch;
   const Finished finished =
-      scratch.shell(fmt::format("cp {}/* . && mkdir out && mv stored.checkpoint out && "
-                                "ulpgauge run stored.toml --out out --resume",
+      scratch.shell(fmt::format("cp {}/* . && mkdir out && mv *.checkpoint out && "
+                                "ulpgauge run *.toml --out out --resume",
                                 shell_word(source_path("tests/data/released").string())));
   BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
-  BOOST_TEST(read_results(scratch, "out/stored.json").run.resumed_samples > 0U);
+  for (const std::string stem : stems) {
+    BOOST_TEST_CONTEXT(stem) {
+      const Results stored = read_results(scratch, stem + ".json");
+      const Results resumed = read_results(scratch, "out/" + stem + ".json");
+      BOOST_TEST(resumed.run.resumed_samples > 0U);
+      BOOST_TEST_REQUIRE(sweep_of(resumed) == sweep_of(stored));
+    }
+  }
+  // The search is as it was released, so its witness is too.
   BOOST_TEST(outside_run(scratch, "out/stored.json") == outside_run(scratch, "stored.json"));
 }
 
