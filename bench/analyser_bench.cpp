@@ -3,31 +3,32 @@
 
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 namespace {
 
 using namespace ulpgauge;
 
 /// Inputs past the end of `box` lie in [-1, 1].
-void analyser(benchmark::State& state, const char* name, const char* base, std::vector<Range> box) {
+void analyser(benchmark::State& state, const char* name, const char* base,
+              std::vector<DoubleInterval> box) {
   const Kernel& kernel = find_kernel(name);
   const Criterion criterion = compile_criterion(kernel, {.base = base});
-  box.resize(kernel.subject.input_count, {-1, 1});
+  box.resize(kernel.subject.tape().input_count, {-1, 1});
   const Goal goal{&kernel, kernel.default_format, criterion.outputs, *criterion.plain_base, base,
                   box};
   Analysis analysis;
   while (state.KeepRunning()) {
     analysis = analyse(goal);
   }
-  state.counters["ulps"] = analysis.ulps.value_or(Range().hi);
+  state.counters["ulps"] = analysis.ulps.value_or(infinity);
   state.SetLabel(analysis.detail);
 }
 
-constexpr Range unit{-1, 1};
-constexpr Range moment{1, 2};
-constexpr Range product{-0.1, 0.1};
-constexpr Range scalar_part{0.5, 1};
+constexpr DoubleInterval unit{-1, 1};
+constexpr DoubleInterval moment{1, 2};
+constexpr DoubleInterval product{-0.1, 0.1};
+constexpr DoubleInterval scalar_part{0.5, 1};
 
 BENCHMARK_CAPTURE(analyser, force_at_site, "force_at_site", "norm(f) + tiny", {});
 BENCHMARK_CAPTURE(analyser, mrp_to_dcm, "mrp_to_dcm", "1", {});

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/io/experiment/load.hpp"
-#include "ulpgauge/measure/assessor.hpp"
-#include "ulpgauge/measure/rig/gauge.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/sample/draw.hpp"
+#include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/skeleton/rig/errors.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -14,11 +15,13 @@ namespace {
 Problem chain_problem(std::int64_t depth) {
   const std::string text = fmt::format(
       "kernel = 'chain'\ninputs.depth = {}\nclaim = [{{name = 'c', base = 'chain_base'}}]", depth);
-  return read_experiment({"chain.toml", text}, "chain.toml", ".").trials.at(0).problem;
+  return read_experiment({"chain.toml", text}, "chain.toml", ".", read_named_problem)
+      .trials.at(0)
+      .problem;
 }
 
 /// Items are links.
-void chain_tier(benchmark::State& state, bool is_screen) {
+void chain_tier(benchmark::State& state, bool is_filter) {
   const Problem problem = chain_problem(state.range(0));
   Block points(problem.domain.coordinates.size(), Format::binary64());
   points.resize(1);
@@ -27,14 +30,14 @@ void chain_tier(benchmark::State& state, bool is_screen) {
   const Block& inputs = sampler.inputs(points);
   std::vector<Real> sample;
   inputs.get(0, sample);
-  const auto screen = problem.screen(problem.kernel, problem.format, problem.criteria);
-  Assessor assessor(problem.kernel, problem.format, problem.criteria);
+  const auto filter = problem.filter(problem.kernel, problem.format, problem.criteria);
+  ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
   std::vector<LaneBounds> bounds(1);
   while (state.KeepRunningBatch(1)) {
-    if (is_screen) {
-      screen->bound(inputs, bounds);
+    if (is_filter) {
+      filter->bound(inputs, bounds);
     } else {
-      benchmark::DoNotOptimize(assessor.confirm(sample, 0));
+      benchmark::DoNotOptimize(evaluator.confirm(sample, 0));
     }
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));
@@ -68,13 +71,13 @@ void rig_pose(benchmark::State& state, bool by_joints) {
   const rig::Rig rig = by_joints ? tentacle(size, 0) : tentacle(64, size);
   const std::vector<rig::Pose> rest(1);
   while (state.KeepRunningBatch(1)) {
-    benchmark::DoNotOptimize(rig::gauge(rig, rest));
+    benchmark::DoNotOptimize(rig::measure_errors(rig, rest));
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));
   state.SetComplexityN(state.range(0));
 }
 
-BENCHMARK_CAPTURE(chain_tier, screen, true)->Range(8, 4096)->Complexity();
+BENCHMARK_CAPTURE(chain_tier, filter, true)->Range(8, 4096)->Complexity();
 BENCHMARK_CAPTURE(chain_tier, mpfr, false)->Range(8, 4096)->Complexity();
 BENCHMARK_CAPTURE(rig_pose, joints, true)->Range(64, 4096)->Complexity();
 BENCHMARK_CAPTURE(rig_pose, vertices, false)->Range(4096, 262'144)->Complexity();

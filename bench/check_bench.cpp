@@ -11,7 +11,7 @@
 #include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
 #include "ulpgauge/sample/draw.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 namespace {
 
@@ -46,7 +46,7 @@ void check_force_at_site(benchmark::State& state) {
   while (state.KeepRunning()) {
     TableReader table(path, check::row_columns(request));
     const check::Result result = check::check_table(request, table);
-    benchmark::DoNotOptimize(check::find_cover(request, result));
+    benchmark::DoNotOptimize(check::find_table_proof(request, result));
     if (result.claim.verdict != Verdict::held || result.claim.samples != rows) {
       state.SkipWithError("the table did not pass");
     }

@@ -1,11 +1,11 @@
 // Our own rows of the table: the plain kernel, each tier alone, whole sweeps and the search.
 #include <benchmark/benchmark.h>
 
-#include "ulpgauge/catalog/columns.hpp"
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
 #include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
 #include "ulpgauge/support/vector_target.hpp"
@@ -69,7 +69,7 @@ private:
 Engine vector_tier(bool quick) {
   return [quick](const Workload& workload) -> Batch {
     const Problem& problem = workload.problem;
-    const Tape& meaning = problem.kernel.meaning;
+    const Tape& meaning = problem.kernel.reference.tape();
     lanes::Request request{meaning.outputs, quick};
     if (problem.format == Format::binary64()) {
       request.fine = meaning.outputs;
@@ -98,7 +98,7 @@ Batch sweep(const Workload& workload) {
 
 Batch sweep_in_mpfr(const Workload& workload) {
   auto problem = std::make_shared<Problem>(workload.problem);
-  problem->screen = nullptr;
+  problem->filter = nullptr;
   return [problem, worker = sweep_stage(*problem, 1, block_lanes).make_worker()] {
     return worker(0).front().counted;
   };

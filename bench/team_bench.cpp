@@ -1,7 +1,7 @@
 // Whole sweeps of force_at_site as `run` does them: how they scale with threads and with length.
 #include "peak_memory.hpp"
 #include "ulpgauge/measure/sweep.hpp"
-#include "ulpgauge/run/team.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
 #include "workloads.hpp"
 
 namespace ulpgauge::bench {
@@ -12,7 +12,8 @@ void team_sweep(benchmark::State& state) {
   const Stage stage = sweep_stage(problem, 1, static_cast<std::uint64_t>(state.range(0)));
   Ranks alone;
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(Team(alone, static_cast<unsigned>(state.range(1))).run(stage));
+    benchmark::DoNotOptimize(
+        ParallelExecutor(alone, static_cast<unsigned>(state.range(1))).run(stage));
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));
   state.SetLabel(problem.kernel.name);

@@ -6,8 +6,8 @@
 #include <benchmark/benchmark.h>
 
 #include "peak_memory.hpp"
-#include "ulpgauge/measure/trajectory/rk4_enclosure.hpp"
-#include "ulpgauge/measure/trajectory/true_enclosure.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {

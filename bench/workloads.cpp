@@ -4,10 +4,10 @@
 
 #include <benchmark/benchmark.h>
 
-#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/sample/draw.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 namespace ulpgauge::bench {
 namespace {

@@ -36,7 +36,8 @@ void register_rows();
 /// An engine for a `Reference` that is made from a kernel's meaning, and has `run(inputs)`.
 template <class Reference, class... Options> Engine sample_by_sample(Options... options) {
   return [=](const Workload& workload) -> Batch {
-    return [reference = std::make_shared<Reference>(workload.problem.kernel.meaning, options...),
+    return [reference =
+                std::make_shared<Reference>(workload.problem.kernel.reference.tape(), options...),
             samples = workload.samples()] {
       for (const std::vector<double>& sample : samples) {
         reference->run(sample);

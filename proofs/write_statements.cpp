@@ -2,7 +2,7 @@
 // manifest, and an audit that ties each statement to a proof.
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/prove/coq/manifest.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 int main() {
   using namespace ulpgauge;

@@ -35,8 +35,8 @@ configure_file(output: 'build_config.hpp', configuration: build_config)
 engine_sources = [proof_sources]
 front_sources = []
 foreach folder : [
-  'support', 'number', 'sample', 'tape', 'catalog', 'reference', 'measure', 'prove', 'study',
-  'io', 'report', 'run', 'api', 'cli',
+  'support', 'number', 'sample', 'tape', 'model', 'reference', 'measure', 'prove', 'study',
+  'io', 'report', 'run', 'subjects', 'api', 'cli',
 ]
   subdir('ulpgauge' / folder)
 endforeach

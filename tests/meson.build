@@ -1,10 +1,6 @@
 # One program for each folder. Meson shows each of its cases, through TAP.
 test_programs = {
   'api': files('api/library_test.cpp'),
-  'catalog': files(
-    'catalog/populations_test.cpp',
-    'catalog/scalars_test.cpp',
-  ),
   'cli': files(
     'cli/check_test.cpp',
     'cli/eval_test.cpp',
@@ -14,7 +10,6 @@ test_programs = {
   ),
   'fuzz': files('fuzz/corpus_test.cpp'),
   'io': files(
-    'io/fpcore_test.cpp',
     'io/inputs_test.cpp',
     'io/results_json_test.cpp',
     'io/table/reader_test.cpp',
@@ -25,12 +20,11 @@ test_programs = {
     'kernels/transforms/chain_base_test.cpp',
   ),
   'measure': files(
-    'measure/assessor_test.cpp',
-    'measure/chain_test.cpp',
+    'measure/error_evaluator_test.cpp',
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
-    'measure/trajectory/enclosure_test.cpp',
   ),
+  'model': files('model/populations_test.cpp'),
   'number': files(
     'number/interval_test.cpp',
     'number/rounded_test.cpp',
@@ -58,6 +52,12 @@ test_programs = {
   'run': files('run/long_runs_test.cpp'),
   'sample': files('sample/draw_test.cpp'),
   'study': files('study/audit_test.cpp'),
+  'subjects': files(
+    'subjects/formulas/scalars_test.cpp',
+    'subjects/fpcore/fpcore_test.cpp',
+    'subjects/rigid_body/enclosure_test.cpp',
+    'subjects/skeleton/chain_test.cpp',
+  ),
   'tape': files('tape/expression_test.cpp'),
 }
 support_sources = files('support/harness.cpp', 'support/main.cpp')

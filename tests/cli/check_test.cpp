@@ -3,7 +3,7 @@
 #include "support/harness.hpp"
 #include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/text.hpp"
 
 BOOST_AUTO_TEST_SUITE(check_verb)
@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(real_outputs_pass_and_one_moved_by_64_ulps_does_not) {
       if (source.row_number() == 11) {
         judge(row);
         Real& output = row[judge.input_count()];
-        output = output.to_double() + 64 * static_cast<double>(judge.assessor().unit(0, 0));
+        output = output.to_double() + 64 * static_cast<double>(judge.evaluator().unit(0, 0));
       }
       for (const Real& cell : row) {
         text += (&cell == row.data() ? '\n' : ',') + to_hex(round_to(cell, request.format));

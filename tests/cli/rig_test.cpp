@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "support/harness.hpp"
-#include "ulpgauge/io/gltf/read_rig.hpp"
-#include "ulpgauge/measure/rig/pose.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
+#include "ulpgauge/subjects/skeleton/rig/pose.hpp"
 
 BOOST_AUTO_TEST_SUITE(rigs)
 namespace {

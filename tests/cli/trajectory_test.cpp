@@ -8,9 +8,9 @@
 #include "ulpgauge/io/json_tree.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
-#include "ulpgauge/measure/trajectory/propagation.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/rigid_body/propagation.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(propagate_matches_the_vectors_bit_for_bit, *needs_shared())
                      table_columns(groups, Format::binary64()));
   for (std::vector<Real> row; reader.next(row);) {
     const auto inputs = std::span(row).first(21);
-    const auto computed = kernel.loop->compute(inputs, Format::binary64());
+    const auto computed = kernel.subject.run(inputs, Format::binary64());
     for (std::size_t k = 0; k < computed.size(); ++k) {
       BOOST_TEST(to_hex(computed[k]) == to_hex(row[inputs.size() + k]));
     }
@@ -73,16 +73,18 @@ BOOST_AUTO_TEST_CASE(propagate_matches_the_vectors_bit_for_bit, *needs_shared())
 }
 
 BOOST_AUTO_TEST_CASE(a_singular_tensor_has_no_exact_value_and_a_zero_q_is_the_identity) {
-  const Loop& loop = *find_kernel("propagate").loop;
+  const KernelReference& reference = find_kernel("propagate").reference;
   std::vector<Real> inputs(21);
   inputs[13] = inputs[19] = 0.5;
   inputs[20] = 3.0;
-  BOOST_TEST((loop.enclose(inputs, {})[0].existence() == Existence::none));
+  BOOST_TEST((reference.linked_inputs(inputs, {})[0].existence() == Existence::none));
   inputs[0] = inputs[4] = inputs[8] = 2.0;
-  const Interval from_zero = loop.enclose(inputs, {})[1];
+  const Interval from_zero = reference.linked_inputs(inputs, {})[1];
   inputs[9] = 7.0;
-  BOOST_TEST((from_zero.is_bounded() && from_zero.lower() == loop.enclose(inputs, {})[1].lower()));
-  BOOST_TEST((loop.compute(inputs, Format::mpfr(53)) == loop.compute(inputs, Format::binary64())));
+  BOOST_TEST((from_zero.is_bounded() &&
+              from_zero.lower() == reference.linked_inputs(inputs, {})[1].lower()));
+  const KernelSubject& subject = find_kernel("propagate").subject;
+  BOOST_TEST((subject.run(inputs, Format::mpfr(53)) == subject.run(inputs, Format::binary64())));
 }
 
 // A sphere turns q by atan2(im, re) of RK4's polynomial in a step, where the truth turns by dt / 2.

@@ -7,13 +7,13 @@
 #include <string>
 
 #include "ulpgauge/io/experiment/load.hpp"
-#include "ulpgauge/io/fpcore/core.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/io/table/reader.hpp"
-#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/report.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::testing {
@@ -23,10 +23,10 @@ inline const std::map<std::string, std::function<void(const std::string&)>> pars
      [](const std::string& bytes) {
        const Kernel& kernel = find_kernel("inertia_solve");
        const std::array criteria{compile_criterion(kernel, {.base = bytes})};
-       Assessor assessor(kernel, Format::binary64(), criteria);
-       assessor.load(std::vector<Real>{4, 1, 0, 1, 9, 0, 0, 0, 12, 0.1, -2, 0});
-       assessor.climb();
-       static_cast<void>(assessor.assess(0));
+       ErrorEvaluator evaluator(kernel, Format::binary64(), criteria);
+       evaluator.load(std::vector<Real>{4, 1, 0, 1, 9, 0, 0, 0, 12, 0.1, -2, 0});
+       evaluator.climb();
+       static_cast<void>(evaluator.error_of(0));
      }},
     {"fpcore", [](const std::string& bytes) { fpcore::parse_cores(bytes, "fuzz"); }},
     {"table",
@@ -41,7 +41,7 @@ inline const std::map<std::string, std::function<void(const std::string&)>> pars
        const std::vector<ResultsFile> files{{"fuzz", results_from_json(bytes, "fuzz")}};
        to_json(files[0].results);
        verdict_table(files[0].results);
-       make_report(files);
+       make_report(files, all_kernels());
      }},
     {"experiment", [](const std::string& bytes) {
        // Experiments can name files, and a fuzzer has no business opening any.
@@ -50,7 +50,7 @@ inline const std::map<std::string, std::function<void(const std::string&)>> pars
            throw InputError("it may name a file");
          }
        }
-       read_experiment({"fuzz", bytes}, "fuzz", "");
+       read_experiment({"fuzz", bytes}, "fuzz", "", read_named_problem);
      }}};
 
 /// Whether the parser of that name accepts the bytes.

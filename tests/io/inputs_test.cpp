@@ -2,7 +2,7 @@
 #include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -32,9 +32,9 @@ std::vector<Real> top_corner(const Trial& trial) {
 
 BOOST_AUTO_TEST_CASE(a_column_wins_over_its_group_and_a_group_over_the_population) {
   const Trial trial = trial_of("fz = -0.0\nf = [-3, 0.1]\npopulation = 'spread'\nmax = 8\n");
-  const std::vector<Range>& box = trial.problem.domain.box;
-  BOOST_TEST((box[0] == Range{-8, 8}));
-  BOOST_TEST((box[3] == Range{-3, 0x1.999998p-4}), "0.1 is rounded inward");
+  const std::vector<DoubleInterval>& box = trial.problem.domain.box;
+  BOOST_TEST((box[0] == DoubleInterval{-8, 8}));
+  BOOST_TEST((box[3] == DoubleInterval{-3, 0x1.999998p-4}), "0.1 is rounded inward");
   BOOST_TEST(to_hex(top_corner(trial)[5]) == "-0x0p+0");
   BOOST_TEST(trial.problem.domain.coordinates.size() == 5U);
 }
@@ -67,8 +67,8 @@ BOOST_AUTO_TEST_CASE(every_way_to_give_a_group) {
   const std::vector<Real> top = top_corner(trial);
   BOOST_TEST((top[5] == 3 && top[15] == 6 && top[16] == 32 && top[19] == 0.5));
   BOOST_TEST((top[20] == 16777217), "a count is not rounded to the format");
-  BOOST_TEST((trial.problem.domain.box[9] == Range{-1, 1}));
-  BOOST_TEST((trial.problem.domain.box[16] == Range{-32, 32}));
+  BOOST_TEST((trial.problem.domain.box[9] == DoubleInterval{-1, 1}));
+  BOOST_TEST((trial.problem.domain.box[16] == DoubleInterval{-32, 32}));
 }
 
 BOOST_AUTO_TEST_CASE(a_table_supplies_the_columns_that_it_has) {
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_table_supplies_the_columns_that_it_has) {
                "force_at_site", Format::binary64(), scratch.path());
   const std::vector<Real> last = top_corner(trial);
   BOOST_TEST((last == std::vector<Real>{1, 1, 1, 5, -4, 9}));
-  BOOST_TEST((trial.problem.domain.box[4] == Range{-4, 1}));
+  BOOST_TEST((trial.problem.domain.box[4] == DoubleInterval{-4, 1}));
   BOOST_TEST(trial.input_files == std::vector<std::string>{"forces.csv"});
 }
 

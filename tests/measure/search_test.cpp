@@ -4,13 +4,13 @@
 #include <cmath>
 
 #include "support/harness.hpp"
-#include "ulpgauge/catalog/domain_builder.hpp"
-#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/measure/search/moves.hpp"
 #include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/sample/draw.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
 using namespace ulpgauge;
@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_SUITE(worst_case_search)
 
 namespace {
 
-Problem problem_of(const Kernel& kernel, Range range, const CriterionText& text) {
+Problem problem_of(const Kernel& kernel, DoubleInterval range, const CriterionText& text) {
   Problem problem{kernel, kernel.default_format};
   DomainBuilder builder(kernel, problem.format);
   for (const Group& group : kernel.inputs) {
@@ -36,7 +36,7 @@ Candidate searched(const Problem& problem, std::uint64_t evaluations, std::uint6
 }
 
 double confirmed(const Problem& problem, const Candidate& witness) {
-  return Assessor(problem.kernel, problem.format, problem.criteria)
+  return ErrorEvaluator(problem.kernel, problem.format, problem.criteria)
       .confirm(Sampler(problem).inputs(witness.point), 0)
       .lo;
 }
@@ -55,15 +55,16 @@ public:
 };
 
 template <class Body> Kernel kernel_of(std::vector<Group> inputs, Body body) {
-  Kernel kernel{.name = "test", .inputs = std::move(inputs), .outputs = {scalar_group("out")}};
+  Kernel kernel{{.name = "test", .inputs = std::move(inputs), .outputs = {scalar_group("out")}}};
   kernel.define(trace(columns_of(kernel.inputs).size(),
                       [&](const std::vector<Traced>& x) { return std::array{body(x)}; }));
   return kernel;
 }
 
 bool is_valid(const Coordinate& coordinate, double x) {
-  const double size = coordinate.law == Law::signed_binades ? std::abs(x) : x;
-  const bool is_whole = coordinate.law == Law::integer || coordinate.law == Law::cycle;
+  const double size = coordinate.distribution == Distribution::signed_binades ? std::abs(x) : x;
+  const bool is_whole = coordinate.distribution == Distribution::integer ||
+                        coordinate.distribution == Distribution::cycle;
   return coordinate.range.lo <= size && size <= coordinate.range.hi &&
          (!is_whole || x == std::floor(x)) && (!coordinate.binary32 || static_cast<float>(x) == x);
 }
@@ -95,7 +96,7 @@ BOOST_AUTO_TEST_CASE(neither_the_order_of_jobs_nor_the_tier_matters) {
       problem_of(find_kernel("force_at_site"), {-1, 1}, {.base = "norm(f) + tiny", .limit = 2});
   const Candidate expected = searched(problem, 12'000);
   BOOST_TEST((searched(problem, 12'000, 2) != expected));
-  problem.screen = nullptr;
+  problem.filter = nullptr;
   Backwards backwards;
   BOOST_TEST((search(problem, 0, 1, 12'000, std::nullopt, backwards).worst == expected));
 }
@@ -111,7 +112,7 @@ BOOST_AUTO_TEST_CASE(it_finds_a_fault_that_needs_one_vector_to_be_minus_another)
   kernel.subject = kernel_of(groups, [](const auto& x) {
                      const auto opposed = x[0] == -x[3] && x[1] == -x[4] && x[2] == -x[5];
                      return select(opposed && abs(x[0]) > 0.1, Traced(7), x[0] * x[1]);
-                   }).subject;
+                   }).subject.tape();
   const Problem problem = problem_of(kernel, {-1, 1}, {});
   BOOST_TEST(confirmed(problem, searched(problem, 50'000)) >= 6 * 0x1p52);
 }
@@ -119,12 +120,13 @@ BOOST_AUTO_TEST_CASE(it_finds_a_fault_that_needs_one_vector_to_be_minus_another)
 BOOST_AUTO_TEST_CASE(it_keeps_to_any_budget_and_never_loses_its_start) {
   std::atomic<std::uint64_t> calls = 0;
   Kernel kernel = kernel_of({vector_group("x", "01")}, [](const auto& x) { return x[0] * x[1]; });
-  kernel.compiled = [&](std::span<const double> x, std::span<double> out) {
+  const auto counting = [&](std::span<const double> x, std::span<double> out) {
     ++calls;
     out[0] = x[0] * x[1];
   };
+  kernel.subject = KernelSubject::compiled(counting, 1, kernel.default_format);
   Problem problem = problem_of(kernel, {1, 2}, {.base = "out"});
-  problem.screen = nullptr;
+  problem.filter = nullptr;
   SerialExecutor executor;
   const auto start = executor.run(sweep_stage(problem, 1, 500))[0].worst;
   for (const std::uint64_t budget : {1U, 2U, 9U, 100U, 3000U}) {
@@ -145,24 +147,24 @@ BOOST_AUTO_TEST_CASE(it_copes_with_forty_thousand_coordinates) {
 }
 
 BOOST_AUTO_TEST_CASE(moves_stay_in_the_box_and_can_be_taken_back) {
-  const std::vector<Coordinate> coordinates{{Law::cycle, {0, 6}},
-                                            {Law::uniform, {-0x1.fp1023, 0x1.fp1023}},
-                                            {Law::uniform, {0x1p-30, 2}, true},
-                                            {Law::binades, {0x1p-1074, 1e300}},
-                                            {Law::signed_binades, {0x1p-149, 3}, true},
-                                            {Law::integer, {3, 1e15}},
-                                            {Law::uniform, {0, 0}}};
+  const std::vector<Coordinate> coordinates{{Distribution::cycle, {0, 6}},
+                                            {Distribution::uniform, {-0x1.fp1023, 0x1.fp1023}},
+                                            {Distribution::uniform, {0x1p-30, 2}, true},
+                                            {Distribution::binades, {0x1p-1074, 1e300}},
+                                            {Distribution::signed_binades, {0x1p-149, 3}, true},
+                                            {Distribution::integer, {3, 1e15}},
+                                            {Distribution::uniform, {0, 0}}};
   Block points(coordinates.size(), Format::binary64());
   draw(coordinates, 1, 0, points);
-  searching::Mover mover(coordinates, Format::binary64(), points);
-  searching::Dice dice(1, 0);
+  searching::MoveGenerator mover(coordinates, Format::binary64(), points);
+  searching::SplitMix64 random(1, 0);
   int faults = 0;
   for (int step = 0; step < 50'000; ++step) {
     const Block before = points;
     for (const std::size_t lane : {0U, 1U, 0U, 1U}) {
-      mover.apply(mover.invent(dice), lane, dice);
+      mover.apply(mover.draw_move(random), lane, random);
     }
-    mover.settle(step % 2 == 0 ? 0 : 2);
+    mover.undo(step % 2 == 0 ? 0 : 2);
     for (std::size_t c = 0; c < coordinates.size(); ++c) {
       faults += is_valid(coordinates[c], points.column(c)[0]) ? 0 : 1;
       faults += step % 2 == 0 || points.column(c)[1] == before.column(c)[1] ? 0 : 1;

@@ -4,12 +4,12 @@
 
 #include "support/harness.hpp"
 #include "support/targets.hpp"
-#include "ulpgauge/catalog/domain_builder.hpp"
-#include "ulpgauge/measure/assessor.hpp"
-#include "ulpgauge/measure/meter.hpp"
+#include "ulpgauge/measure/block_ranker.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/sample/draw.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -52,9 +52,9 @@ Tally swept(const Problem& problem, std::uint64_t samples) {
 }
 
 Tally same_on_every_tier(Problem problem, std::uint64_t samples) {
-  problem.screen = nullptr;
+  problem.filter = nullptr;
   Tally slow = swept(problem, samples);
-  problem.screen = make_ball_screen;
+  problem.filter = make_ball_filter;
   testing::on_every_target([&] {
     BOOST_TEST((swept(problem, samples) == slow),
                problem.kernel.name << " in " << problem.format.name());
@@ -70,15 +70,15 @@ Block points_of(const Problem& problem, std::uint64_t first) {
 }
 
 /// Each sample's error by the first criterion, on the first rung of MPFR.
-std::vector<Assessment> assessed(const Problem& problem, const Block& inputs) {
-  Assessor assessor(problem.kernel, problem.format, problem.criteria);
-  std::vector<Assessment> errors;
+std::vector<SampleError> assessed(const Problem& problem, const Block& inputs) {
+  ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
+  std::vector<SampleError> errors;
   std::vector<Real> sample;
   for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
     inputs.get(lane, sample);
-    assessor.load(sample);
-    BOOST_TEST_REQUIRE(assessor.climb());
-    errors.push_back(assessor.assess(0));
+    evaluator.load(sample);
+    BOOST_TEST_REQUIRE(evaluator.climb());
+    errors.push_back(evaluator.error_of(0));
   }
   return errors;
 }
@@ -88,11 +88,11 @@ void check_each_pass(const Problem& problem) {
   Sampler sampler(problem);
   const Block points = points_of(problem, 0);
   const Block& inputs = sampler.inputs(points);
-  const std::vector<Assessment> truth = assessed(problem, inputs);
-  const auto screen = make_ball_screen(problem.kernel, problem.format, problem.criteria);
+  const std::vector<SampleError> truth = assessed(problem, inputs);
+  const auto filter = make_ball_filter(problem.kernel, problem.format, problem.criteria);
   testing::on_every_target([&] {
     std::vector<LaneBounds> bounds(1);
-    screen->bound(inputs, bounds);
+    filter->bound(inputs, bounds);
     do {
       std::size_t bounded = 0;
       for (std::size_t lane = 0; lane < block_lanes; ++lane) {
@@ -104,19 +104,19 @@ void check_each_pass(const Problem& problem) {
         }
       }
       BOOST_TEST(bounded > 0U);
-    } while (screen->sharpen(inputs, bounds));
+    } while (filter->refine(inputs, bounds));
   });
 }
 
 /// How many of 1,280 samples a sweep sends to MPFR.
 std::uint64_t slow_samples(const Problem& problem) {
   Sampler sampler(problem);
-  Meter meter(problem.kernel, problem.format, problem.criteria);
-  std::vector<Reading> readings(1);
+  BlockRanker ranker(problem.kernel, problem.format, problem.criteria);
+  std::vector<RankQuery> queries(1);
   for (std::uint64_t first = 0; first < 1280; first += block_lanes) {
-    meter.read(sampler.inputs(points_of(problem, first)), readings);
+    ranker.read(sampler.inputs(points_of(problem, first)), queries);
   }
-  return meter.slow_samples();
+  return ranker.slow_samples();
 }
 
 constexpr std::array hardware_formats{Format::binary32(), Format::binary64()};
@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_SUITE(sweeping)
 
 BOOST_AUTO_TEST_CASE(every_kernel_tallies_alike_on_every_tier_and_target) {
   for (const Kernel& kernel : all_kernels()) {
-    if (!kernel.loop) {
+    if (kernel.is_on_tapes()) {
       const Tally tally =
           same_on_every_tier(problem_of(kernel, kernel.default_format, uniform(-1, 1)), 70);
       BOOST_TEST(tally[0].counted + tally[0].excluded + tally[0].unresolved == 70U);
@@ -178,7 +178,7 @@ BOOST_AUTO_TEST_CASE(so_does_every_kind_of_criterion) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(each_pass_of_the_screen_bounds_the_error_itself) {
+BOOST_AUTO_TEST_CASE(each_pass_of_the_fast_filter_bounds_the_error_itself) {
   for (const Format& format : hardware_formats) {
     for (const std::string name : {"mat4_product", "force_at_site", "rk4_step"}) {
       const Kernel& kernel = find_kernel(name);
@@ -191,25 +191,26 @@ BOOST_AUTO_TEST_CASE(each_pass_of_the_screen_bounds_the_error_itself) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_negative_base_is_refused_by_the_screen_too) {
+BOOST_AUTO_TEST_CASE(a_negative_base_is_refused_by_the_fast_filter_too) {
   const Problem problem =
       problem_of(find_kernel("quat_rotate"), Format::binary64(), uniform(-1, 1), {{.base = "vx"}});
   BOOST_TEST(testing::contains(testing::refusal([&] { swept(problem, 64); }), "negative"));
 }
 
-BOOST_AUTO_TEST_CASE(a_compiled_subject_is_screened_and_its_nans_are_infinite_errors) {
+BOOST_AUTO_TEST_CASE(a_compiled_subject_is_filtered_and_its_nans_are_infinite_errors) {
   Kernel kernel = find_kernel("quat_normalise");
-  kernel.compiled = [](std::span<const double> q, std::span<double> out) {
+  const auto normalise = [](std::span<const double> q, std::span<double> out) {
     const double norm = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
     std::transform(q.begin(), q.end(), out.begin(),
                    [&](double x) { return q[0] > 0.5 ? std::nan("") : x / norm; });
   };
+  kernel.subject = KernelSubject::compiled(normalise, 4, Format::binary64());
   const Problem problem = problem_of(kernel, Format::binary64(), uniform(-1, 1));
   BOOST_TEST(same_on_every_tier(problem, 200)[0].histogram.at(infinite_bin) > 20U);
   BOOST_TEST(slow_samples(problem) == 0U);
 }
 
-BOOST_AUTO_TEST_CASE(the_screen_settles_nearly_everything) {
+BOOST_AUTO_TEST_CASE(the_fast_filter_settles_nearly_everything) {
   for (const Format& format : hardware_formats) {
     const Kernel& product = find_kernel("mat4_product");
     for (const Problem& problem : {problem_of(product, format, uniform(-1, 1)),
@@ -229,16 +230,16 @@ BOOST_AUTO_TEST_CASE(tallies_and_ranks_are_those_of_confirming_each_sample) {
       problem_of(find_kernel("force_at_site"), Format::binary64(), uniform(-1, 1));
   const Block points = points_of(problem, 0);
   Sampler sampler(problem);
-  Assessor assessor(problem.kernel, problem.format, problem.criteria);
+  ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
   Tally expected(1);
-  std::vector<Reading> readings{{Reading::Ask::each_above_floor}};
+  std::vector<RankQuery> queries{{RankQuery::Ask::each_above_floor}};
   std::array<Rank, block_lanes> ranks{};
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {
     std::vector<double> point(points.columns());
     for (std::size_t c = 0; c < point.size(); ++c) {
       point[c] = points.column(c)[lane];
     }
-    const Assessment error = assessor.confirm(sampler.inputs(point), 0);
+    const SampleError error = evaluator.confirm(sampler.inputs(point), 0);
     ranks[lane] = cell_of(error.lo) | (error.exceeds ? exceeds_limit : 0);
     merge(expected, {{1,
                       0,
@@ -246,16 +247,17 @@ BOOST_AUTO_TEST_CASE(tallies_and_ranks_are_those_of_confirming_each_sample) {
                       error.exceeds ? 1U : 0U,
                       {{bin_of(ranks[lane]), 1}},
                       Candidate{ranks[lane], lane, point}}});
-    readings[0].floor[lane] = ranks[lane] + lane % 2;
+    queries[0].floor[lane] = ranks[lane] + lane % 2;
   }
   BOOST_TEST((swept(problem, block_lanes) == expected));
 
-  for (const ScreenFactory& screen : {ScreenFactory(make_ball_screen), ScreenFactory()}) {
-    Meter(problem.kernel, problem.format, problem.criteria, screen)
-        .read(sampler.inputs(points), readings);
+  for (const FastFilterFactory& filter :
+       {FastFilterFactory(make_ball_filter), FastFilterFactory()}) {
+    BlockRanker(problem.kernel, problem.format, problem.criteria, filter)
+        .read(sampler.inputs(points), queries);
     for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-      const Rank rank = readings[0].rank[lane];
-      BOOST_TEST((lane % 2 == 0 ? rank == ranks[lane] : rank < readings[0].floor[lane]));
+      const Rank rank = queries[0].rank[lane];
+      BOOST_TEST((lane % 2 == 0 ? rank == ranks[lane] : rank < queries[0].floor[lane]));
     }
   }
 }

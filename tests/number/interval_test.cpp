@@ -118,11 +118,11 @@ BOOST_AUTO_TEST_CASE(contain_exact_rationals_tightly_at_any_precision) {
 BOOST_AUTO_TEST_CASE(track_whether_a_value_exists) {
   const Interval around_zero(-1, 1);
   BOOST_TEST(((1 / Interval(0)).existence() == Existence::none));
-  BOOST_TEST(((0 * (1 / around_zero)).existence() == Existence::doubtful));
-  BOOST_TEST((sqrt(around_zero).existence() == Existence::doubtful));
+  BOOST_TEST(((0 * (1 / around_zero)).existence() == Existence::uncertain));
+  BOOST_TEST((sqrt(around_zero).existence() == Existence::uncertain));
   BOOST_TEST((sqrt(around_zero * around_zero).existence() == Existence::certain));
-  BOOST_TEST((acos(Interval(0, 2)).existence() == Existence::doubtful));
-  BOOST_TEST((atan2(around_zero, Interval(0, 1)).existence() == Existence::doubtful));
+  BOOST_TEST((acos(Interval(0, 2)).existence() == Existence::uncertain));
+  BOOST_TEST((atan2(around_zero, Interval(0, 1)).existence() == Existence::uncertain));
   BOOST_TEST((Interval(std::numeric_limits<double>::infinity()).existence() == Existence::none));
 }
 
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(select_ignores_the_arm_not_taken_and_hulls_in_doubt) {
   const Interval either = select(Interval(1, 3) < 2, 5, 7);
   BOOST_TEST((either.lower() == 5 && either.upper() == 7));
   BOOST_TEST(
-      (select(Interval(1, 3) < 2, 5, Interval::undefined()).existence() == Existence::doubtful));
+      (select(Interval(1, 3) < 2, 5, Interval::undefined()).existence() == Existence::uncertain));
   BOOST_TEST((select(Interval::undefined() < 2, 5, 7).existence() == Existence::none));
 }
 

@@ -9,9 +9,9 @@ using ulpgauge::testing::source_path;
 namespace {
 
 const std::map<std::string, int> rows{
-    {"cli", 0},    {"api", 0},     {"run", 1},     {"io", 2},      {"report", 2},
-    {"study", 3},  {"measure", 4}, {"prove", 4},   {"catalog", 5}, {"reference", 5},
-    {"sample", 6}, {"tape", 6},    {"kernels", 7}, {"number", 7},  {"support", 8}};
+    {"cli", 0},   {"api", 0},     {"subjects", 1}, {"run", 2},    {"io", 3},        {"report", 3},
+    {"study", 4}, {"measure", 5}, {"prove", 5},    {"model", 6},  {"reference", 6}, {"sample", 7},
+    {"tape", 7},  {"kernels", 8}, {"number", 8},   {"support", 9}};
 
 std::string first_folder(const std::string& path) { return path.substr(0, path.find('/')); }
 

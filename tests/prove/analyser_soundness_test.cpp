@@ -1,16 +1,16 @@
-// No bound may be beaten: Span against Interval, and the analyser against every input of a format.
+// No bound may be beaten: DoubleInterval against Interval, and the analyser against every input of
+// a format.
 #include <random>
 
 #include "support/harness.hpp"
 #include "ulpgauge/measure/criterion.hpp"
+#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
-#include "ulpgauge/prove/analyser/span.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/tape/builder.hpp"
 
 using namespace ulpgauge;
-using analyser::Span;
 
 namespace {
 
@@ -35,7 +35,7 @@ public:
     return below(2) == 0 ? size : -size;
   }
 
-  Span span() {
+  DoubleInterval span() {
     const double a = awkward();
     const double b = below(4) == 0 ? a : awkward();
     return {std::min(a, b), std::max(a, b)};
@@ -46,8 +46,8 @@ private:
 };
 
 /// Sound, and the tightest there is unless an end is near underflow.
-bool agrees(Span fast, const Interval& exact, bool must_be_tight) {
-  const Span best{exact.lower().to_double(MPFR_RNDD), exact.upper().to_double(MPFR_RNDU)};
+bool agrees(DoubleInterval fast, const Interval& exact, bool must_be_tight) {
+  const DoubleInterval best{exact.lower().to_double(MPFR_RNDD), exact.upper().to_double(MPFR_RNDU)};
   if (!fast.is_finite()) {
     return !best.is_finite();
   }
@@ -113,7 +113,7 @@ public:
   }
 
   [[nodiscard]] Kernel kernel(Node output, std::vector<Group> inputs) const {
-    Kernel kernel{.inputs = std::move(inputs), .outputs = {scalar_group("out")}};
+    Kernel kernel{{.inputs = std::move(inputs), .outputs = {scalar_group("out")}}};
     kernel.define(builder_.finish({&output, 1}));
     return kernel;
   }
@@ -141,21 +141,21 @@ public:
     machine_.enclose();
     const Interval& error = machine_.enclosure(tape_.outputs[0]);
     if (!machine_.point(tape_.outputs[2]).is_finite() || error.existence() == Existence::none) {
-      return analyser::infinity;
+      return infinity;
     }
     const Interval ulps = abs(error) / machine_.enclosure(tape_.outputs[1]);
     if (error.contains(0)) {
       return 0;
     }
-    return ulps.is_bounded() ? ulps.lower().to_double(MPFR_RNDD) : analyser::infinity;
+    return ulps.is_bounded() ? ulps.lower().to_double(MPFR_RNDD) : infinity;
   }
 
 private:
   static Tape link(const Goal& goal) {
     TapeBuilder builder;
     const std::vector<Node> in = builder.inputs(goal.box.size());
-    const Node computed = builder.splice(goal.kernel->subject, in)[0];
-    const Node exact = builder.splice(goal.kernel->meaning, in)[0];
+    const Node computed = builder.splice(goal.kernel->subject.tape(), in)[0];
+    const Node exact = builder.splice(goal.kernel->reference.tape(), in)[0];
     const Node eps = builder.apply(Op::eps, Rounding::exact);
     return builder.finish(std::array{
         builder.apply(Op::sub, Rounding::exact, computed, exact),
@@ -167,7 +167,7 @@ private:
 };
 
 Goal goal_of(const Kernel& kernel, const Format& format, const std::string& base,
-             std::vector<Range> box) {
+             std::vector<DoubleInterval> box) {
   return {&kernel, format,        {0}, *compile_criterion(kernel, {.base = base}).plain_base,
           base,    std::move(box)};
 }
@@ -212,7 +212,7 @@ struct Score {
   /// Tries every point of the grid, under a bound for the box around it.
   void check(const Kernel& kernel, const Format& format, const std::string& base,
              const Grid& grid) {
-    std::vector<Range> box;
+    std::vector<DoubleInterval> box;
     std::size_t points = 1;
     for (const std::vector<double>& axis : grid) {
       const auto [lo, hi] = std::minmax_element(axis.begin(), axis.end());
@@ -249,8 +249,8 @@ BOOST_AUTO_TEST_SUITE(analyser_soundness)
 BOOST_AUTO_TEST_CASE(spans_are_the_tightest_doubles_around_intervals) {
   Random random(1);
   for (int n = 0; n < 40'000; ++n) {
-    const Span a = random.span();
-    const Span b = random.span();
+    const DoubleInterval a = random.span();
+    const DoubleInterval b = random.span();
     const Interval x(a.lo, a.hi);
     const Interval y(b.lo, b.hi);
     const auto is_tame = [](double end) { return end == 0 || std::abs(std::ilogb(end)) < 100; };

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "support/harness.hpp"
-#include "ulpgauge/io/fpcore/core.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
 using testing::contains;
@@ -15,7 +15,7 @@ using testing::contains;
 namespace {
 
 Analysis analyse_kernel(const Kernel& kernel, const Format& format, const std::string& base,
-                        const std::vector<Range>& box) {
+                        const std::vector<DoubleInterval>& box) {
   const Criterion criterion = compile_criterion(kernel, {.base = base});
   return analyse({&kernel, format, criterion.outputs, *criterion.plain_base, base, box},
                  analyser_budget / 8);
@@ -25,12 +25,12 @@ Kernel kernel_of(const std::string& body) {
   return fpcore::parse_cores("(FPCore (x y) " + body + ")", "test")[0].kernel;
 }
 
-Analysis absolute(const std::string& body, Range x, Range y = {0, 0},
+Analysis absolute(const std::string& body, DoubleInterval x, DoubleInterval y = {0, 0},
                   const Format& format = Format::binary64()) {
   return analyse_kernel(kernel_of(body), format, "1", {x, y});
 }
 
-double ulps(const Analysis& analysis) { return analysis.ulps.value_or(Range().hi); }
+double ulps(const Analysis& analysis) { return analysis.ulps.value_or(infinity); }
 
 std::string reason(const Analysis& analysis) { return analysis.ulps ? "(bound)" : analysis.detail; }
 
@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {
 BOOST_AUTO_TEST_CASE(a_subject_must_equal_its_meaning) {
   Kernel kernel = kernel_of("(/ (* (+ x y) (- x y)) (sqrt (+ x y)))");
   const auto against = [&](const std::string& meaning) {
-    kernel.meaning = kernel_of(meaning).meaning;
+    kernel.reference = kernel_of(meaning).reference.tape();
     return reason(analyse_kernel(kernel, Format::binary64(), "1", {{1, 2}, {1, 2}}));
   };
   BOOST_TEST(against("(* (fma x x (- (* y y))) (/ 1 (sqrt (- y (- x)))))") == "(bound)");
@@ -105,8 +105,8 @@ BOOST_AUTO_TEST_CASE(a_subject_must_equal_its_meaning) {
 
 BOOST_AUTO_TEST_CASE(a_scaling_base_needs_its_underflow_term_and_room_to_spare) {
   const auto site = [](const std::string& base, double force) {
-    const Range s{0, 0.25};
-    const Range f{-force, force};
+    const DoubleInterval s{0, 0.25};
+    const DoubleInterval f{-force, force};
     return analyse_kernel(find_kernel("force_at_site"), Format::binary64(), base,
                           {s, s, s, f, f, f});
   };

@@ -2,7 +2,7 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/prove/gappa.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
 using namespace ulpgauge;
@@ -10,9 +10,9 @@ using namespace ulpgauge::testing;
 
 namespace {
 
-std::string script_for(const Kernel& kernel, Range range,
+std::string script_for(const Kernel& kernel, DoubleInterval range,
                        const Format& format = Format::binary32()) {
-  return gappa_script(kernel, format, std::vector(kernel.subject.input_count, range));
+  return gappa_script(kernel, format, std::vector(kernel.subject.tape().input_count, range));
 }
 
 /// The upper end of each line "NAME in [LO {about}, HI {about}]" that Gappa prints.
@@ -33,9 +33,9 @@ std::vector<double> bounds_from_gappa(const std::string& script) {
 }
 
 template <class Body> Kernel kernel_of(Body body) {
-  Kernel kernel{.name = "line\nbreak",
-                .inputs = {scalar_group("in"), scalar_group("a-b;")},
-                .outputs = {scalar_group("out")}};
+  Kernel kernel{{.name = "line\nbreak",
+                 .inputs = {scalar_group("in"), scalar_group("a-b;")},
+                 .outputs = {scalar_group("out")}}};
   kernel.define(
       trace(2, [&](const std::vector<Traced>& x) { return std::array{body(x[0], x[1])}; }));
   return kernel;
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(gappa_bounds_the_kernels_of_the_three_systems, *needs_progr
        {"force_at_site", "mrp_to_dcm", "quat_rotate", "mat4_link", "quat_normalise"}) {
     const Kernel& kernel = find_kernel(name);
     const auto bounds = bounds_from_gappa(script_for(kernel, {0.5, 1}, Format::binary64()));
-    BOOST_TEST(bounds.size() == kernel.subject.outputs.size(), name);
+    BOOST_TEST(bounds.size() == kernel.subject.tape().outputs.size(), name);
     for (const double bound : bounds) {
       BOOST_TEST((bound > 0x1p-54 && bound < 1e-13), name << ": " << bound);
     }

@@ -7,9 +7,10 @@
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
 #include "ulpgauge/report/junit.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/plot/axis.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::report;
@@ -22,7 +23,7 @@ namespace {
 const std::string awkward = "=1+1 </pre></svg><script>x</script> ../../y \"&|``` {{z}} \x1b\xff";
 
 std::string file_of(const std::vector<ResultsFile>& files, const std::string& path) {
-  for (const ReportFile& file : make_report(files)) {
+  for (const ReportFile& file : make_report(files, all_kernels())) {
     if (file.path == path) {
       return file.content;
     }
@@ -136,7 +137,7 @@ BOOST_AUTO_TEST_CASE(the_headline_takes_the_tightest_bracket_of_one_claim) {
 BOOST_AUTO_TEST_CASE(text_stays_text_and_never_becomes_a_path) {
   const std::vector<ResultsFile> files(2, {awkward, results_full_of(awkward)});
   std::string paths;
-  for (const auto& [path, content] : make_report(files)) {
+  for (const auto& [path, content] : make_report(files, all_kernels())) {
     BOOST_TEST(occurrences(path, ".") == 1U);
     BOOST_TEST(occurrences(path, "/") <= 1U);
     BOOST_TEST(!contains(paths, path));

@@ -8,7 +8,7 @@
 #include "support/harness.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -96,6 +96,10 @@ std::vector<ClaimResult> claims_to_paste() {
   return claims;
 }
 
+std::string text_for(const ClaimResult& claim) {
+  return tolerance_text(claim, kernel_named(all_kernels(), claim.kernel));
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_CASE(the_cpp_compiles_and_gives_what_the_engine_does,
@@ -113,7 +117,7 @@ BOOST_AUTO_TEST_CASE(the_cpp_compiles_and_gives_what_the_engine_does,
     const std::vector<double> units = units_of(kernel, claim.base);
     expected.insert(expected.end(), units.begin(), units.end());
     program += fmt::format("{{\n{}{}\nshow(tolerance, {});\n}}\n", declarations(kernel),
-                           tolerance_for(claim)->snippets.at(0).code, units.size());
+                           tolerance_for(claim, &kernel)->snippets.at(0).code, units.size());
   }
   const Scratch scratch;
   scratch.write("pasted.cpp", program + "}\n");
@@ -130,10 +134,10 @@ BOOST_AUTO_TEST_CASE(the_cpp_compiles_and_gives_what_the_engine_does,
 
 BOOST_AUTO_TEST_CASE(every_default_base_but_a_loops_is_translated) {
   for (const Kernel& kernel : all_kernels()) {
-    const std::string text = tolerance_text(claim_on(kernel.name, kernel.default_base));
-    BOOST_TEST((kernel.loop || !contains(text, "; base = ")), text);
+    const std::string text = text_for(claim_on(kernel.name, kernel.default_base));
+    BOOST_TEST((!kernel.is_on_tapes() || !contains(text, "; base = ")), text);
   }
-  const std::string text = tolerance_text(claim_on("mat4_product", "abs(a) * abs(b) + tiny"));
+  const std::string text = text_for(claim_on("mat4_product", "abs(a) * abs(b) + tiny"));
   BOOST_TEST(contains(text, "base = abs(a) @ abs(b) + tiny\n"));
   BOOST_TEST(contains(text, "use std::array::from_fn;\n"));
 }
@@ -147,30 +151,30 @@ BOOST_AUTO_TEST_CASE(any_other_base_is_left_to_the_reader) {
        {claim_on("own", "norm(x)"), claim_on("inertia_solve", "sin(bx)"),
         claim_on("inertia_solve", "base"), claim_on("inertia_solve", "b * b"),
         claim_on("inertia_solve", "norm("), claim_on("inertia_solve", doubling)}) {
-    BOOST_TEST(contains(tolerance_text(claim), "; base = " + claim.base + "."));
-    BOOST_TEST(contains(tolerance_text(claim), "const double tolerance = 12.0 * eps * base;"));
+    BOOST_TEST(contains(text_for(claim), "; base = " + claim.base + "."));
+    BOOST_TEST(contains(text_for(claim), "const double tolerance = 12.0 * eps * base;"));
   }
 }
 
 BOOST_AUTO_TEST_CASE(only_a_proof_is_called_proved) {
   ClaimResult claim = example_claim();
-  BOOST_TEST(contains(tolerance_text(claim), "Tolerance: 12 ulps"));
-  BOOST_TEST(contains(tolerance_text(claim), "is not proved. The worst seen is 4.07."));
+  BOOST_TEST(contains(text_for(claim), "Tolerance: 12 ulps"));
+  BOOST_TEST(contains(text_for(claim), "is not proved. The worst seen is 4.07."));
   claim.ulps.reset();
   claim.verdict = Verdict::measured;
-  BOOST_TEST(contains(tolerance_text(claim), "Only the worst seen in 1,000 samples, not proved"));
-  BOOST_TEST(contains(tolerance_text(claim), "const double tolerance = 4.07 * eps * base;"));
+  BOOST_TEST(contains(text_for(claim), "Only the worst seen in 1,000 samples, not proved"));
+  BOOST_TEST(contains(text_for(claim), "const double tolerance = 4.07 * eps * base;"));
   claim.proved_ulps = 9;
   claim.proved_by = "coq";
   claim.format = "binary32";
   claim.abs = 1e-6;
-  BOOST_TEST(contains(tolerance_text(claim), "Proved by Coq"));
-  BOOST_TEST(contains(tolerance_text(claim), "let eps: f64 = 2f64.powi(-23);"));
-  BOOST_TEST(contains(tolerance_text(claim), "let tiny: f64 = 2f64.powi(-126);"));
-  BOOST_TEST(contains(tolerance_text(claim), "f64 = 9.0 * eps * base + 1e-06;"));
+  BOOST_TEST(contains(text_for(claim), "Proved by Coq"));
+  BOOST_TEST(contains(text_for(claim), "let eps: f64 = 2f64.powi(-23);"));
+  BOOST_TEST(contains(text_for(claim), "let tiny: f64 = 2f64.powi(-126);"));
+  BOOST_TEST(contains(text_for(claim), "f64 = 9.0 * eps * base + 1e-06;"));
   claim.proved_ulps.reset();
   claim.worst->error = {HUGE_VAL, HUGE_VAL};
-  BOOST_TEST(!tolerance_for(claim));
+  BOOST_TEST(!tolerance_for(claim, nullptr));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

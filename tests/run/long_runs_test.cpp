@@ -3,8 +3,8 @@
 
 #include "support/experiments.hpp"
 #include "ulpgauge/run/checkpoint.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/progress.hpp"
-#include "ulpgauge/run/team.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -60,13 +60,14 @@ BOOST_AUTO_TEST_CASE(a_team_stopped_after_any_wave_goes_on_to_the_same_tally) {
   Ranks alone;
   std::string checkpoint = write_checkpoint({}, {});
   for (unsigned threads = 1;; threads = threads % 5 + 1) {
-    Team team(alone, threads, read_checkpoint({}, checkpoint),
-              [](const Stage&, const StageRecord&) { throw std::range_error("stop"); });
+    ParallelExecutor executor(
+        alone, threads, read_checkpoint({}, checkpoint),
+        [](const Stage&, const StageRecord&) { throw std::range_error("stop"); });
     try {
-      BOOST_TEST((team.run(synthetic_stage()) == expected));
+      BOOST_TEST((executor.run(synthetic_stage()) == expected));
       break;
     } catch (const std::range_error&) {
-      checkpoint = write_checkpoint({}, team.journal());
+      checkpoint = write_checkpoint({}, executor.journal());
     }
   }
 }

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_SUITE(drawing)
 BOOST_AUTO_TEST_CASE(the_bits_are_those_of_random123_also_past_sample_2_to_the_32) {
   constexpr std::uint64_t seed = 0xfedcba98f6543210;
   constexpr std::uint64_t first = (std::uint64_t{3} << 32U) - 20;
-  const Coordinate word{Law::integer, {0, 0x1p32 - 1}};
+  const Coordinate word{Distribution::integer, {0, 0x1p32 - 1}};
   testing::on_every_target([&] {
     for (std::uint32_t c = 0; c < 4; ++c) {
       const std::vector<double> values = drawn(std::vector(c + 1, word), first, 1, seed);
@@ -61,21 +61,21 @@ BOOST_AUTO_TEST_CASE(the_bits_are_those_of_random123_also_past_sample_2_to_the_3
 }
 
 BOOST_AUTO_TEST_CASE(values_stay_in_range_and_depend_on_the_sample_number_alone) {
-  const std::vector<Coordinate> awkward{{Law::uniform, {-DBL_MAX, DBL_MAX}},
-                                        {Law::uniform, {-FLT_MAX, FLT_MAX}, true},
-                                        {Law::uniform, {0x1p-100, 1}, true},
-                                        {Law::uniform, {-0x1p-60, 0x1p-60}, true},
-                                        {Law::uniform, {-0x1p-140, 0x1p-140}, true},
-                                        {Law::uniform, {1, 1 + FLT_EPSILON}, true},
-                                        {Law::uniform, {-3, 5}, true},
-                                        {Law::uniform, {0x1p-1074, 0x5p-1074}},
-                                        {Law::uniform, {1, 1 + DBL_EPSILON}},
-                                        {Law::uniform, {0.1, 0.1}},
-                                        {Law::binades, {0x1p-1074, DBL_MAX}},
-                                        {Law::binades, {0x1p-149, FLT_MAX}, true},
-                                        {Law::binades, {3, 3 + 4 * DBL_EPSILON}},
-                                        {Law::integer, {-3, 0x1p60}},
-                                        {Law::cycle, {2, 8}}};
+  const std::vector<Coordinate> awkward{{Distribution::uniform, {-DBL_MAX, DBL_MAX}},
+                                        {Distribution::uniform, {-FLT_MAX, FLT_MAX}, true},
+                                        {Distribution::uniform, {0x1p-100, 1}, true},
+                                        {Distribution::uniform, {-0x1p-60, 0x1p-60}, true},
+                                        {Distribution::uniform, {-0x1p-140, 0x1p-140}, true},
+                                        {Distribution::uniform, {1, 1 + FLT_EPSILON}, true},
+                                        {Distribution::uniform, {-3, 5}, true},
+                                        {Distribution::uniform, {0x1p-1074, 0x5p-1074}},
+                                        {Distribution::uniform, {1, 1 + DBL_EPSILON}},
+                                        {Distribution::uniform, {0.1, 0.1}},
+                                        {Distribution::binades, {0x1p-1074, DBL_MAX}},
+                                        {Distribution::binades, {0x1p-149, FLT_MAX}, true},
+                                        {Distribution::binades, {3, 3 + 4 * DBL_EPSILON}},
+                                        {Distribution::integer, {-3, 0x1p60}},
+                                        {Distribution::cycle, {2, 8}}};
   std::vector<Coordinate> coordinates;
   for (const Coordinate& coordinate : awkward) {
     coordinates.push_back(coordinate);
@@ -93,21 +93,22 @@ BOOST_AUTO_TEST_CASE(values_stay_in_range_and_depend_on_the_sample_number_alone)
 
 BOOST_AUTO_TEST_CASE(each_law_spreads_evenly) {
   const auto floor = [](double x) { return std::floor(x); };
-  const Coordinate short_uniform{Law::uniform, {-3, 5}, true};
-  check_even(drawn({{Law::uniform, {-3, 5}}}, 0, 200), 8, floor);
+  const Coordinate short_uniform{Distribution::uniform, {-3, 5}, true};
+  check_even(drawn({{Distribution::uniform, {-3, 5}}}, 0, 200), 8, floor);
   check_even(drawn({short_uniform, short_uniform}, 0, 200), 8, floor);
-  check_even(drawn({{Law::integer, {-2, 4}}}, 0, 200), 7, floor);
-  check_even(drawn({{Law::binades, {0x1p-1040, 0x1p-1010}}}, 0, 200), 30,
+  check_even(drawn({{Distribution::integer, {-2, 4}}}, 0, 200), 7, floor);
+  check_even(drawn({{Distribution::binades, {0x1p-1040, 0x1p-1010}}}, 0, 200), 30,
              [](double x) { return std::logb(x); });
-  check_even(drawn({{Law::signed_binades, {2, 32}}}, 0, 200), 8,
+  check_even(drawn({{Distribution::signed_binades, {2, 32}}}, 0, 200), 8,
              [](double x) { return std::copysign(std::logb(x), x); });
-  BOOST_TEST(drawn({{Law::cycle, {2, 8}}}, std::uint64_t{1} << 33U, 1)[0] == 3); // 2^33 = 1 mod 7
+  BOOST_TEST(drawn({{Distribution::cycle, {2, 8}}}, std::uint64_t{1} << 33U, 1)[0] ==
+             3); // 2^33 = 1 mod 7
 }
 
 BOOST_AUTO_TEST_CASE(small_values_have_random_last_bits) {
-  for (const Coordinate& coordinate :
-       {Coordinate{Law::uniform, {-1, 1}}, Coordinate{Law::uniform, {-1, 1}, true},
-        Coordinate{Law::binades, {1e-300, 1e300}}}) {
+  for (const Coordinate& coordinate : {Coordinate{Distribution::uniform, {-1, 1}},
+                                       Coordinate{Distribution::uniform, {-1, 1}, true},
+                                       Coordinate{Distribution::binades, {1e-300, 1e300}}}) {
     std::vector<double> values = drawn({coordinate}, 0, 4000);
     std::erase_if(values, [](double x) { return std::abs(x) > 0x1p-9; });
     check_even(values, 4, [&](double x) {

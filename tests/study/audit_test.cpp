@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "support/harness.hpp"
-#include "ulpgauge/catalog/domain_builder.hpp"
-#include "ulpgauge/catalog/fault.hpp"
-#include "ulpgauge/catalog/loop.hpp"
 #include "ulpgauge/io/experiment/readers.hpp"
-#include "ulpgauge/study/conduct.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
+#include "ulpgauge/model/fault.hpp"
+#include "ulpgauge/study/run_trial.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -21,7 +20,7 @@ namespace {
 
 using Kind = InjectedFault::Kind;
 
-ClaimResult judged(const Kernel& kernel, Range range, const CriterionText& text,
+ClaimResult judged(const Kernel& kernel, DoubleInterval range, const CriterionText& text,
                    bool audit = false) {
   Trial trial{.problem = {kernel, kernel.default_format},
               .claims = {{.name = "claim", .audit = audit}},
@@ -34,15 +33,15 @@ ClaimResult judged(const Kernel& kernel, Range range, const CriterionText& text,
   trial.problem.criteria = {compile_criterion(kernel, text)};
   SerialExecutor executor;
   Results results;
-  conduct(trial, executor, results);
+  run_trial(trial, executor, results);
   return results.claims.at(0);
 }
 
 /// (x0 - x1, x0 * x1 + x2), the second fused.
 Kernel two_sums() {
-  Kernel kernel{.name = "two_sums",
-                .inputs = {vector_group("x", "012")},
-                .outputs = {vector_group("out", "01")}};
+  Kernel kernel{{.name = "two_sums",
+                 .inputs = {vector_group("x", "012")},
+                 .outputs = {vector_group("out", "01")}}};
   kernel.define(trace(3, [](const std::vector<Traced>& x) {
     return std::array{x[0] - x[1], fma(x[0], x[1], x[2])};
   }));
@@ -51,7 +50,7 @@ Kernel two_sums() {
 
 std::vector<Real> outputs_with(const InjectedFault& fault) {
   const Kernel kernel = with_fault(two_sums(), fault);
-  RoundedMachine machine(kernel.subject, Format::binary64());
+  RoundedMachine machine(kernel.subject.tape(), Format::binary64());
   machine.run(std::vector<Real>{5, 3, 1});
   return machine.outputs();
 }
@@ -82,7 +81,7 @@ BOOST_AUTO_TEST_CASE(one_wrong_sign_anywhere_is_refuted) {
   const Kernel& kernel = find_kernel("mat4_column");
   const CriterionText claim{.base = "abs(a) * abs(v) + tiny", .limit = 2.000001};
   BOOST_TEST(name_of(judged(kernel, {-1, 1}, claim).verdict) == "proved");
-  BOOST_TEST_REQUIRE(fault_sites(kernel) == 12U);
+  BOOST_TEST_REQUIRE(fault_sites(kernel.subject) == 12U);
   for (std::size_t site = 1; site <= 12; ++site) {
     const Kernel faulty = with_fault(kernel, {.kind = Kind::flipped_sign, .site = site});
     BOOST_TEST(name_of(judged(faulty, {-1, 1}, claim).verdict) == "refuted");
@@ -97,18 +96,19 @@ BOOST_AUTO_TEST_CASE(a_base_that_is_too_small_is_refuted) {
 
 BOOST_AUTO_TEST_CASE(compiled_subjects_and_loops_take_faults_on_their_outputs) {
   Kernel compiled = two_sums();
-  compiled.compiled = [](std::span<const double> x, std::span<double> out) {
+  const auto copy = [](std::span<const double> x, std::span<double> out) {
     out[0] = x[0];
     out[1] = x[1];
   };
-  std::array<double, 2> out{};
-  with_fault(compiled, {Kind::offset, 10}).compiled(std::array{1.0, 2.0, 3.0}, out);
-  BOOST_TEST((out == std::array{11.0, 12.0}));
+  compiled.subject = KernelSubject::compiled(copy, 2, Format::binary64());
+  const Kernel faulty = with_fault(compiled, {Kind::offset, 10});
+  BOOST_TEST((faulty.subject.run(std::vector<Real>{1, 2, 3}, Format::binary64()) ==
+              std::vector<Real>{11, 12}));
 
   const Kernel& loop = find_kernel("propagate");
   const std::vector<Real> still{1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2};
-  const FormatScope format(Format::binary64());
-  BOOST_TEST((with_fault(loop, {Kind::negated}).loop->compute(still, Format::binary64())[0] == -1));
+
+  BOOST_TEST((with_fault(loop, {Kind::negated}).subject.run(still, Format::binary64())[0] == -1));
   BOOST_TEST(
       contains(refusal([&] { with_fault(loop, {Kind::dropped_term}); }), "only its outputs"));
 }
@@ -141,13 +141,13 @@ BOOST_AUTO_TEST_CASE(an_experiment_names_its_fault) {
   const auto read = [](const std::string& value) {
     Trial trial{.problem = {two_sums()}};
     read_fault({Setting::parse("fault = " + value, "x.toml"), {}}, trial);
-    return trial.problem.kernel.subject;
+    return trial.problem.kernel.subject.tape();
   };
-  BOOST_TEST((read("'none'") == two_sums().subject));
+  BOOST_TEST((read("'none'") == two_sums().subject.tape()));
   BOOST_TEST((read("{ kind = 'dropped_term', site = 2 }") ==
-              with_fault(two_sums(), {Kind::dropped_term, 0, 2}).subject));
+              with_fault(two_sums(), {Kind::dropped_term, 0, 2}).subject.tape()));
   BOOST_TEST((read("{ kind = 'offset', size = 0.25 }") ==
-              with_fault(two_sums(), {Kind::offset, 0.25}).subject));
+              with_fault(two_sums(), {Kind::offset, 0.25}).subject.tape()));
   BOOST_TEST(contains(refusal([&] { read("'zeros'"); }), "did you mean 'zero'"));
   BOOST_TEST(contains(refusal([&] { read("'offset'"); }), "needs a size"));
   BOOST_TEST(contains(refusal([&] { read("{ kind = 'flipped_sign', site = 3 }"); }), "1 to 2"));

@@ -7,11 +7,11 @@
 
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/report/console.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/publish.hpp"
 #include "ulpgauge/run/runner.hpp"
-#include "ulpgauge/run/team.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -47,7 +47,7 @@ Group group_of(const Input& input, const std::string& prefix) {
 
 Subject Subject::from_tracings(const std::string& name, const std::vector<Input>& inputs,
                                const Tracing& subject, const Tracing& meaning) {
-  Kernel kernel{.name = checked(name)};
+  Kernel kernel{{.name = checked(name)}};
   for (const Input& input : inputs) {
     kernel.inputs.push_back(group_of(input, input.name));
   }
@@ -58,37 +58,42 @@ Subject Subject::from_tracings(const std::string& name, const std::vector<Input>
     }
   }
   kernel.subject = trace(columns.size(), subject);
-  kernel.meaning = without_rounding(trace(columns.size(), meaning));
-  if (kernel.subject.outputs.size() != kernel.meaning.outputs.size()) {
+  kernel.reference = without_rounding(trace(columns.size(), meaning));
+  if (kernel.subject.tape().outputs.size() != kernel.reference.tape().outputs.size()) {
     throw InputError(name, "the formula and its meaning have different numbers of outputs");
   }
-  kernel.outputs = {group_of({"out", kernel.subject.outputs.size()}, "out_")};
+  kernel.outputs = {group_of({"out", kernel.subject.tape().outputs.size()}, "out_")};
   return Subject(std::make_shared<const Kernel>(std::move(kernel)));
 }
 
 Subject Subject::from_compiled(const std::string& name, const std::string& meaning,
-                               bool is_binary32, CompiledSubject function) {
+                               bool is_binary32, KernelSubject::Function function) {
   Kernel kernel = find_kernel(meaning);
-  if (kernel.loop) {
+  if (!kernel.is_on_tapes()) {
     throw InputError(name, fmt::format("{} is a loop; write your outputs as a table, and judge "
                                        "them with ulpgauge check",
                                        meaning));
   }
   kernel.name = checked(name);
   kernel.default_format = is_binary32 ? Format::binary32() : Format::binary64();
-  kernel.compiled = std::move(function);
+  kernel.subject = KernelSubject::compiled(std::move(function), columns_of(kernel.outputs).size(),
+                                           kernel.default_format);
   return Subject(std::make_shared<const Kernel>(std::move(kernel)));
 }
 
 Subject::Summary Subject::gauge(const std::string& experiment, const std::string& folder) const {
   require_sound_arithmetic();
   const std::string& name = kernel_->name;
-  LoadedExperiment loaded{read_experiment({name, experiment}, name, "", kernel_.get()), ""};
+  const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {
+    trial.is_catalogued = false;
+    read_problem_of(*kernel_, source, trial);
+  };
+  LoadedExperiment loaded{read_experiment({name, experiment}, name, "", own_problem), ""};
   prepare_folder(folder);
   Ranks alone;
   const Results results =
       Runner(std::move(loaded), name, {folder, default_threads(alone)}, alone).run();
-  publish_report(folder);
+  publish_report(folder, all_kernels());
 
   Summary summary{exit_code(outcome_of(results)), verdict_table(results), {}};
   for (const ClaimResult& claim : results.claims) {

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/io/fpcore/core.hpp"
 #include "ulpgauge/io/json_tree.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 

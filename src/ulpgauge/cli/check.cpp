@@ -5,7 +5,7 @@
 #include "ulpgauge/io/table/cells.hpp"
 #include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/report/check_text.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -31,6 +31,7 @@ std::optional<double> amount(const Arguments& arguments, const std::string& name
 Request request_of(const Arguments& arguments) {
   const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
   Request request = check::default_request(kernel);
+  request.catalog = all_kernels();
   request.format = arguments.format(request.format);
   request.unit = arguments.has("--unit") ? arguments.text("--unit") : "ulps";
   request.own_outputs = arguments.has("--own");
@@ -114,7 +115,8 @@ int run_check(const Arguments& arguments) {
   } else {
     fmt::print("{}", report::check_text(request, result, listed));
     if (!is_one_row) {
-      fmt::print("\n{}", report::check_tolerance_text(result, find_cover(request, result)));
+      fmt::print("\n{}",
+                 report::check_tolerance_text(request, result, find_table_proof(request, result)));
     }
   }
   return exit_code(outcome_of(result.claim));

@@ -5,7 +5,7 @@
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/report/changes.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 

@@ -4,8 +4,8 @@
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/measure/enclose.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/study/results.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -23,16 +23,11 @@ std::vector<std::string> header_of(const Kernel& kernel, bool encloses) {
   return header;
 }
 
-Format output_format(const Kernel& kernel, std::size_t output, const Format& format) {
-  const Tape& tape = kernel.subject;
-  return kernel.loop ? format : format_of(tape.code[tape.outputs[output]].rounding, format);
-}
-
 /// Gives whether the ends are as close as promised.
-bool append_enclosures(Assessor& assessor, std::vector<std::string>& cells) {
-  const EnclosedOutputs outputs = enclose_outputs(assessor);
+bool append_enclosures(ErrorEvaluator& evaluator, std::vector<std::string>& cells) {
+  const EnclosedOutputs outputs = enclose_outputs(evaluator);
   for (const Interval& exact : outputs.exact) {
-    const Interval& shown = exact.existence() == Existence::doubtful ? Interval::unknown() : exact;
+    const Interval& shown = exact.existence() == Existence::uncertain ? Interval::unknown() : exact;
     cells.push_back(to_hex(shown.lower().is_zero() ? Real() : shown.lower()));
     cells.push_back(to_hex(shown.upper().is_zero() ? Real() : shown.upper()));
   }
@@ -46,22 +41,22 @@ int eval(const Arguments& arguments) {
   const bool in_hex = arguments.has("--hex");
   const std::vector<TableColumn> columns = table_columns(kernel.inputs, format);
   TableReader table(arguments.text("TABLE"), columns, arguments.text("--columns"));
-  Assessor assessor(kernel, format, {});
+  ErrorEvaluator evaluator(kernel, format, {});
 
   Outcome outcome = Outcome::as_expected;
   for (std::vector<Real> inputs; table.next(inputs);) {
-    at_place(table.place(), [&] { assessor.load(inputs); });
+    at_place(table.place(), [&] { evaluator.load(inputs); });
     std::vector<std::string> cells;
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       cells.push_back(in_hex && !columns[k].is_count ? to_hex(inputs[k])
                                                      : to_decimal(inputs[k], columns[k].format));
     }
-    const std::vector<Real> outputs = assessor.computed();
+    const std::vector<Real> outputs = evaluator.computed();
     for (std::size_t k = 0; k < outputs.size(); ++k) {
       cells.push_back(in_hex ? to_hex(outputs[k])
-                             : to_decimal(outputs[k], output_format(kernel, k, format)));
+                             : to_decimal(outputs[k], kernel.subject.output_format(k, format)));
     }
-    if (encloses && !append_enclosures(assessor, cells)) {
+    if (encloses && !append_enclosures(evaluator, cells)) {
       fmt::print(stderr, "ulpgauge: {}: the top precision cannot enclose this row tightly\n",
                  table.place());
       outcome = Outcome::open;

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/io/fpcore/core.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/prove/gappa.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -30,8 +30,8 @@ void read_input(const std::string& text, const Format& format, DomainBuilder& do
   }
 }
 
-std::vector<Range> read_box(const Arguments& arguments, const Kernel& kernel,
-                            const Format& format) {
+std::vector<DoubleInterval> read_box(const Arguments& arguments, const Kernel& kernel,
+                                     const Format& format) {
   DomainBuilder domain(kernel, format);
   for (const Group& group : kernel.inputs) {
     domain.range(group.name, group.role == Role::count ? 0 : -1, 1);
@@ -49,7 +49,7 @@ int run(const Arguments& arguments) {
   }
   const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
   const Format format = arguments.format(kernel.default_format);
-  const std::vector<Range> box = read_box(arguments, kernel, format);
+  const std::vector<DoubleInterval> box = read_box(arguments, kernel, format);
   fmt::print("{}", language == "gappa" ? gappa_script(kernel, format, box)
                                        : fpcore::export_cores(kernel, format, box));
   return 0;

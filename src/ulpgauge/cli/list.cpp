@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/loop.hpp"
-#include "ulpgauge/catalog/populations.hpp"
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/measure/chain/kernel.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/model/populations.hpp"
+#include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
@@ -48,9 +47,7 @@ void print_in_full(const Kernel& kernel) {
   print_field("outputs", describe(kernel.outputs));
   print_field("tolerance", {default_tolerance(kernel)});
   print_field("named bases", names);
-  if (kernel.loop) {
-    print_field("also exact", describe(kernel.loop->extras()));
-  }
+  print_field("also exact", describe(kernel.reference.extras()));
   print_field("populations", describe_populations(kernel));
 }
 

@@ -2,13 +2,14 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/run/publish.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
 namespace {
 
 int write_report(const Arguments& arguments) {
-  fmt::print("{}\n", printable(publish_report(arguments.text("DIR")).string()));
+  fmt::print("{}\n", printable(publish_report(arguments.text("DIR"), all_kernels()).string()));
   return 0;
 }
 

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/io/gltf/read_rig.hpp"
-#include "ulpgauge/io/gltf/rig_json.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/report/rig_text.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
+#include "ulpgauge/subjects/skeleton/rig/json.hpp"
+#include "ulpgauge/subjects/skeleton/rig/text.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 

@@ -9,8 +9,9 @@
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/junit.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/runner.hpp"
-#include "ulpgauge/run/team.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -84,7 +85,8 @@ std::vector<Runner> prepare(const Arguments& arguments, Ranks& ranks) {
   }
   std::vector<Runner> runners;
   for (const fs::path& file : files_of(arguments, options.out)) {
-    runners.emplace_back(load_experiment(file, overrides), file.stem().string(), options, ranks);
+    runners.emplace_back(load_experiment(file, overrides, read_named_problem), file.stem().string(),
+                         options, ranks);
   }
   catch_stop_signals();
   if (ranks.is_leader()) {

@@ -4,7 +4,7 @@
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/check/samples.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 

@@ -6,12 +6,12 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/io/trajectory/input.hpp"
-#include "ulpgauge/io/trajectory/output.hpp"
 #include "ulpgauge/reference/ladder.hpp"
-#include "ulpgauge/report/figures.hpp"
-#include "ulpgauge/report/trajectory_text.hpp"
-#include "ulpgauge/study/trajectory/validation.hpp"
+#include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/subjects/rigid_body/input.hpp"
+#include "ulpgauge/subjects/rigid_body/output.hpp"
+#include "ulpgauge/subjects/rigid_body/text.hpp"
+#include "ulpgauge/subjects/rigid_body/validation.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::cli {
@@ -87,7 +87,7 @@ Outcome judge(const std::string& prefix, const Gap& peak, std::optional<double> 
   if (loss) {
     fmt::print(stderr, "{}{}", prefix, report::describe(*loss, unit));
   }
-  const Bracket& attitude = peak[Quantity::attitude];
+  const DoubleInterval& attitude = peak[Quantity::attitude];
   if (limit && attitude.lo > *limit) {
     fmt::print(stderr, "{}the attitude is off by at least {} arcsec, past the limit of {}\n",
                prefix, report::rounded_down(attitude.lo, limit), *limit);

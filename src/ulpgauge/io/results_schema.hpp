@@ -23,10 +23,10 @@ enum class Presence : std::uint8_t {
 template <class Record, class T>
 concept Is = std::same_as<std::remove_const_t<Record>, T>;
 
-// Each `describe` calls field(key, member, presence) for every member. A Bracket that is described
-// in place lends its `lo` and `hi` to the enclosing object.
+// Each `describe` calls field(key, member, presence) for every member. A DoubleInterval that is
+// described in place lends its `lo` and `hi` to the enclosing object.
 
-void describe(Is<Bracket> auto& bracket, auto& field) {
+void describe(Is<DoubleInterval> auto& bracket, auto& field) {
   field("lo", bracket.lo, Presence::required);
   field("hi", bracket.hi, Presence::required);
   field.demand(!(bracket.lo > bracket.hi), "lo is above hi");

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/loop.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -28,10 +27,10 @@ void bind_groups(Scope& scope, std::span<const Group> groups, std::span<const No
 }
 
 /// A criterion's tape with its inputs in place, and the names that expressions have for them.
-struct Workbench {
-  explicit Workbench(const Kernel& kernel) {
+struct CriterionScope {
+  explicit CriterionScope(const Kernel& kernel) {
     const std::size_t output_count = columns_of(kernel.outputs).size();
-    const std::vector<Group> extras = kernel.loop ? kernel.loop->extras() : std::vector<Group>();
+    const std::vector<Group> extras = kernel.reference.extras();
     inputs = builder.inputs(columns_of(kernel.inputs).size());
     computed = builder.inputs(output_count, Rounding::wide);
     exact = builder.inputs(output_count, Rounding::exact);
@@ -120,19 +119,20 @@ Node forgive(TracedExact deviation, TracedExact magnitude, const CriterionText& 
 }
 
 /// `bases` as a function of the kernel's inputs alone, if that is what it is.
-std::optional<Tape> over_inputs(const Kernel& kernel, const Workbench& bench, const Tape& bases) {
+std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& bench,
+                                const Tape& bases) {
   const auto is_computed = [&](const Instruction& instruction) {
     return instruction.op == Op::input && instruction.rounding == Rounding::wide;
   };
   if (std::any_of(bases.code.begin(), bases.code.end(), is_computed)) {
     return std::nullopt;
   }
-  if (kernel.loop) {
+  if (!kernel.reference.has_tape()) {
     return Tape();
   }
   TapeBuilder builder;
   std::vector<Node> arguments = builder.inputs(bench.inputs.size());
-  const std::vector<Node> exact = builder.splice(kernel.meaning, arguments);
+  const std::vector<Node> exact = builder.splice(kernel.reference.tape(), arguments);
   arguments.resize(arguments.size() + bench.computed.size());
   arguments.insert(arguments.end(), exact.begin(), exact.end());
   return builder.finish(builder.splice(bases, arguments));
@@ -141,7 +141,7 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const Workbench& bench, co
 } // namespace
 
 Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
-  Workbench bench(kernel);
+  CriterionScope bench(kernel);
   const TraceScope tracing(bench.builder);
   Criterion criterion;
   criterion.outputs = select_outputs(kernel, text.outputs);

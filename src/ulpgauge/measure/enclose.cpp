@@ -25,10 +25,10 @@ bool are_tight(const std::vector<Interval>& outputs, bool is_last_rung) {
 
 } // namespace
 
-EnclosedOutputs enclose_outputs(Assessor& assessor) {
+EnclosedOutputs enclose_outputs(ErrorEvaluator& evaluator) {
   std::vector<Interval> exact;
-  while (assessor.climb()) {
-    exact = assessor.exact();
+  while (evaluator.climb()) {
+    exact = evaluator.exact();
     if (are_tight(exact, false)) {
       return {exact, true};
     }

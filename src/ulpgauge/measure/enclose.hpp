@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 
 namespace ulpgauge {
 
@@ -13,7 +13,7 @@ struct EnclosedOutputs {
   bool is_tight = false;
 };
 
-/// Climbs the ladder, on the sample that `assessor` has just loaded, until the outputs are tight.
-EnclosedOutputs enclose_outputs(Assessor& assessor);
+/// Climbs the ladder, on the sample that `evaluator` has just loaded, until the outputs are tight.
+EnclosedOutputs enclose_outputs(ErrorEvaluator& evaluator);
 
 } // namespace ulpgauge

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "ulpgauge/catalog/domain.hpp"
 #include "ulpgauge/measure/criterion.hpp"
-#include "ulpgauge/measure/screen.hpp"
+#include "ulpgauge/measure/fast_filter.hpp"
+#include "ulpgauge/model/domain.hpp"
 
 namespace ulpgauge {
 
@@ -15,7 +15,7 @@ struct Problem {
   Domain domain;
   std::vector<Criterion> criteria;
   /// Empty sends every sample to MPFR. The choice changes the speed and nothing else.
-  ScreenFactory screen = make_ball_screen;
+  FastFilterFactory filter = make_ball_filter;
 };
 
 } // namespace ulpgauge

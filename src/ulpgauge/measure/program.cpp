@@ -1,7 +1,5 @@
 #include "ulpgauge/measure/program.hpp"
 
-#include "ulpgauge/catalog/loop.hpp"
-
 namespace ulpgauge {
 namespace {
 
@@ -15,13 +13,8 @@ Program link_program(const Kernel& kernel, std::span<const Criterion> criteria) 
   const std::size_t output_count = columns_of(kernel.outputs).size();
   TapeBuilder builder;
   const std::vector<Node> inputs = builder.inputs(columns_of(kernel.inputs).size());
-  const std::vector<Node> computed = kernel.loop || kernel.compiled
-                                         ? builder.inputs(output_count)
-                                         : builder.splice(kernel.subject, inputs);
-  const std::vector<Node> enclosed =
-      kernel.loop
-          ? builder.inputs(output_count + columns_of(kernel.loop->extras()).size(), Rounding::exact)
-          : builder.splice(kernel.meaning, inputs);
+  const std::vector<Node> computed = kernel.subject.link(builder, inputs, output_count);
+  const std::vector<Node> enclosed = kernel.reference.link(builder, inputs, output_count);
 
   std::vector<Node> arguments = inputs;
   append(arguments, computed);

@@ -23,8 +23,8 @@ struct Program {
     std::vector<Node> required;
   };
 
-  /// Its inputs are the kernel's; then, for a compiled subject or a loop, the computed outputs;
-  /// then, for a loop, what that encloses. Every node named here is among its outputs.
+  /// Its inputs are the kernel's, then those that its subject links, and then those that its
+  /// reference links. Every node named here is among its outputs.
   Tape tape;
   std::vector<Node> computed;
   std::vector<Node> exact;

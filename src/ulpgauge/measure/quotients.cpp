@@ -41,7 +41,7 @@ HWY_INLINE void check_required(const Quotients& quotients, const LaneMachine& ma
   for (const Node node : quotients.required) {
     const BallLanes x = machine.balls(node);
     for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-      store(load(&faults[lane]) + taint(ends_of<true>(x, lane).hi), &faults[lane]);
+      store(load(&faults[lane]) + nan_if_not_finite(ends_of<true>(x, lane).hi), &faults[lane]);
     }
   }
 }
@@ -60,7 +60,7 @@ HWY_INLINE Ends divide(const Ends& deviation, const Ends& unit, const Quotients&
 }
 
 HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
-  return nan_unless(least_unit >= all(0), taint(upper_ends));
+  return nan_unless(least_unit >= all(0), nan_if_not_finite(upper_ends));
 }
 
 /// What is known of every term's unit.
@@ -91,10 +91,10 @@ template <Units Are> struct Leader {
   /// For the others, still without the radius.
   Reals unit_lo;
 
-  /// Adds to `doubt` something that is not finite if the term is void or its unit may be negative.
+  /// Adds to `fault` something that is not finite if the term is void or its unit may be negative.
   template <bool HasLow>
   HWY_INLINE void challenge(const BallLanes& deviations, const BallLanes& units, std::size_t lane,
-                            Reals& doubt) {
+                            Reals& fault) {
     Reals size = load(deviations.high + lane);
     size = hn::Abs(HasLow ? size + load(deviations.low + lane) : size);
     const Reals hi = Are == Units::shared ? size
@@ -106,7 +106,7 @@ template <Units Are> struct Leader {
       middle = units.low == nullptr ? middle : (middle + load(units.low + lane)) * all(1 - 0x1p-51);
       lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
     }
-    doubt = hn::MulAdd(hi, Are == Units::any ? nan_unless(lo >= all(0), lo) : lo, doubt);
+    fault = hn::MulAdd(hi, Are == Units::any ? nan_unless(lo >= all(0), lo) : lo, fault);
     const Mask wins = hi * unit_lo > deviation_hi * lo;
     deviation_hi = hn::IfThenElse(wins, hi, deviation_hi);
     unit_lo = hn::IfThenElse(wins, lo, unit_lo);
@@ -137,27 +137,27 @@ HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, Fra
   constexpr std::size_t together = HWY_TARGET == HWY_AVX3 || Are != Units::any ? 4 : 2;
   for (std::size_t first = 0; first < block_lanes; first += together * width) {
     std::array<Leader<Are>, together> leaders;
-    std::array<Reals, together> doubts;
+    std::array<Reals, together> faults;
     across<together>([&](std::size_t k, std::size_t) HWY_ATTR {
       leaders[k] = {all(0), all(0), all(1), all(1)};
-      doubts[k] = load(&bounds.lo[first + k * width]);
+      faults[k] = load(&bounds.lo[first + k * width]);
     });
     for (const Quotients::Term& term : quotients.terms) {
       const BallLanes& deviation = machine.balls(term.deviation);
       const BallLanes& unit = machine.balls(term.unit);
       if (deviation.low == nullptr) {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<false>(deviation, unit, first + at, doubts[k]);
+          leaders[k].template challenge<false>(deviation, unit, first + at, faults[k]);
         });
       } else {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<true>(deviation, unit, first + at, doubts[k]);
+          leaders[k].template challenge<true>(deviation, unit, first + at, faults[k]);
         });
       }
     }
     across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
       const Ends error = leaders[k].error(quotients, fractions);
-      store(error.lo + taint(doubts[k]), &bounds.lo[first + at]);
+      store(error.lo + nan_if_not_finite(faults[k]), &bounds.lo[first + at]);
       store(error.hi, &bounds.hi[first + at]);
     });
   }
@@ -175,7 +175,7 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
     for (const Quotients::Term& term : quotients.terms) {
       Reals watched = all(0);
       for (const Node node : term.watched) {
-        watched = watched + taint(load(machine.values(node) + lane));
+        watched = watched + nan_if_not_finite(load(machine.values(node) + lane));
       }
       const Mask is_finite = is_zero(watched);
       const Ends deviation = ends_of<true>(machine.balls(term.deviation), lane);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "ulpgauge/measure/screen.hpp"
+#include "ulpgauge/measure/fast_filter.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
 
 namespace ulpgauge {

@@ -51,29 +51,29 @@ HWY_INLINE Ranks bins_of(Ranks rank) {
 
 } // namespace
 
-Rank top_of(const Reading& reading) {
+Rank top_of(const RankQuery& query) {
   Ranks top = hn::Zero(ranks);
   for (std::size_t lane = 0; lane < block_lanes; lane += hn::Lanes(ranks)) {
-    top = hn::Max(top, hn::LoadU(ranks, &reading.rank[lane]));
+    top = hn::Max(top, hn::LoadU(ranks, &query.rank[lane]));
   }
   return hn::GetLane(hn::MaxOfLanes(ranks, top));
 }
 
-LaneMask rank_block(const LaneBounds& bounds, double limit, std::size_t size, Reading& reading) {
+LaneMask rank_block(const LaneBounds& bounds, double limit, std::size_t size, RankQuery& query) {
   RankLanes upper;
-  rank_ends(bounds, limit, reading.rank, upper);
-  std::fill(reading.rank.begin() + size, reading.rank.end(), 0);
+  rank_ends(bounds, limit, query.rank, upper);
+  std::fill(query.rank.begin() + size, query.rank.end(), 0);
   std::fill(upper.begin() + size, upper.end(), 0);
 
-  const bool is_sweep = reading.ask == Reading::Ask::histogram_and_worst;
-  const Ranks sweep_floor = hn::Set(ranks, std::max(reading.floor[0], top_of(reading)));
+  const bool is_sweep = query.ask == RankQuery::Ask::histogram_and_worst;
+  const Ranks sweep_floor = hn::Set(ranks, std::max(query.floor[0], top_of(query)));
   LaneMask open = 0;
   for (std::size_t lane = 0; lane < block_lanes; lane += hn::Lanes(ranks)) {
-    const Ranks lo = hn::LoadU(ranks, &reading.rank[lane]);
+    const Ranks lo = hn::LoadU(ranks, &query.rank[lane]);
     const Ranks hi = hn::LoadU(ranks, &upper[lane]);
     const auto outranked = is_sweep
                                ? hn::And(hn::Lt(hi, sweep_floor), hn::Eq(bins_of(lo), bins_of(hi)))
-                               : hn::Lt(hi, hn::LoadU(ranks, &reading.floor[lane]));
+                               : hn::Lt(hi, hn::LoadU(ranks, &query.floor[lane]));
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(ranks, hn::Not(hn::Or(hn::Eq(lo, hi), outranked)), bits.data());
     open |= (LaneMask{bits[0]} | LaneMask{bits[1]} << 8U) << lane;
@@ -91,14 +91,14 @@ HWY_EXPORT(rank_block);
 HWY_EXPORT(top_of);
 } // namespace ranking
 
-LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, Reading& reading) {
+LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, RankQuery& query) {
   using namespace ranking;
-  return HWY_DYNAMIC_DISPATCH(rank_block)(bounds, limit, size, reading);
+  return HWY_DYNAMIC_DISPATCH(rank_block)(bounds, limit, size, query);
 }
 
-Rank top_rank(const Reading& reading) {
+Rank top_rank(const RankQuery& query) {
   using namespace ranking;
-  return HWY_DYNAMIC_DISPATCH(top_of)(reading);
+  return HWY_DYNAMIC_DISPATCH(top_of)(query);
 }
 
 } // namespace ulpgauge

@@ -4,22 +4,22 @@
 #include <array>
 #include <cstddef>
 
-#include "ulpgauge/measure/meter.hpp"
+#include "ulpgauge/measure/block_ranker.hpp"
 
 namespace ulpgauge {
 
-/// Whether lo <= rank <= hi answers a question of `Reading` with `lo`. For a sweep, `floor` is
+/// Whether lo <= rank <= hi answers a question of `RankQuery` with `lo`. For a sweep, `floor` is
 /// the larger of the reading's and of any rank that the block is known to reach.
-constexpr bool answers(Reading::Ask ask, Rank lo, Rank hi, Rank floor) {
+constexpr bool answers(RankQuery::Ask ask, Rank lo, Rank hi, Rank floor) {
   const bool same_bin = bin_of(lo) == bin_of(hi) && (lo ^ hi) < exceeds_limit;
-  return lo == hi || (hi < floor && (same_bin || ask == Reading::Ask::each_above_floor));
+  return lo == hi || (hi < floor && (same_bin || ask == RankQuery::Ask::each_above_floor));
 }
 
 /// Sets the first `size` ranks from the lower bounds, and all others to 0. Gives the lanes on which
 /// that is not yet the answer.
-LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, Reading& reading);
+LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, RankQuery& query);
 
 /// The largest of the block.
-Rank top_rank(const Reading& reading);
+Rank top_rank(const RankQuery& query);
 
 } // namespace ulpgauge

@@ -1,22 +1,23 @@
-// A search is a tournament of swarms. The first round starts them at random; each later one starts
-// colder, from the best places so far, and from fewer of them. docs/search.md has the reasons.
+// A search is a tournament of annealers. The first round starts them at random; each later one
+// starts colder, from the best places so far, and from fewer of them. docs/search.md has the
+// reasons.
 #include "ulpgauge/measure/search.hpp"
 
 #include <algorithm>
 #include <memory>
 
+#include "ulpgauge/measure/search/annealer.hpp"
 #include "ulpgauge/measure/search/simplify.hpp"
-#include "ulpgauge/measure/search/swarm.hpp"
 
 namespace ulpgauge {
 namespace {
 
-using searching::Swarm;
+using searching::Annealer;
 
 /// How many places survive the first round.
 constexpr std::size_t most_survivors = 8;
 constexpr std::uint64_t most_later_rounds = 4;
-/// Flight::cold, for the first round and for the second.
+/// AnnealingRun::cold, for the first round and for the second.
 constexpr unsigned first_cold = 4;
 constexpr unsigned later_cold = 6;
 
@@ -24,33 +25,33 @@ constexpr unsigned later_cold = 6;
 struct Plan {
   std::size_t lanes;
   std::uint64_t steps;
-  std::uint64_t first_flights;
+  std::uint64_t first_runs;
   std::uint64_t later_rounds;
-  std::uint64_t later_flights;
+  std::uint64_t later_runs;
 };
 
 /// About what a job can do well within a second.
-std::uint64_t longest_flight(const Problem& problem) {
+std::uint64_t longest_run(const Problem& problem) {
   const Kernel& kernel = problem.kernel;
-  if (kernel.loop) {
+  if (!kernel.reference.has_tape()) {
     return std::clamp<std::uint64_t>((1U << 16U) / problem.domain.coordinates.size(), 16, 512);
   }
-  const std::uint64_t operations = kernel.meaning.code.size() + problem.domain.recipe.code.size();
+  const std::uint64_t operations =
+      kernel.reference.tape().code.size() + problem.domain.recipe.code.size();
   const std::uint64_t allowance = problem.format.emulated ? 1U << 21U : 1U << 28U;
   return std::clamp<std::uint64_t>(allowance / (operations + 1), 64, 1U << 18U);
 }
 
 Plan make_plan(const Problem& problem, std::uint64_t evaluations) {
-  const std::uint64_t length =
-      std::clamp<std::uint64_t>(evaluations / 8, 1, longest_flight(problem));
-  // A short flight gets further with a few lanes and many steps.
+  const std::uint64_t length = std::clamp<std::uint64_t>(evaluations / 8, 1, longest_run(problem));
+  // A short run gets further with a few lanes and many steps.
   const std::size_t lanes = std::clamp<std::uint64_t>(length / 128, 1, block_lanes);
   const std::uint64_t steps = length / lanes;
-  const std::uint64_t flights = evaluations / (lanes * steps);
-  const std::uint64_t later = flights / 2;
+  const std::uint64_t runs = evaluations / (lanes * steps);
+  const std::uint64_t later = runs / 2;
   const std::uint64_t rounds = std::min(later / 2, most_later_rounds);
   const std::uint64_t each = rounds == 0 ? 0 : later / rounds;
-  return {lanes, steps, flights - rounds * each, rounds, each};
+  return {lanes, steps, runs - rounds * each, rounds, each};
 }
 
 /// A domain of a few rows or counts needs no more tries than it takes to meet them all.
@@ -75,12 +76,12 @@ public:
     if (start) {
       survivors_.push_back(*start);
     }
-    play_round(plan, plan.first_flights, survivors_.size(), first_cold);
+    play_round(plan, plan.first_runs, survivors_.size(), first_cold);
     for (std::uint64_t round = 0; round < plan.later_rounds; ++round) {
       const auto stage = static_cast<unsigned>(most_later_rounds * round / plan.later_rounds);
-      const std::size_t kept = std::min<std::size_t>(most_survivors >> stage, plan.later_flights);
+      const std::size_t kept = std::min<std::size_t>(most_survivors >> stage, plan.later_runs);
       survivors_.resize(std::min(survivors_.size(), kept));
-      play_round(plan, plan.later_flights, survivors_.empty() ? 0 : plan.later_flights,
+      play_round(plan, plan.later_runs, survivors_.empty() ? 0 : plan.later_runs,
                  later_cold + stage);
     }
     return {.unresolved = unresolved_,
@@ -88,24 +89,25 @@ public:
   }
 
 private:
-  /// The first `continued` flights start from the survivors in turn, and the rest at random. A
+  /// The first `continued` runs start from the survivors in turn, and the rest at random. A
   /// tally's entries stand here for lines of descent, so that the best of each comes back.
-  void play_round(const Plan& plan, std::uint64_t flights, std::uint64_t continued, unsigned cold) {
+  void play_round(const Plan& plan, std::uint64_t runs, std::uint64_t continued, unsigned cold) {
     if (!survivors_.empty() && searching::is_infinite(survivors_.front().rank)) {
       return;
     }
-    const std::size_t lines = continued >= flights ? survivors_.size() : 4 * most_survivors;
+    const std::size_t lines = continued >= runs ? survivors_.size() : 4 * most_survivors;
     const auto make_worker = [&]() -> Stage::Worker {
-      return [&, swarm = std::make_shared<Swarm>(*problem_, criterion_)](std::uint64_t job) {
+      return [&, annealer = std::make_shared<Annealer>(*problem_, criterion_)](std::uint64_t job) {
         const Candidate* start = job < continued ? &survivors_[job % survivors_.size()] : nullptr;
         Tally tally(job % lines + 1);
-        tally.back() = swarm->fly({seed_, flown_ + job, plan.lanes, plan.steps, start, cold});
+        tally.back() =
+            annealer->anneal({seed_, runs_done_ + job, plan.lanes, plan.steps, start, cold});
         return tally;
       };
     };
     const Tally tally =
-        executor_->run({"search", flights, flights * plan.lanes * plan.steps, make_worker});
-    flown_ += flights;
+        executor_->run({"search", runs, runs * plan.lanes * plan.steps, make_worker});
+    runs_done_ += runs;
     survivors_.clear();
     for (const CriterionTally& line : tally) {
       unresolved_ += line.unresolved;
@@ -121,7 +123,7 @@ private:
   std::size_t criterion_;
   std::uint64_t seed_;
   Executor* executor_;
-  std::uint64_t flown_ = 0;
+  std::uint64_t runs_done_ = 0;
   std::uint64_t unresolved_ = 0;
   /// The worst error first.
   std::vector<Candidate> survivors_;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "ulpgauge/measure/meter.hpp"
+#include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/measure/ranking.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/sample/draw.hpp"
@@ -14,12 +14,13 @@ namespace ulpgauge {
 namespace {
 
 /// Few enough that a job is short even if all of it goes to MPFR, and that a small sweep is still
-/// shared out. The screen has no say, so a checkpoint serves either tier.
+/// shared out. The fast filter has no say, so a checkpoint serves either tier.
 std::uint64_t samples_per_job(const Problem& problem, std::uint64_t samples) {
-  if (problem.kernel.loop) {
+  if (!problem.kernel.reference.has_tape()) {
     return std::clamp<std::uint64_t>(samples / 16, 1, block_lanes);
   }
-  std::uint64_t cost = 1 + problem.kernel.subject.code.size() + problem.kernel.meaning.code.size();
+  std::uint64_t cost =
+      1 + problem.kernel.subject.operations() + problem.kernel.reference.tape().code.size();
   for (const Criterion& criterion : problem.criteria) {
     cost += criterion.tape.code.size();
   }
@@ -35,27 +36,27 @@ std::uint64_t samples_per_job(const Problem& problem, std::uint64_t samples) {
 class Counter {
 public:
   /// Also raises the reading's floor past the worst so far: ties go to the earlier sample.
-  void add(Reading& reading, const Block& points, std::uint64_t first) {
-    const auto excluded = static_cast<unsigned>(std::popcount(reading.excluded));
-    const auto unresolved = static_cast<unsigned>(std::popcount(reading.unresolved));
+  void add(RankQuery& query, const Block& points, std::uint64_t first) {
+    const auto excluded = static_cast<unsigned>(std::popcount(query.excluded));
+    const auto unresolved = static_cast<unsigned>(std::popcount(query.unresolved));
     tally_.excluded += excluded;
     tally_.unresolved += unresolved;
     tally_.counted += points.size() - excluded - unresolved;
 
-    const Rank top = top_rank(reading);
+    const Rank top = top_rank(query);
 #pragma GCC unroll 8
-    for (const Rank rank : reading.rank) {
+    for (const Rank rank : query.rank) {
       ++counts_[rank >> cell_bits_in_bin];
     }
     highest_ = std::max(highest_, top);
-    if (top >= std::max<Rank>(reading.floor[0], 1)) {
+    if (top >= std::max<Rank>(query.floor[0], 1)) {
       const auto lane = static_cast<std::size_t>(
-          std::find(reading.rank.begin(), reading.rank.end(), top) - reading.rank.begin());
+          std::find(query.rank.begin(), query.rank.end(), top) - query.rank.begin());
       tally_.worst = {top, first + lane, std::vector<double>(points.columns())};
       for (std::size_t c = 0; c < points.columns(); ++c) {
         tally_.worst->point[c] = points.column(c)[lane];
       }
-      reading.floor[0] = top + 1;
+      query.floor[0] = top + 1;
     }
   }
 
@@ -84,17 +85,17 @@ class Sweeper {
 public:
   Sweeper(const Problem& problem, std::uint64_t seed)
       : coordinates_(problem.domain.coordinates), seed_(seed), sampler_(problem),
-        meter_(problem.kernel, problem.format, problem.criteria, problem.screen),
+        ranker_(problem.kernel, problem.format, problem.criteria, problem.filter),
         points_(coordinates_.size(), Format::binary64()), counters_(problem.criteria.size()) {}
 
   Tally measure(std::uint64_t first, std::uint64_t count) {
-    std::vector<Reading> readings(counters_.size());
+    std::vector<RankQuery> queries(counters_.size());
     for (std::uint64_t done = 0; done < count; done += block_lanes) {
       points_.resize(std::min<std::uint64_t>(count - done, block_lanes));
       draw(coordinates_, seed_, first + done, points_);
-      meter_.read(sampler_.inputs(points_), readings);
+      ranker_.read(sampler_.inputs(points_), queries);
       for (std::size_t c = 0; c < counters_.size(); ++c) {
-        counters_[c].add(readings[c], points_, first + done);
+        counters_[c].add(queries[c], points_, first + done);
       }
     }
     Tally tally;
@@ -108,7 +109,7 @@ private:
   std::span<const Coordinate> coordinates_;
   std::uint64_t seed_;
   Sampler sampler_;
-  Meter meter_;
+  BlockRanker ranker_;
   Block points_;
   std::vector<Counter> counters_;
 };

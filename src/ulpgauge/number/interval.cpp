@@ -7,6 +7,8 @@
 #include <boost/numeric/interval/detail/test_input.hpp>
 
 // Boost would build a zero to compare with for each of these tests.
+#include "ulpgauge/number/double_interval.hpp"
+
 namespace boost::numeric::interval_lib::user {
 template <> inline bool is_zero(const ulpgauge::Real& v) { return v.is_zero(); }
 template <> inline bool is_neg(const ulpgauge::Real& v) { return v.sign() < 0; }
@@ -19,8 +21,6 @@ template <> inline bool is_pos(const ulpgauge::Real& v) { return v.sign() > 0; }
 
 namespace ulpgauge {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 thread_local int scoped_precision = 128;
 
@@ -40,8 +40,8 @@ int side_of_zero(const Interval& a) {
   return a.lower().is_zero() || a.upper().is_zero() ? a.lower().sign() + a.upper().sign() : 0;
 }
 
-Existence doubt_if(bool may_leave_domain, Existence operands) {
-  return may_leave_domain ? std::max(operands, Existence::doubtful) : operands;
+Existence uncertain_if(bool may_leave_domain, Existence operands) {
+  return may_leave_domain ? std::max(operands, Existence::uncertain) : operands;
 }
 
 } // namespace
@@ -89,7 +89,7 @@ Interval::Interval(Bounds bounds, Existence existence) : bounds_(bounds), existe
 }
 
 Interval Interval::undefined() { return {Bounds::empty(), Existence::none}; }
-Interval Interval::unknown() { return {Bounds::whole(), Existence::doubtful}; }
+Interval Interval::unknown() { return {Bounds::whole(), Existence::uncertain}; }
 Interval Interval::eps() {
   return Interval(Real::power_of_two(1 - FormatScope::current().precision));
 }
@@ -128,7 +128,7 @@ Interval operator*(const Interval& a, const Interval& b) {
 
 Interval operator/(const Interval& a, const Interval& b) {
   const bool may_be_zero = b.lower().sign() <= 0 && b.upper().sign() >= 0;
-  const Existence existence = doubt_if(may_be_zero, existence_of(a, b));
+  const Existence existence = uncertain_if(may_be_zero, existence_of(a, b));
   // Where both end at zero Boost gives the whole line, though the quotient has one sign.
   if (const int sign = side_of_zero(a) * side_of_zero(b); sign != 0) {
     return {sign > 0 ? Interval::Bounds(0, infinity, true) : Interval::Bounds(-infinity, 0, true),
@@ -150,7 +150,7 @@ Interval fma(const Interval& a, const Interval& b, const Interval& c) {
 Interval square(const Interval& a) { return {boost::numeric::square(a.bounds()), a.existence()}; }
 
 Interval sqrt(const Interval& a) {
-  return {boost::numeric::sqrt(a.bounds()), doubt_if(a.lower().sign() < 0, a.existence())};
+  return {boost::numeric::sqrt(a.bounds()), uncertain_if(a.lower().sign() < 0, a.existence())};
 }
 
 Interval abs(const Interval& a) { return {boost::numeric::abs(a.bounds()), a.existence()}; }
@@ -165,7 +165,7 @@ Interval max(const Interval& a, const Interval& b) {
 
 Interval hull(const Interval& a, const Interval& b) {
   return {boost::numeric::hull(a.bounds(), b.bounds()),
-          a.existence() == b.existence() ? a.existence() : Existence::doubtful};
+          a.existence() == b.existence() ? a.existence() : Existence::uncertain};
 }
 
 Truth operator!(const Truth& a) { return {a.may_fail, a.may_hold, a.existence}; }

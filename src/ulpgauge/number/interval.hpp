@@ -27,9 +27,9 @@ private:
   int outer_;
 };
 
-/// Whether a value exists: a quotient by an interval around zero, for one, is `doubtful`.
+/// Whether a value exists: a quotient by an interval around zero, for one, is `uncertain`.
 /// Ordered so that an operation takes the largest of its operands'.
-enum class Existence : std::uint8_t { certain, doubtful, none };
+enum class Existence : std::uint8_t { certain, uncertain, none };
 
 /// The outcome of comparing intervals.
 struct Truth {

@@ -61,7 +61,7 @@ template <class Function> Interval inverse_wave(Function function, const Interva
   const Real upper = std::min(a.upper(), Real(1));
   const bool inside = lower == a.lower() && upper == a.upper();
   return with_existence(hull(at(function, lower), at(function, upper)),
-                        inside ? a.existence() : Existence::doubtful);
+                        inside ? a.existence() : Existence::uncertain);
 }
 
 /// MPFR reads the side of the branch cut from a zero's sign; real numbers have one zero.
@@ -80,7 +80,7 @@ Interval atan2(const Interval& y, const Interval& x) {
     return Interval::undefined();
   }
   if (y.contains(0) && x.contains(0)) {
-    existence = Existence::doubtful;
+    existence = Existence::uncertain;
   }
   if (x.lower() < 0 && y.lower() < 0 && y.upper() >= 0) {
     const Real pi = Interval::pi().upper();

@@ -38,11 +38,11 @@ std::optional<Node> decided_arm(const Instruction& instruction,
 }
 
 /// The kernel's computed outputs and then its exact ones, without the branches that `box` decides.
-Tape straightened(const Kernel& kernel, const Format& format, std::span<const Range> box) {
+Tape straightened(const Kernel& kernel, const Format& format, std::span<const DoubleInterval> box) {
   TapeBuilder builder;
   const std::vector<Node> inputs = builder.inputs(box.size());
   std::vector<Node> outputs;
-  for (Tape tape : {kernel.subject, kernel.meaning}) {
+  for (Tape tape : {kernel.subject.tape(), kernel.reference.tape()}) {
     const std::vector<Interval> ranges = node_ranges(tape, format, box);
     for (Instruction& instruction : tape.code) {
       if (const auto arm = decided_arm(instruction, ranges)) {
@@ -157,9 +157,10 @@ std::string rounding_operator(const char* name, const Format& format) {
 
 } // namespace
 
-std::string gappa_script(const Kernel& kernel, const Format& format, std::span<const Range> box) {
+std::string gappa_script(const Kernel& kernel, const Format& format,
+                         std::span<const DoubleInterval> box) {
   const std::vector<std::string> columns = columns_of(kernel.inputs);
-  if (kernel.loop || kernel.compiled) {
+  if (!kernel.is_on_tapes()) {
     throw InputError(quote(kernel.name) + " has no tape to export: it is a loop or compiled code");
   }
   if (box.size() != columns.size()) {

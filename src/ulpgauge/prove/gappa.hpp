@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 
 namespace ulpgauge {
@@ -12,6 +12,7 @@ namespace ulpgauge {
 /// each input. Gappa has no branches, so a select, min or max is replaced by the arm that the box
 /// decides on. Throws InputError where it decides on none, and for an unbounded input, an
 /// operation that Gappa lacks or a kernel that has no tape.
-std::string gappa_script(const Kernel& kernel, const Format& format, std::span<const Range> box);
+std::string gappa_script(const Kernel& kernel, const Format& format,
+                         std::span<const DoubleInterval> box);
 
 } // namespace ulpgauge

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 
 namespace ulpgauge {
@@ -23,7 +23,7 @@ struct Goal {
   /// As the user wrote it.
   std::string base_text;
   /// One range for each input; an end may be infinite.
-  std::vector<Range> box;
+  std::vector<DoubleInterval> box;
 };
 
 struct Proof {

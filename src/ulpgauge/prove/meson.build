@@ -1,7 +1,7 @@
 engine_sources += files(
-  'analyser/circuit.cpp',
   'analyser/enclose.cpp',
   'analyser/error_form.cpp',
+  'analyser/error_graph.cpp',
   'analyser/identity.cpp',
   'analyser/maximise.cpp',
   'analyser/prover.cpp',

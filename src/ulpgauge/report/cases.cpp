@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "ulpgauge/study/kernels.hpp"
-
 namespace ulpgauge::report {
 namespace {
 
@@ -79,16 +77,7 @@ ClaimResult envelope(const Cases& cases) {
   return claim;
 }
 
-const Kernel* kernel_of(const ClaimResult& claim) {
-  for (const Kernel& kernel : all_kernels()) {
-    if (kernel.name == claim.kernel) {
-      return &kernel;
-    }
-  }
-  return nullptr;
-}
-
-std::optional<Bracket> typical_error(const ClaimResult& claim) {
+std::optional<DoubleInterval> typical_error(const ClaimResult& claim) {
   for (const Quantile& quantile : claim.quantiles) {
     if (quantile.fraction == 0.5) {
       return quantile.error;

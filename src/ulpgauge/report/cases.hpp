@@ -8,9 +8,7 @@
 
 #include "ulpgauge/study/results.hpp"
 
-namespace ulpgauge {
-struct Kernel;
-} // namespace ulpgauge
+namespace ulpgauge {} // namespace ulpgauge
 
 namespace ulpgauge::report {
 
@@ -60,10 +58,7 @@ std::optional<double> telling_bound(const Cases& cases);
 /// of their efforts.
 ClaimResult envelope(const Cases& cases);
 
-/// Null for a user's own kernel, and for one that has no fixed columns.
-const Kernel* kernel_of(const ClaimResult& claim);
-
 /// The histogram's cell that holds the median.
-std::optional<Bracket> typical_error(const ClaimResult& claim);
+std::optional<DoubleInterval> typical_error(const ClaimResult& claim);
 
 } // namespace ulpgauge::report

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/wording.hpp"
 
 namespace ulpgauge {
@@ -17,8 +17,8 @@ std::string verdict_of(const ClaimResult& claim) {
 
 /// Each with the digits that tell it from the other.
 std::string movement(const Change& change) {
-  const Bracket& from = change.before->worst->error;
-  const Bracket& to = change.after->worst->error;
+  const DoubleInterval& from = change.before->worst->error;
+  const DoubleInterval& to = change.after->worst->error;
   const bool grew = change.kind == Change::Kind::grew;
   const double between = grew ? from.hi / 2 + to.lo / 2 : to.hi / 2 + from.lo / 2;
   return fmt::format("the worst case {} from {} to {}", grew ? "grew" : "shrank",

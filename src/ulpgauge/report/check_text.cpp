@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/study/check/given.hpp"
@@ -63,11 +63,11 @@ std::string in_full(const RowResult& row, const ClaimResult& claim, const Format
                             enclosure(row.error, claim.ulps), one_line(claim.unit));
 }
 
-std::string scope_of(const check::Cover& cover, const ClaimResult& claim) {
+std::string scope_of(const check::TableProof& proved, const ClaimResult& claim) {
   return fmt::format(
       "Proved by {} for all inputs within this table's ranges, for the operations of {} in {}, "
       "rounded to nearest. Code that does other operations needs its own proof.",
-      prover_of(claim), join(cover.kernels, ", "), claim.format);
+      prover_of(claim), join(proved.kernels, ", "), claim.format);
 }
 
 } // namespace
@@ -90,8 +90,8 @@ std::string check_text(const check::Request& request, const check::Result& resul
   return text;
 }
 
-std::string check_tolerance_text(const check::Result& result,
-                                 const std::optional<check::Cover>& cover) {
+std::string check_tolerance_text(const check::Request& request, const check::Result& result,
+                                 const std::optional<check::TableProof>& proved) {
   if (!result.mixups.empty() || result.too_few_digits) {
     return "No tolerance is given until that is settled.\n";
   }
@@ -100,14 +100,14 @@ std::string check_tolerance_text(const check::Result& result,
       std::ldexp(claim.worst->error.lo, 1 - Format::parse(claim.format).precision) > too_wide) {
     return "No tolerance is given: one that passed the worst rows would pass wrong code too.\n";
   }
-  if (cover) {
-    claim.proved_ulps = cover->proof.ulps;
-    claim.proved_by = cover->proof.by;
+  if (proved) {
+    claim.proved_ulps = proved->proof.ulps;
+    claim.proved_by = proved->proof.by;
   }
-  std::string text = tolerance_text(claim);
-  if (cover) {
-    const std::string reason = tolerance_for(claim)->reason;
-    text.replace(text.find(reason), reason.size(), scope_of(*cover, claim));
+  std::string text = tolerance_text(claim, request.kernel);
+  if (proved) {
+    const std::string reason = tolerance_for(claim, request.kernel)->reason;
+    text.replace(text.find(reason), reason.size(), scope_of(*proved, claim));
   }
   return text;
 }

@@ -14,7 +14,7 @@ std::string check_text(const check::Request& request, const check::Result& resul
                        std::size_t rows_listed);
 
 /// A tolerance to paste, or why the table supports none.
-std::string check_tolerance_text(const check::Result& result,
-                                 const std::optional<check::Cover>& cover);
+std::string check_tolerance_text(const check::Request& request, const check::Result& result,
+                                 const std::optional<check::TableProof>& proved);
 
 } // namespace ulpgauge::report

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/wording.hpp"
 
 namespace ulpgauge {

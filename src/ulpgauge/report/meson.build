@@ -4,8 +4,8 @@ front_sources += files(
   'check_text.cpp',
   'console.cpp',
   'escape.cpp',
-  'figures.cpp',
   'junit.cpp',
+  'numbers.cpp',
   'page/advice.cpp',
   'page/brackets.cpp',
   'page/candidates.cpp',
@@ -25,8 +25,6 @@ front_sources += files(
   'plot/plot.cpp',
   'plot/series_plot.cpp',
   'report.cpp',
-  'rig_text.cpp',
   'tolerance.cpp',
-  'trajectory_text.cpp',
   'wording.cpp',
 )

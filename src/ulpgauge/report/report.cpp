@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/page/templates.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -120,8 +120,8 @@ std::vector<View> platform_views(const std::vector<Chapter>& chapters) {
 
 } // namespace
 
-std::vector<ReportFile> make_report(std::span<const ResultsFile> files) {
-  const std::vector<Chapter> chapters = outline_of(files);
+std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog catalog) {
+  const std::vector<Chapter> chapters = outline_of(files, catalog);
   Gallery gallery;
   std::vector<View> experiments;
   experiments.reserve(chapters.size());

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
@@ -22,6 +23,6 @@ struct ReportFile {
 };
 
 /// The plots, then report.md, then index.html: an order in which no page precedes what it links to.
-std::vector<ReportFile> make_report(std::span<const ResultsFile> files);
+std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog catalog);
 
 } // namespace ulpgauge

@@ -5,9 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/kernel.hpp"
 #include "ulpgauge/number/format.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/paste/translation.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -59,7 +58,7 @@ paste::Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& c
 }
 
 /// Defines `base` too, from the kernel's inputs and outputs.
-paste::Vocabulary with_base(paste::Vocabulary words, const Kernel& kernel,
+paste::Vocabulary with_base(paste::Vocabulary words, const Signature& kernel,
                             const std::string& base) {
   words.given.erase("base");
   words.definitions["base"] = base;
@@ -111,17 +110,18 @@ std::string legend_of(const ClaimResult& claim, const paste::Translation& code) 
   return text + ".";
 }
 
-std::vector<PasteTolerance::Snippet>
-snippets_for(const ClaimResult& claim, const std::string& constant, const char* standing) {
+std::vector<PasteTolerance::Snippet> snippets_for(const ClaimResult& claim,
+                                                  const std::string& constant, const char* evidence,
+                                                  const Signature* kernel) {
   const paste::Vocabulary bare = bare_vocabulary(claim, constant);
-  const Kernel* const kernel = kernel_of(claim);
+
   auto code = kernel != nullptr ? translated(with_base(bare, *kernel, claim.base)) : std::nullopt;
   code = code ? code : translated(bare);
   std::vector<PasteTolerance::Snippet> snippets;
   for (std::size_t k = 0; code && k < paste::languages.size(); ++k) {
     const paste::Language& language = paste::languages.at(k);
     std::string text =
-        fmt::format("{} {}. {}", language.comment, standing, legend_of(claim, *code));
+        fmt::format("{} {}. {}", language.comment, evidence, legend_of(claim, *code));
     text += code->uses_arrays ? fmt::format("\n{} For {}.", language.comment, language.arrays) : "";
     std::vector<std::string> statements;
     for (const paste::Code& statement : code->statements) {
@@ -165,30 +165,30 @@ std::string reason_for_seen(const ClaimResult& claim) {
   return text;
 }
 
-PasteTolerance paste_tolerance(const ClaimResult& claim, const std::string& constant,
-                               const std::string& reason, const char* standing) {
-  return {constant, allowance(claim, constant), reason, snippets_for(claim, constant, standing)};
-}
-
 } // namespace
 
-std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim) {
+std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim, const Signature* kernel) {
+  const auto paste_tolerance = [&](const std::string& constant, const std::string& reason,
+                                   const char* evidence) {
+    return PasteTolerance{constant, allowance(claim, constant), reason,
+                          snippets_for(claim, constant, evidence, kernel)};
+  };
   if (claim.proved_ulps && std::isfinite(*claim.proved_ulps)) {
-    return paste_tolerance(claim, rounded_up(*claim.proved_ulps, claim.ulps),
-                           reason_for_proved(claim), "Proved");
+    return paste_tolerance(rounded_up(*claim.proved_ulps, claim.ulps), reason_for_proved(claim),
+                           "Proved");
   }
   if (!claim.worst || !std::isfinite(claim.worst->error.hi)) {
     return std::nullopt;
   }
   if (claim.ulps && claim.verdict == Verdict::held) {
-    return paste_tolerance(claim, exactly(*claim.ulps), reason_for_held(claim), "Held, not proved");
+    return paste_tolerance(exactly(*claim.ulps), reason_for_held(claim), "Held, not proved");
   }
-  return paste_tolerance(claim, rounded_up(claim.worst->error.hi, claim.ulps),
-                         reason_for_seen(claim), "Worst seen, not proved");
+  return paste_tolerance(rounded_up(claim.worst->error.hi, claim.ulps), reason_for_seen(claim),
+                         "Worst seen, not proved");
 }
 
-std::string tolerance_text(const ClaimResult& claim) {
-  const std::optional<PasteTolerance> tolerance = tolerance_for(claim);
+std::string tolerance_text(const ClaimResult& claim, const Signature* kernel) {
+  const std::optional<PasteTolerance> tolerance = tolerance_for(claim, kernel);
   if (!tolerance) {
     return claim.worst ? "No tolerance on this base will do: the worst error has no finite bound.\n"
                        : "No tolerance can be given: no sample counted.\n";

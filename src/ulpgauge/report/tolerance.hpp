@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ulpgauge/model/signature.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
@@ -28,10 +29,11 @@ struct PasteTolerance {
   std::vector<Snippet> snippets;
 };
 
-/// Empty if the claim has neither a proved bound nor a finite worst error.
-std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim);
+/// Empty if the claim has neither a proved bound nor a finite worst error. Without a `kernel`, the
+/// snippets leave the base to the reader.
+std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim, const Signature* kernel);
 
 /// The same as plain text that ends with a newline, or a line that says why there is none.
-std::string tolerance_text(const ClaimResult& claim);
+std::string tolerance_text(const ClaimResult& claim, const Signature* kernel);
 
 } // namespace ulpgauge

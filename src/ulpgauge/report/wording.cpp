@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {

@@ -1,9 +1,9 @@
 front_sources += files(
   'checkpoint.cpp',
   'journal.cpp',
+  'parallel_executor.cpp',
   'platform.cpp',
   'progress.cpp',
   'publish.cpp',
   'runner.cpp',
-  'team.cpp',
 )

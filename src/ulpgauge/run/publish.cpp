@@ -6,12 +6,12 @@
 
 namespace ulpgauge {
 
-std::filesystem::path publish_report(const std::filesystem::path& folder) {
+std::filesystem::path publish_report(const std::filesystem::path& folder, Catalog catalog) {
   std::vector<ResultsFile> files;
   for (const std::filesystem::path& path : results_files_in(folder)) {
     files.push_back({path.filename().string(), load_results(path)});
   }
-  const std::vector<ReportFile> report = make_report(files);
+  const std::vector<ReportFile> report = make_report(files, catalog);
   prepare_folder(folder / "plots");
   for (const ReportFile& file : report) {
     write_file(folder / file.path, file.content);

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 
+#include "ulpgauge/model/kernel.hpp"
+
 namespace ulpgauge {
 
 /// Writes the report on all the results in `folder`, and gives the path of its page.
 /// Throws InputError.
-std::filesystem::path publish_report(const std::filesystem::path& folder);
+std::filesystem::path publish_report(const std::filesystem::path& folder, Catalog catalog);
 
 } // namespace ulpgauge

@@ -11,9 +11,9 @@
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/run/checkpoint.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/progress.hpp"
-#include "ulpgauge/run/team.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -77,7 +77,7 @@ Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ra
       ranks_(&ranks) {
   for (Trial& trial : loaded_.experiment.trials) {
     if (options_.mpfr_only) {
-      trial.problem.screen = nullptr;
+      trial.problem.filter = nullptr;
     }
   }
   if (const std::string text = options_.resume ? stored(".checkpoint") : ""; !text.empty()) {
@@ -120,13 +120,14 @@ Results Runner::run() {
   const auto start = Clock::now();
   auto last_saved = start;
   ProgressLine progress(stem_, ranks_->is_leader(), resumed_);
-  Team team(
+  ParallelExecutor executor(
       *ranks_, options_.threads, resumed_, [&](const Stage& stage, const StageRecord& record) {
         progress.update(stage, record);
         const int signal = agreed_stop_signal(*ranks_);
         if (ranks_->is_leader() &&
             (signal != 0 || Clock::now() - last_saved >= checkpoint_interval)) {
-          write_file(file(".checkpoint"), write_checkpoint(experiment.provenance, team.journal()));
+          write_file(file(".checkpoint"),
+                     write_checkpoint(experiment.provenance, executor.journal()));
           last_saved = Clock::now();
         }
         if (signal != 0) {
@@ -136,7 +137,7 @@ Results Runner::run() {
         }
       });
 
-  Results results = conduct(experiment, team);
+  Results results = run_experiment(experiment, executor);
   results.run = {.seconds = std::chrono::duration<double>(Clock::now() - start).count(),
                  .threads = options_.threads,
                  .ranks = ranks_->count(),

@@ -4,17 +4,11 @@
 #include <cstdint>
 #include <limits>
 
+#include "ulpgauge/number/double_interval.hpp"
+
 namespace ulpgauge {
 
-/// Both ends included.
-struct Range {
-  double lo = -std::numeric_limits<double>::infinity();
-  double hi = std::numeric_limits<double>::infinity();
-
-  friend bool operator==(const Range&, const Range&) = default;
-};
-
-enum class Law : std::uint8_t {
+enum class Distribution : std::uint8_t {
   /// Uniform over the range.
   uniform,
   /// A uniform binade and a uniform significand, within a range above zero.
@@ -28,9 +22,9 @@ enum class Law : std::uint8_t {
 };
 
 struct Coordinate {
-  Law law = Law::uniform;
+  Distribution distribution = Distribution::uniform;
   /// Finite, and numbers of the coordinate's own format.
-  Range range{0, 1};
+  DoubleInterval range{0, 1};
   /// Whether its values are binary32 numbers; otherwise they are binary64.
   bool binary32 = false;
 };

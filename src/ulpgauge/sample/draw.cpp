@@ -44,15 +44,16 @@ HWY_INLINE Reals power_of_two(Reals exponent) {
   return hn::BitCast(reals, hn::ShiftLeft<52>(biased));
 }
 
-/// Fills a column with `law(lane)`, kept in the range and rounded to the coordinate's format.
-template <bool MayStray = true, class Law>
-HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Law law) {
+/// Fills a column with `distribution(lane)`, kept in the range and rounded to the coordinate's
+/// format.
+template <bool MayStray = true, class Distribution>
+HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Distribution distribution) {
   const Reals lo = hn::Set(reals, coordinate.range.lo);
   const Reals hi = hn::Set(reals, coordinate.range.hi);
   const bool binary32 = coordinate.binary32;
 #pragma GCC unroll 8
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    Reals x = law(lane);
+    Reals x = distribution(lane);
     if constexpr (MayStray) {
       x = hn::IfThenElse(hn::Gt(x, lo), x, lo);
       x = hn::IfThenElse(hn::Lt(x, hi), x, hi);
@@ -95,9 +96,9 @@ HWY_INLINE void fill_dyadic(double middle, double half, Lanes& column, Source bi
   }
 }
 
-/// A uniform law's range, worked out once for the neighbouring coordinates that share it.
+/// A uniform distribution's range, worked out once for the neighbouring coordinates that share it.
 struct Extent {
-  Range range;
+  DoubleInterval range;
   double middle;
   double half;
   /// Rounding is monotone, so if both ends come out right then nothing strays.
@@ -105,7 +106,7 @@ struct Extent {
   bool is_dyadic;
 
   /// In halves, since hi - lo may overflow.
-  explicit Extent(const Range& of)
+  explicit Extent(const DoubleInterval& of)
       : range(of), middle(of.lo / 2 + of.hi / 2), half(of.hi / 2 - of.lo / 2),
         may_stray(!(of.lo < of.hi && middle - half == of.lo && middle + half == of.hi)),
         is_dyadic(is_mild_power_of_two(half)) {}
@@ -126,13 +127,13 @@ void fill_uniform(const Coordinate& coordinate, const Extent& extent, const Shar
     return;
   }
   const auto fill_from = [&](auto bits) HWY_ATTR {
-    const auto law = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
+    const auto distribution = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
     if (extent.may_stray) {
-      fill(coordinate, column, law);
+      fill(coordinate, column, distribution);
     } else if (extent.is_dyadic) {
       fill_dyadic(extent.middle, extent.half, column, bits);
     } else {
-      fill<false>(coordinate, column, law);
+      fill<false>(coordinate, column, distribution);
     }
   };
   if (share.second_half) {
@@ -160,7 +161,7 @@ void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& colum
     const Reals half = hn::Floor(hn::Mul(exponent, hn::Set(reals, 0.5)));
     return hn::Mul(hn::Mul(significand, power_of_two(half)), power_of_two(hn::Sub(exponent, half)));
   });
-  if (coordinate.law == Law::signed_binades) {
+  if (coordinate.distribution == Distribution::signed_binades) {
     for (std::size_t lane = 0; lane < block_lanes; lane += width) {
       const Reals sign = hn::BitCast(reals, hn::ShiftLeft<63>(load(share.own, lane)));
       hn::Store(hn::Or(hn::Load(reals, &column[lane]), sign), reals, &column[lane]);
@@ -169,15 +170,16 @@ void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& colum
 }
 
 void fill_integers(const Coordinate& coordinate, const Share& share, Lanes& column) {
-  const Range whole{std::ceil(coordinate.range.lo), std::floor(coordinate.range.hi)};
+  const DoubleInterval whole{std::ceil(coordinate.range.lo), std::floor(coordinate.range.hi)};
   const Reals count = hn::Set(reals, whole.hi - whole.lo + 1);
-  fill({coordinate.law, whole, coordinate.binary32}, column, [&](std::size_t lane) HWY_ATTR {
-    const Reals step = hn::Floor(hn::Mul(count, fraction(load(share.own, lane))));
-    return hn::Add(hn::Set(reals, whole.lo), step);
-  });
+  fill({coordinate.distribution, whole, coordinate.binary32}, column,
+       [&](std::size_t lane) HWY_ATTR {
+         const Reals step = hn::Floor(hn::Mul(count, fraction(load(share.own, lane))));
+         return hn::Add(hn::Set(reals, whole.lo), step);
+       });
 }
 
-void fill_cycle(const Range& range, std::uint64_t first, Lanes& column) {
+void fill_cycle(const DoubleInterval& range, std::uint64_t first, Lanes& column) {
   const double lo = std::ceil(range.lo);
   const auto count = static_cast<std::uint64_t>(std::clamp(range.hi - lo, 0.0, 0x1p63)) + 1;
   std::uint64_t step = first % count;
@@ -197,7 +199,7 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
   std::uint64_t taken = 0; // In 32-bit words, four to a counter.
   for (std::size_t c = 0; c < coordinates.size(); ++c) {
     const Coordinate& coordinate = coordinates[c];
-    const bool is_short = coordinate.binary32 && coordinate.law == Law::uniform;
+    const bool is_short = coordinate.binary32 && coordinate.distribution == Distribution::uniform;
     taken += is_short ? 0 : taken % 2;
     if (taken % 4 == 0) {
       philox.generate(taken / 4, bits);
@@ -205,17 +207,17 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
     const std::size_t word = taken / 2 % 2;
     const Share share{bits[word], bits[1 - word], taken % 2 == 1};
     taken += is_short ? 1 : 2;
-    switch (coordinate.law) {
-    case Law::uniform:
+    switch (coordinate.distribution) {
+    case Distribution::uniform:
       if (extent.range != coordinate.range) {
         extent = Extent(coordinate.range);
       }
       fill_uniform(coordinate, extent, share, points.column(c));
       break;
-    case Law::binades:
-    case Law::signed_binades: fill_binades(coordinate, share, points.column(c)); break;
-    case Law::integer: fill_integers(coordinate, share, points.column(c)); break;
-    case Law::cycle: fill_cycle(coordinate.range, first, points.column(c)); break;
+    case Distribution::binades:
+    case Distribution::signed_binades: fill_binades(coordinate, share, points.column(c)); break;
+    case Distribution::integer: fill_integers(coordinate, share, points.column(c)); break;
+    case Distribution::cycle: fill_cycle(coordinate.range, first, points.column(c)); break;
     }
   }
 }

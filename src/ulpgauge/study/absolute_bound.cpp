@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/domain_builder.hpp"
-#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -24,7 +24,7 @@ constexpr std::uint64_t max_evaluations = 100'000;
 constexpr std::uint64_t max_operations = 4'000'000;
 
 /// Its inputs are renamed, so that none can hide a name that the criterion uses.
-Problem make_problem(const Kernel& kernel, const std::vector<Range>& box,
+Problem make_problem(const Kernel& kernel, const std::vector<DoubleInterval>& box,
                      const std::optional<Tape>& condition) {
   Problem problem{kernel, kernel.default_format};
   for (std::size_t i = 0; i < box.size(); ++i) {
@@ -54,9 +54,9 @@ std::optional<std::vector<double>> worst_point(const Problem& problem) {
   const bool is_hopeless =
       executor.run(sweep_stage(problem, seed, probes))[0].unresolved > probes / 2;
   const std::uint64_t evaluations =
-      is_hopeless
-          ? 4 * probes
-          : std::min(max_evaluations, max_operations / problem.kernel.subject.code.size() + 8);
+      is_hopeless ? 4 * probes
+                  : std::min(max_evaluations,
+                             max_operations / problem.kernel.subject.tape().code.size() + 8);
   std::optional<Candidate> worst =
       executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
   const std::optional<Candidate> found =
@@ -75,7 +75,7 @@ bool meets(const Tape& condition, const Format& format, std::span<const Real> in
   return static_cast<bool>(machine.outputs()[0] > 0);
 }
 
-std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<Range>& box,
+std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
                                     const std::optional<Tape>& condition) {
   const Problem problem = make_problem(kernel, box, condition);
   const auto point = worst_point(problem);
@@ -83,9 +83,9 @@ std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<Rang
     return {};
   }
   const std::vector<Real> inputs = Sampler(problem).inputs(*point);
-  const Assessment error =
-      Assessor(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
-  if (error.standing == Standing::excluded ||
+  const SampleError error =
+      ErrorEvaluator(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
+  if (error.status == SampleStatus::excluded ||
       (condition && !meets(*condition, problem.format, inputs))) {
     return {};
   }
@@ -96,7 +96,7 @@ std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<Rang
   return witness;
 }
 
-Analysis analyse_absolute(const Kernel& kernel, const std::vector<Range>& box) {
+Analysis analyse_absolute(const Kernel& kernel, const std::vector<DoubleInterval>& box) {
   const Criterion absolute = compile_criterion(kernel, {});
   return analyse(
       {&kernel, kernel.default_format, absolute.outputs, *absolute.plain_base, "1", box});
@@ -104,13 +104,13 @@ Analysis analyse_absolute(const Kernel& kernel, const std::vector<Range>& box) {
 
 } // namespace
 
-AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const Range> box,
+AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
                                    const std::optional<Tape>& condition) {
   const Format& format = kernel.default_format;
-  std::vector<Range> numbers;
+  std::vector<DoubleInterval> numbers;
   for (std::size_t i = 0; i < box.size(); ++i) {
-    const Range range{round_to(box[i].lo, format, MPFR_RNDU).to_double(),
-                      round_to(box[i].hi, format, MPFR_RNDD).to_double()};
+    const DoubleInterval range{round_to(box[i].lo, format, MPFR_RNDU).to_double(),
+                               round_to(box[i].hi, format, MPFR_RNDD).to_double()};
     const std::string name = quote(kernel.inputs[i].name);
     if (range.lo > range.hi) {
       return {.detail = fmt::format("no {} number lies in the range of {}", format.name(), name)};
@@ -121,10 +121,10 @@ AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const Range> 
     numbers.push_back(range);
   }
   // A format wider than a double has numbers between a limit and the double nearest inside it.
-  std::vector<Range> covered = numbers;
-  for (Range& range : covered) {
+  std::vector<DoubleInterval> covered = numbers;
+  for (DoubleInterval& range : covered) {
     if (!format.fits_double()) {
-      range = {std::nextafter(range.lo, Range().lo), std::nextafter(range.hi, Range().hi)};
+      range = {std::nextafter(range.lo, -infinity), std::nextafter(range.hi, infinity)};
     }
   }
   const Analysis analysis = analyse_absolute(kernel, covered);

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 #include "ulpgauge/study/results.hpp"
 
@@ -22,7 +22,7 @@ struct AbsoluteBound {
 
 /// In the kernel's default format, for a kernel of scalar inputs. The bound covers all of `box`,
 /// and the witness also meets `condition`, if there is one.
-AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const Range> box,
+AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
                                    const std::optional<Tape>& condition);
 
 /// Throws std::logic_error if the witness's error is certainly above the bound.

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/fault.hpp"
 #include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/model/fault.hpp"
 #include "ulpgauge/number/real.hpp"
 
 namespace ulpgauge {
@@ -30,7 +30,7 @@ double quotient(double limit, double error, mpfr_rnd_t direction) {
   return slack.to_double(direction);
 }
 
-Bracket slack_of(double limit, const Bracket& error) {
+DoubleInterval slack_of(double limit, const DoubleInterval& error) {
   return {quotient(limit, error.hi, MPFR_RNDD), quotient(limit, error.lo, MPFR_RNDU)};
 }
 
@@ -56,23 +56,23 @@ std::vector<Quantile> slack_quantiles(double limit, const std::vector<HistogramB
 
 /// Whether a faulty subject breaks the tolerance on some sample, and on most of them. Samples that
 /// the sound subject breaks it on already are no evidence, so their number is taken off.
-struct Catch {
+struct Detection {
   bool on_some = false;
   bool on_most = false;
 };
 
-class FaultBench {
+class FaultSweeper {
 public:
-  FaultBench(const Trial& trial, std::size_t claim, Executor& executor)
+  FaultSweeper(const Trial& trial, std::size_t claim, Executor& executor)
       : sound_(&trial.problem.kernel), problem_(trial.problem), seed_(trial.seed),
-        samples_(std::clamp<std::uint64_t>(trial.samples, 1,
-                                           sound_->loop ? most_loop_samples : most_samples)),
+        samples_(std::clamp<std::uint64_t>(
+            trial.samples, 1, sound_->reference.has_tape() ? most_samples : most_loop_samples)),
         executor_(&executor) {
     problem_.criteria = {trial.problem.criteria[claim]};
     baseline_ = sweep();
   }
 
-  Catch run(const InjectedFault& fault) {
+  Detection run(const InjectedFault& fault) {
     problem_.kernel = with_fault(*sound_, fault);
     const std::uint64_t exceeded = sweep().exceeded;
     const std::uint64_t caught = exceeded - std::min(exceeded, baseline_.exceeded);
@@ -95,17 +95,17 @@ private:
 };
 
 /// Bisects for the smallest power of two from 2^lowest to 2^highest that is caught.
-void audit_size(FaultBench& bench, Kind kind, const std::string& name, int lowest, int highest,
+void audit_size(FaultSweeper& bench, Kind kind, const std::string& name, int lowest, int highest,
                 Audit& audit) {
-  std::map<int, Catch> tried;
+  std::map<int, Detection> tried;
   const auto at = [&](int exponent) {
     if (!tried.contains(exponent)) {
       tried[exponent] = bench.run({kind, std::ldexp(1.0, exponent)});
     }
     return tried[exponent];
   };
-  for (const auto& [outcome, where] :
-       {std::pair{&Catch::on_some, ", on some sample"}, {&Catch::on_most, ", on most samples"}}) {
+  for (const auto& [outcome, where] : {std::pair{&Detection::on_some, ", on some sample"},
+                                       {&Detection::on_most, ", on most samples"}}) {
     int missed = lowest - 1;
     int caught = highest + 1;
     while (caught - missed > 1) {
@@ -118,14 +118,14 @@ void audit_size(FaultBench& bench, Kind kind, const std::string& name, int lowes
   }
 }
 
-void audit_result(FaultBench& bench, Kind kind, const std::string& name, Audit& audit) {
-  const Catch outcome = bench.run({kind});
+void audit_result(FaultSweeper& bench, Kind kind, const std::string& name, Audit& audit) {
+  const Detection outcome = bench.run({kind});
   audit.faults.push_back({name + ", on some sample", {}, outcome.on_some});
   audit.faults.push_back({name + ", on most samples", {}, outcome.on_most});
 }
 
 /// A long tape is tried at sites spread evenly along it.
-void audit_sites(FaultBench& bench, Kind kind, const std::string& name, std::size_t sites,
+void audit_sites(FaultSweeper& bench, Kind kind, const std::string& name, std::size_t sites,
                  Audit& audit) {
   const std::size_t tried = std::min(sites, most_sites);
   std::size_t caught = 0;
@@ -151,7 +151,7 @@ Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& resu
   const Kernel& kernel = trial.problem.kernel;
   const Format& format = trial.problem.format;
   constexpr int least_double = -1074;
-  FaultBench bench(trial, claim, executor);
+  FaultSweeper bench(trial, claim, executor);
   audit_size(bench, Kind::relative, "relative error", std::max(-format.precision, least_double), 64,
              audit);
   audit_size(bench, Kind::offset, "offset",
@@ -161,7 +161,7 @@ Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& resu
   if (columns_of(kernel.outputs).size() > 1) {
     audit_result(bench, Kind::misplaced, "misplaced outputs", audit);
   }
-  if (const std::size_t sites = fault_sites(kernel); sites > 0) {
+  if (const std::size_t sites = fault_sites(kernel.subject); sites > 0) {
     audit_sites(bench, Kind::flipped_sign, "flipped sign", sites, audit);
     audit_sites(bench, Kind::dropped_term, "dropped term", sites, audit);
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ulpgauge/study/conduct.hpp"
+#include "ulpgauge/study/run_trial.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -57,7 +57,7 @@ Statement judge(const StatementRule& rule, const Results& results) {
   return statement;
 }
 
-Results conduct(const Experiment& experiment, Executor& executor) {
+Results run_experiment(const Experiment& experiment, Executor& executor) {
   const Trial& first = experiment.trials.front();
   Results results{.title = experiment.title,
                   .description = experiment.description,
@@ -66,7 +66,7 @@ Results conduct(const Experiment& experiment, Executor& executor) {
                   .seed = first.seed,
                   .experiment = experiment.provenance};
   for (const Trial& trial : experiment.trials) {
-    conduct(trial, executor, results);
+    run_trial(trial, executor, results);
   }
   results.series = series_of(results);
   for (const StatementRule& rule : experiment.statements) {

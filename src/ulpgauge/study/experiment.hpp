@@ -32,7 +32,7 @@ struct Experiment {
 };
 
 /// Everything but the results' `run`.
-Results conduct(const Experiment& experiment, Executor& executor);
+Results run_experiment(const Experiment& experiment, Executor& executor);
 
 /// `refuted` where the evidence contradicts it, and `undecided` where evidence is only lacking.
 /// `proved` needs every claim of `held`, and at least one, to be proved, and no `unseen`.

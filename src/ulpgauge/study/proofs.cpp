@@ -13,15 +13,19 @@ std::optional<Proof> analyse_once(const Goal& goal) {
     Tape base;
     Format format;
     std::vector<std::size_t> outputs;
-    std::vector<Range> box;
+    std::vector<DoubleInterval> box;
 
     bool operator==(const Question&) const = default;
   };
   constexpr std::size_t remembered = 64;
   thread_local std::deque<std::pair<Question, std::optional<Proof>>> answers;
 
-  Question question{goal.kernel->subject, goal.kernel->meaning, goal.base,
-                    goal.format,          goal.outputs,         goal.box};
+  Question question{goal.kernel->subject.tape(),
+                    goal.kernel->reference.tape(),
+                    goal.base,
+                    goal.format,
+                    goal.outputs,
+                    goal.box};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {
       return answer;
@@ -38,15 +42,15 @@ std::optional<Proof> analyse_once(const Goal& goal) {
 
 std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
   const Criterion& claim = problem.criteria[criterion];
-  // Nothing ties a compiled subject to any tape.
-  if (!claim.plain_base || !claim.text.in_ulps || problem.kernel.compiled) {
+
+  if (!claim.plain_base || !claim.text.in_ulps) {
     return std::nullopt;
   }
   // abs and rel only forgive, so a bound that ignores them still holds.
   const Goal goal{&problem.kernel,   problem.format,  claim.outputs,
                   *claim.plain_base, claim.text.base, problem.domain.box};
   auto theorem = prove_by_theorem(goal);
-  if (problem.kernel.loop ||
+  if (!problem.kernel.is_on_tapes() ||
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }

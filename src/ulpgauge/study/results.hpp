@@ -8,16 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include "ulpgauge/number/double_interval.hpp"
+
 namespace ulpgauge {
 
 /// Names and values, in a fixed order.
 using Fields = std::vector<std::pair<std::string, std::string>>;
-
-/// A true value lies between the two. Either may be infinite.
-struct Bracket {
-  double lo = 0;
-  double hi = 0;
-};
 
 enum class Verdict : std::uint8_t {
   proved,
@@ -41,7 +37,7 @@ enum class Expectation : std::uint8_t {
 enum class Outcome : std::uint8_t { as_expected, open, wrong };
 
 struct Witness {
-  Bracket error;
+  DoubleInterval error;
   /// The output, or the term of an `error` expression, that has this error.
   std::string output;
   /// By column, in hex.
@@ -58,13 +54,13 @@ struct Witness {
 
 struct HistogramBin {
   /// The first bin starts at 0, and that of infinite errors has both ends infinite.
-  Bracket errors;
+  DoubleInterval errors;
   std::uint64_t count = 0;
 };
 
 struct Quantile {
   double fraction = 0;
-  Bracket error;
+  DoubleInterval error;
 };
 
 /// Whether a tolerance is too large.
@@ -77,7 +73,7 @@ struct Audit {
   };
 
   /// The tolerance over the worst error found.
-  Bracket slack;
+  DoubleInterval slack;
   /// Its spread: `fraction` of the samples have at most this much slack.
   std::vector<Quantile> slack_quantiles;
   std::vector<Fault> faults;
@@ -129,7 +125,7 @@ struct Series {
     double x = 0;
     /// Names the point where the x axis is not numeric.
     std::string label;
-    Bracket y;
+    DoubleInterval y;
   };
   struct Line {
     std::string name;

@@ -23,7 +23,7 @@ Item& find_or_add(std::vector<Item>& items, std::string Item::*key, const std::s
 class Plots {
 public:
   void add(const std::string& title, const Fields& vary, const std::string& y_label,
-           const std::string& quantity, const Bracket& y) {
+           const std::string& quantity, const DoubleInterval& y) {
     if (vary.empty()) {
       return;
     }
@@ -63,7 +63,7 @@ private:
       const auto value = parse_number(label, Format::binary64());
       return value && value->is_finite();
     });
-    Bracket extent{std::numeric_limits<double>::infinity(), 0};
+    DoubleInterval extent{std::numeric_limits<double>::infinity(), 0};
     for (Series::Point* point : points) {
       if (is_numeric) {
         point->x = parse_number(std::exchange(point->label, {}), Format::binary64())->to_double();
@@ -87,7 +87,7 @@ std::vector<Series> series_of(const Results& results) {
     // With several keys there is a line for each setting of the others, and no room for more.
     const bool is_alone = claim.vary.size() == 1;
     const std::string y_label = (is_alone ? "error (" : "worst error (") + claim.unit + ")";
-    const auto add = [&](const std::string& quantity, const Bracket& y) {
+    const auto add = [&](const std::string& quantity, const DoubleInterval& y) {
       plots.add(claim.name, claim.vary, y_label, quantity, y);
     };
     if (claim.worst) {

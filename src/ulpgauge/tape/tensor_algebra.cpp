@@ -258,12 +258,12 @@ std::size_t take_number(std::string_view& text) {
   return std::min(value, any_number / 2);
 }
 
-struct Span {
+struct IndexRange {
   std::size_t first;
   std::size_t count;
 };
 
-Span read_span(std::string_view text, std::size_t extent, const Tensor& of) {
+IndexRange read_index_range(std::string_view text, std::size_t extent, const Tensor& of) {
   const std::size_t first = take_number(text);
   const std::size_t end = text.find(':') == std::string_view::npos ? first + 1 : take_number(text);
   if (first >= end || end > extent) {
@@ -312,9 +312,10 @@ Tensor index(const Tensor& tensor, std::string_view slices) {
     throw InputError("there are too many indices for " + tensor.shape.describe());
   }
   const std::size_t comma = slices.find(',');
-  const Span rows = read_span(slices.substr(0, comma), tensor.shape.rows, tensor);
-  const Span columns = commas == 0 ? Span{0, tensor.shape.columns}
-                                   : read_span(slices.substr(comma), tensor.shape.columns, tensor);
+  const IndexRange rows = read_index_range(slices.substr(0, comma), tensor.shape.rows, tensor);
+  const IndexRange columns =
+      commas == 0 ? IndexRange{0, tensor.shape.columns}
+                  : read_index_range(slices.substr(comma), tensor.shape.columns, tensor);
   return slice(tensor, rows.first, columns.first, {rows.count, columns.count});
 }
 

@@ -7,7 +7,7 @@
 #include "ulpgauge/kernels/rotations/stable.hpp"
 #include "ulpgauge/measure/enclose.hpp"
 #include "ulpgauge/study/check/samples.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 BOOST_AUTO_TEST_SUITE(rotation_kernels)
 
@@ -33,12 +33,12 @@ void check_at(const std::string& name, const std::vector<Real>& inputs, const Nu
   check::Request request = own_request(name);
   request.criterion.base = "max(abs(out))";
   check::RowJudge judge(request);
-  const Assessment error = judge(inputs);
-  BOOST_TEST((error.standing == Standing::counted && error.hi <= 8));
+  const SampleError error = judge(inputs);
+  BOOST_TEST((error.status == SampleStatus::counted && error.hi <= 8));
 
-  Assessor assessor(*request.kernel, request.format, {});
-  assessor.load(inputs);
-  const EnclosedOutputs outputs = enclose_outputs(assessor);
+  ErrorEvaluator evaluator(*request.kernel, request.format, {});
+  evaluator.load(inputs);
+  const EnclosedOutputs outputs = enclose_outputs(evaluator);
   BOOST_TEST(outputs.is_tight);
   for (std::size_t k = 0; k < right.size(); ++k) {
     BOOST_TEST(outputs.exact[k].lower().to_double() <= right[k]);
@@ -104,8 +104,8 @@ BOOST_AUTO_TEST_CASE(stable_forms_hold_on_hard_cases_in_any_format_and_at_any_sc
           mpfr_mul_2si(row[k].get(), row[k].get(), scale, MPFR_RNDN);
           row[k] = round_to(row[k], format);
         }
-        const Assessment error = judge(row);
-        BOOST_TEST((error.standing == Standing::counted && error.hi <= 8),
+        const SampleError error = judge(row);
+        BOOST_TEST((error.status == SampleStatus::counted && error.hi <= 8),
                    fmt::format("{} {} {} {}: {}", name, format.name(), kind, count, error.hi));
       };
       check::make_samples(*request.kernel, {.format = format, .rows = 200}, try_row);
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(stable_forms_hold_on_hard_cases_in_any_format_and_at_any_sc
 
 BOOST_AUTO_TEST_CASE(the_header_in_doubles_gives_the_bits_of_the_tape) {
   const Kernel& kernel = find_kernel("quat_between");
-  RoundedMachine machine(kernel.subject, Format::binary64());
+  RoundedMachine machine(kernel.subject.tape(), Format::binary64());
   check::make_samples(kernel, {.rows = 100}, [&](const std::string&, std::span<const Real> row) {
     const auto vector_at = [&](std::size_t k) {
       return Vec3<double>{row[k].to_double(), row[k + 1].to_double(), row[k + 2].to_double()};
@@ -146,7 +146,7 @@ BOOST_AUTO_TEST_CASE(three_builds_give_three_dot_products) {
   for (const auto& [name, value] : {std::pair{"mat4_column", 0.0707372129F},
                                     {"mat4_column_pairwise", 0.0707372278F},
                                     {"mat4_column_fma", 0.070737198F}}) {
-    RoundedMachine machine(find_kernel(name).subject, Format::binary32());
+    RoundedMachine machine(find_kernel(name).subject.tape(), Format::binary32());
     machine.run(row);
     BOOST_TEST(machine.outputs()[0].to_double() == double{value});
   }

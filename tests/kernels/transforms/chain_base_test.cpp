@@ -1,10 +1,10 @@
 #include <random>
 
 #include "support/harness.hpp"
-#include "ulpgauge/catalog/columns.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/kernels/dynamics/quaternion.hpp"
 #include "ulpgauge/kernels/transforms/chain_base.hpp"
+#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/tape/expression.hpp"

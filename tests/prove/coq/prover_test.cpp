@@ -8,8 +8,8 @@
 #include "ulpgauge/prove/coq/manifest.hpp"
 #include "ulpgauge/prove/goal.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
-#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/study/proofs.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
 
@@ -18,16 +18,16 @@ namespace {
 constexpr double no_proof = std::numeric_limits<double>::infinity();
 constexpr Format binary32 = Format::binary32();
 
-Goal goal_for(const Kernel& kernel, const std::string& base, Range range,
+Goal goal_for(const Kernel& kernel, const std::string& base, DoubleInterval range,
               const Format& format = binary32) {
   const coq::Instance instance = coq::instantiate({.base = base}, kernel);
   return {&kernel,       format, instance.outputs,
-          instance.base, base,   std::vector(kernel.subject.input_count, range)};
+          instance.base, base,   std::vector(kernel.subject.tape().input_count, range)};
 }
 
 double proved(const Goal& goal) { return prove_by_theorem(goal).value_or(Proof{no_proof}).ulps; }
 
-double proved(const std::string& kernel, const std::string& base, Range range = {-2, 2},
+double proved(const std::string& kernel, const std::string& base, DoubleInterval range = {-2, 2},
               const Format& format = binary32) {
   return proved(goal_for(find_kernel(kernel), base, range, format));
 }
@@ -41,8 +41,8 @@ Interval error_at(const Goal& goal, const std::vector<Real>& inputs) {
     return machine.outputs();
   };
   const PrecisionScope precision(700);
-  const auto computed = values(goal.kernel->subject);
-  const auto exact = values(goal.kernel->meaning);
+  const auto computed = values(goal.kernel->subject.tape());
+  const auto exact = values(goal.kernel->reference.tape());
   const auto base = values(goal.base);
   const Interval eps(Real::power_of_two(1 - goal.format.precision));
   Interval worst;
@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(a_box_that_can_overflow_is_not_proved) {
   BOOST_TEST(proved("mat4_column", base, {-0x1.fffffep62, 0x1.fffffep62}) <= 2.0000002);
   BOOST_TEST(proved("mat4_column", base, {-0x1p63, 0x1p63}) == no_proof);
   BOOST_TEST(proved("mat4_column", base, {-0x1p63, 0x1p63}, Format::binary64()) <= 2.0000002);
-  BOOST_TEST(proved("mat4_column", base, Range()) == no_proof);
+  BOOST_TEST(proved("mat4_column", base, DoubleInterval::whole()) == no_proof);
   BOOST_TEST(proved("quat_normalise", "1", {1, 1e20}) == no_proof);
 }
 
@@ -180,11 +180,13 @@ BOOST_AUTO_TEST_CASE(a_changed_operation_or_a_lowered_constant_loses_the_proof) 
   }
 
   const Kernel& original = find_kernel("mat4_column");
-  for (std::size_t n = 0; n < original.subject.code.size(); ++n) {
+  for (std::size_t n = 0; n < original.subject.tape().code.size(); ++n) {
     Kernel kernel = original;
-    Op& op = kernel.subject.code[n].op;
+    Tape tape = original.subject.tape();
+    Op& op = tape.code[n].op;
     if (op != Op::input) {
       op = op == Op::add ? Op::sub : Op::add;
+      kernel.subject = tape;
       BOOST_TEST(proved(goal_for(kernel, "abs(a) * abs(v) + tiny", {-2, 2})) == no_proof);
     }
   }
@@ -196,7 +198,8 @@ BOOST_AUTO_TEST_CASE(another_kernel_under_a_known_name_is_not_proved) {
   BOOST_TEST(proved(goal_for(impostor, "1", {1, 2})) == no_proof);
 
   Kernel compiled = find_kernel("mat4_column");
-  compiled.compiled = [](std::span<const double>, std::span<double>) {};
+  compiled.subject = KernelSubject::compiled([](std::span<const double>, std::span<double>) {}, 4,
+                                             Format::binary32());
   BOOST_TEST(proved(goal_for(compiled, "abs(a) * abs(v) + tiny", {1, 2})) == no_proof);
 }
 
@@ -205,7 +208,7 @@ BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow
                         const std::string& rest = "") {
     const std::string text =
         "kernel = '" + kernel + "'\nclaim = [{name = 'c', " + claim + "}]\n" + rest;
-    const auto experiment = read_experiment({"t.toml", text}, "t.toml", ".");
+    const auto experiment = read_experiment({"t.toml", text}, "t.toml", ".", read_named_problem);
     return best_proof(experiment.trials.at(0).problem, 0).value_or(Proof{no_proof}).ulps;
   };
   const std::string translation = "base = 'corrected_chain_base'";

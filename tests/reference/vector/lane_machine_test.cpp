@@ -6,7 +6,7 @@
 #include "containment.hpp"
 #include "test_tapes.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 
 namespace ulpgauge::lanes {
 namespace {
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(both_tiers_are_tight) {
 BOOST_AUTO_TEST_CASE(the_kernels_lose_few_bits) {
   Random random(6);
   for (const std::string name : {"mat4_product", "force_at_site", "quat_rotate"}) {
-    const Tape& tape = find_kernel(name).meaning;
+    const Tape& tape = find_kernel(name).reference.tape();
     const Block block = block_of(Inputs::ordinary, tape.input_count, Format::binary64(), random);
     for (const std::size_t r : {0U, 2U}) {
       LaneMachine machine(tape, Format::binary64(), requests_for(tape)[r]);

@@ -4,7 +4,7 @@
 #include "support/targets.hpp"
 #include "test_tapes.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
-#include "ulpgauge/study/kernels.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::lanes {
@@ -135,10 +135,12 @@ BOOST_AUTO_TEST_CASE(every_kernel_keeps_its_bits) {
   Random random(2);
   for (const Kernel& kernel : all_kernels()) {
     for (const Inputs kind : {Inputs::ordinary, Inputs::subnormal, Inputs::huge}) {
-      if (!kernel.loop && !kernel.compiled && LaneMachine::supports(kernel.default_format)) {
-        Block block = block_of(kind, kernel.subject.input_count, kernel.default_format, random);
+      if (kernel.is_on_tapes() && LaneMachine::supports(kernel.default_format)) {
+        Block block =
+            block_of(kind, kernel.subject.tape().input_count, kernel.default_format, random);
         block.resize(13);
-        const std::size_t compared = check_bits(kernel.subject, kernel.default_format, block);
+        const std::size_t compared =
+            check_bits(kernel.subject.tape(), kernel.default_format, block);
         BOOST_TEST((compared > 0 || kind != Inputs::ordinary), kernel.name);
       }
     }

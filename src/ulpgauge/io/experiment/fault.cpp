@@ -1,5 +1,5 @@
 // fault = "KIND", or { kind = "KIND", size = X } or { kind = "KIND", site = N } (docs/search.md).
-#include "ulpgauge/catalog/fault.hpp"
+#include "ulpgauge/model/fault.hpp"
 
 #include <array>
 #include <utility>

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"

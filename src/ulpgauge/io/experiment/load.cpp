@@ -9,7 +9,6 @@
 #include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
-#include "ulpgauge/study/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -22,27 +21,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
 constexpr std::size_t largest_input = std::size_t{1} << 31U;
 constexpr std::uint64_t default_samples = 100'000;
-
-void read_problem(const CaseSource& source, const Kernel* own, Trial& trial) {
-  if (own != nullptr) {
-    trial.problem.kernel = *own;
-    trial.is_catalogued = false;
-  } else if (read_chain_problem(source, trial)) {
-    return;
-  } else if (auto core = read_fpcore_kernel(source, trial)) {
-    trial.problem.kernel = std::move(*core);
-  } else {
-    const Setting kernel = source.root.at("kernel");
-    const std::string name = kernel.text();
-    trial.problem.kernel = at_place(kernel.place(), [&] { return find_kernel(name); });
-  }
-  trial.problem.format = read_format(source, trial.problem.kernel.default_format);
-  if (trial.problem.kernel.compiled &&
-      trial.problem.format != trial.problem.kernel.default_format) {
-    source.root.at("format").refuse("a compiled function runs only in its own format");
-  }
-  read_inputs(source, trial);
-}
 
 void read_effort(const Setting& root, Trial& trial) {
   if (const auto seed = root.find("seed")) {
@@ -105,7 +83,8 @@ fs::path find_input_folder(const fs::path& path, const Results& results) {
   throw InputError(printable(path.string()), complaint);
 }
 
-LoadedExperiment repeat(const fs::path& path, const Fields& overrides) {
+LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
+                        const ProblemReader& read_problem) {
   const Results results = results_from_json(read_file(path, largest_input), path.string());
   Provenance provenance = results.experiment;
   if (provenance.text.empty()) {
@@ -117,7 +96,8 @@ LoadedExperiment repeat(const fs::path& path, const Fields& overrides) {
   }
   std::sort(provenance.overrides.begin(), provenance.overrides.end());
   const fs::path folder = find_input_folder(path, results);
-  Experiment experiment = read_experiment(provenance, path.string() + "/experiment", folder);
+  Experiment experiment =
+      read_experiment(provenance, path.string() + "/experiment", folder, read_problem);
   if (experiment.provenance.input_files != provenance.input_files) {
     throw InputError(printable(path.string()), "the experiment now reads other input files");
   }
@@ -135,8 +115,17 @@ Format read_format(const CaseSource& source, const Format& fallback) {
   return at_place(format->place(), [&] { return Format::parse(name); });
 }
 
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial) {
+  trial.problem.kernel = kernel;
+  trial.problem.format = read_format(source, kernel.default_format);
+  if (!kernel.subject.runs_in(trial.problem.format)) {
+    source.root.at("format").refuse("a compiled function runs only in its own format");
+  }
+  read_inputs(source, trial);
+}
+
 Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder,
-                           const Kernel* own) {
+                           const ProblemReader& read_problem) {
   Experiment experiment;
   for (const Case& each : cases_of(Setting::parse(provenance.text, path.string()))) {
     const Setting& root = each.root;
@@ -147,7 +136,7 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
 
     Trial& trial = experiment.trials.emplace_back(Trial{.vary = each.vary});
     const CaseSource source{root, folder};
-    read_problem(source, own, trial);
+    read_problem(source, trial);
     read_fault(source, trial);
     read_effort(root, trial);
     read_claims(root, trial);
@@ -162,13 +151,14 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
   return experiment;
 }
 
-LoadedExperiment load_experiment(const fs::path& path, const Fields& overrides) {
+LoadedExperiment load_experiment(const fs::path& path, const Fields& overrides,
+                                 const ProblemReader& read_problem) {
   if (path.extension() == ".json") {
-    return repeat(path, overrides);
+    return repeat(path, overrides, read_problem);
   }
   const Provenance provenance{path.filename().string(), read_file(path, largest_experiment),
                               overrides};
-  return {read_experiment(provenance, path, path.parent_path()), path.parent_path()};
+  return {read_experiment(provenance, path, path.parent_path(), read_problem), path.parent_path()};
 }
 
 std::vector<fs::path> experiment_files(std::span<const std::string> paths) {

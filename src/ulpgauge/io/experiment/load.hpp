@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/study/experiment.hpp"
 
 namespace ulpgauge {
@@ -17,13 +18,14 @@ struct LoadedExperiment {
 };
 
 /// Reads the text that `provenance` holds, under its overrides. `path` names the text in messages.
-/// With `own`, the experiment is about that kernel and names none. Throws InputError.
+///  Throws InputError.
 Experiment read_experiment(Provenance provenance, const std::filesystem::path& path,
-                           const std::filesystem::path& folder, const Kernel* own = nullptr);
+                           const std::filesystem::path& folder, const ProblemReader& read_problem);
 
 /// Reads an experiment file, or the experiment inside a results file. The second keeps its own
 /// overrides where `overrides` is silent, and is refused if an input file has changed.
-LoadedExperiment load_experiment(const std::filesystem::path& path, const Fields& overrides);
+LoadedExperiment load_experiment(const std::filesystem::path& path, const Fields& overrides,
+                                 const ProblemReader& read_problem);
 
 /// Files stand for themselves, and a folder for the .toml files under it, except in long/.
 std::vector<std::filesystem::path> experiment_files(std::span<const std::string> paths);

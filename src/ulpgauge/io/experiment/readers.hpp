@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -27,11 +28,10 @@ void read_inputs(const CaseSource& source, Trial& trial);
 /// Applies `fault`, if there is one, to the trial's kernel.
 void read_fault(const CaseSource& source, Trial& trial);
 
-/// The kernel that `kernel` names if it is a core of an FPCore file, and otherwise nothing.
-std::optional<Kernel> read_fpcore_kernel(const CaseSource& source, Trial& trial);
+/// Makes `kernel` the trial's, and reads the format and the inputs for it.
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial);
 
-/// Sets the kernel, the format and the domain, and gives true, if the experiment is on chains or
-/// on `models`. Claims are read afterwards, against the kernel set here.
-bool read_chain_problem(const CaseSource& source, Trial& trial);
+/// Sets a trial's kernel, format and domain. It is how io/ reaches subjects that it does not know.
+using ProblemReader = std::function<void(const CaseSource&, Trial&)>;
 
 } // namespace ulpgauge

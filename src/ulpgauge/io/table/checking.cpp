@@ -47,7 +47,8 @@ private:
       try {
         scan_.add(row);
       } catch (const InputError& error) {
-        throw InputError(judge_.request().kernel->loop ? table_->place() : "", error.what());
+        throw InputError(judge_.request().kernel->is_on_tapes() ? "" : table_->place(),
+                         error.what());
       }
     }
     if (outputs_ != nullptr && outputs_->next(more)) {

@@ -135,9 +135,9 @@ private:
     if (count == 0) {
       refuse("the table is empty: it has a header and no rows");
     }
-    if (doubtful_comma_ && !has_certain_comma_) {
-      throw InputError(*doubtful_comma_ + " is ambiguous: its comma may mark decimals or "
-                                          "thousands; write the numbers with a point");
+    if (ambiguous_comma_ && !has_certain_comma_) {
+      throw InputError(*ambiguous_comma_ + " is ambiguous: its comma may mark decimals or "
+                                           "thousands; write the numbers with a point");
     }
   }
 
@@ -153,8 +153,8 @@ private:
       return;
     }
     has_certain_comma_ = layout.separator == ';' || !may_group_thousands(cell);
-    if (!doubtful_comma_) {
-      doubtful_comma_ = fmt::format("{}: {}", lines.place(line), quote(cell));
+    if (!ambiguous_comma_) {
+      ambiguous_comma_ = fmt::format("{}: {}", lines.place(line), quote(cell));
     }
   }
 
@@ -212,7 +212,7 @@ private:
   bool has_comma_ = false;
   bool has_certain_comma_ = false;
   /// The place and text of the first number with a comma.
-  std::optional<std::string> doubtful_comma_;
+  std::optional<std::string> ambiguous_comma_;
 };
 
 std::vector<TableColumn> table_columns(std::span<const Group> groups, const Format& format) {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/signature.hpp"
 #include "ulpgauge/number/real.hpp"
 
 namespace ulpgauge {

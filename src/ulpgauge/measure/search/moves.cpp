@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ulpgauge/measure/search/gauge.hpp"
+#include "ulpgauge/measure/search/objective.hpp"
 
 namespace ulpgauge::searching {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using Kind = Move::Kind;
 
 /// Each kind, as often as it should be tried.
-constexpr auto deck = [] {
+constexpr auto weighted_kinds = [] {
   constexpr std::array<std::pair<Kind, std::size_t>, 11> shares{{{Kind::nudge, 30},
                                                                  {Kind::stride, 6},
                                                                  {Kind::shift, 6},
@@ -25,12 +25,12 @@ constexpr auto deck = [] {
                                                                  {Kind::trade, 4},
                                                                  {Kind::copy, 4},
                                                                  {Kind::rescale, 2}}};
-  std::array<Kind, 64> cards{};
-  auto* next = cards.begin();
+  std::array<Kind, 64> kinds{};
+  auto* next = kinds.begin();
   for (const auto& [kind, share] : shares) {
     next = std::fill_n(next, share, kind);
   }
-  return cards;
+  return kinds;
 }();
 
 /// Saturates at the largest and the smallest power that a double holds.
@@ -47,161 +47,166 @@ int binade(double x) {
 }
 
 /// A power of two other than 1, mostly a near one.
-double any_factor(Dice& dice) {
-  const auto distance = static_cast<int>(dice.any_size(31));
-  return power_of_two(dice.one_in(2) ? distance : -distance);
+double any_factor(SplitMix64& random) {
+  const auto distance = static_cast<int>(random.any_size(31));
+  return power_of_two(random.one_in(2) ? distance : -distance);
 }
 
 /// Half the range's width, which cannot overflow.
-double reach(const Range& range) { return range.hi / 2 - range.lo / 2; }
+double reach(const DoubleInterval& range) { return range.hi / 2 - range.lo / 2; }
 
-double anywhere(const Coordinate& coordinate, Dice& dice) {
+double anywhere(const Coordinate& coordinate, SplitMix64& random) {
   const auto [lo, hi] = coordinate.range;
-  if (coordinate.law != Law::binades && coordinate.law != Law::signed_binades) {
-    return lo / 2 + hi / 2 + reach(coordinate.range) * (2 * dice.fraction() - 1);
+  if (coordinate.distribution != Distribution::binades &&
+      coordinate.distribution != Distribution::signed_binades) {
+    return lo / 2 + hi / 2 + reach(coordinate.range) * (2 * random.fraction() - 1);
   }
   const int lowest = std::ilogb(lo);
   const auto above =
-      static_cast<int>(dice.below(static_cast<unsigned>(std::ilogb(hi) - lowest) + 1));
-  const double size = power_of_two(lowest + above) * (1 + dice.fraction());
-  return coordinate.law == Law::binades ? size : size * dice.sign();
+      static_cast<int>(random.below(static_cast<unsigned>(std::ilogb(hi) - lowest) + 1));
+  const double size = power_of_two(lowest + above) * (1 + random.fraction());
+  return coordinate.distribution == Distribution::binades ? size : size * random.sign();
 }
 
-double landmark(const Coordinate& coordinate, Dice& dice) {
+double landmark(const Coordinate& coordinate, SplitMix64& random) {
   const auto [lo, hi] = coordinate.range;
   const std::array places{0.0, 0.0, 1.0, lo, hi, lo / 2 + hi / 2};
-  const double sign = lo < 0 || coordinate.law == Law::signed_binades ? dice.sign() : 1;
-  return sign * places[dice.below(places.size())];
+  const double sign =
+      lo < 0 || coordinate.distribution == Distribution::signed_binades ? random.sign() : 1;
+  return sign * places[random.below(places.size())];
 }
 
 } // namespace
 
-Mover::Mover(std::span<const Coordinate> coordinates, const Format& format, Block& points)
+MoveGenerator::MoveGenerator(std::span<const Coordinate> coordinates, const Format& format,
+                             Block& points)
     : coordinates_(coordinates), count_(static_cast<std::uint32_t>(coordinates.size())),
       format_(format), precision_(std::min(format.precision, 53)), points_(&points) {}
 
-Move Mover::invent(Dice& dice) const {
-  return {deck[dice.below(deck.size())],
-          static_cast<std::uint8_t>(dice.below(static_cast<unsigned>(precision_))),
-          dice.below(count_)};
+Move MoveGenerator::draw_move(SplitMix64& random) const {
+  return {weighted_kinds[random.below(weighted_kinds.size())],
+          static_cast<std::uint8_t>(random.below(static_cast<unsigned>(precision_))),
+          random.below(count_)};
 }
 
-double Mover::last_place(double x) const {
+double MoveGenerator::last_place(double x) const {
   return power_of_two(std::max(binade(x), format_.emin) + 1 - precision_);
 }
 
 /// Near a number whose power `root` is at an edge of the subnormals, or among them.
-double Mover::underflowing(int root, Dice& dice) const {
+double MoveGenerator::underflowing(int root, SplitMix64& random) const {
   const int last = format_.emin - precision_;
-  const int between = last + static_cast<int>(dice.below(static_cast<unsigned>(precision_)));
+  const int between = last + static_cast<int>(random.below(static_cast<unsigned>(precision_)));
   const std::array edges{format_.emin, format_.emin, between, last, last};
-  const int edge = edges[dice.below(edges.size())];
-  const int exponent = edge / root + static_cast<int>(dice.below(3)) - 1;
-  const double sign = dice.sign();
-  return sign * power_of_two(exponent) * (1 + dice.fraction());
+  const int edge = edges[random.below(edges.size())];
+  const int exponent = edge / root + static_cast<int>(random.below(3)) - 1;
+  const double sign = random.sign();
+  return sign * power_of_two(exponent) * (1 + random.fraction());
 }
 
-void Mover::sink(std::size_t lane, Dice& dice) {
+void MoveGenerator::move_to_underflow(std::size_t lane, SplitMix64& random) {
   for (std::uint32_t c = 0; c < count_; ++c) {
-    set(c, lane, dice.one_in(4) ? 0 : underflowing(1 + static_cast<int>(dice.below(2)), dice));
+    set(c, lane,
+        random.one_in(4) ? 0 : underflowing(1 + static_cast<int>(random.below(2)), random));
   }
 }
 
 /// A run takes one size, since a norm underflows only if the whole vector is small.
-void Mover::go_to_extremes(const Move& move, std::size_t lane, Dice& dice) {
-  const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
-  const int root = 1 + static_cast<int>(dice.below(4));
+void MoveGenerator::go_to_extremes(const Move& move, std::size_t lane, SplitMix64& random) {
+  const std::uint32_t end = move.coordinate + random.any_size(count_ - move.coordinate);
+  const int root = 1 + static_cast<int>(random.below(4));
   const double size =
-      dice.one_in(2) ? power_of_two(format_.emax / root + 1) : underflowing(root, dice);
+      random.one_in(2) ? power_of_two(format_.emax / root + 1) : underflowing(root, random);
   for (std::uint32_t c = move.coordinate; c < end; ++c) {
-    set(c, lane, size * (2 * dice.fraction() - 1));
+    set(c, lane, size * (2 * random.fraction() - 1));
   }
 }
 
-double Mover::moved(const Move& move, double x, Dice& dice) const {
+double MoveGenerator::moved(const Move& move, double x, SplitMix64& random) const {
   const Coordinate& coordinate = coordinates_[move.coordinate];
   if (is_discrete(coordinate) && move.kind != Kind::landmark) {
-    const double sign = dice.sign();
+    const double sign = random.sign();
     const double most = std::clamp(2 * reach(coordinate.range), 1.0, 0x1p31);
-    return x + sign * dice.any_size(static_cast<std::uint32_t>(most));
+    return x + sign * random.any_size(static_cast<std::uint32_t>(most));
   }
   const double step =
-      dice.sign() * power_of_two(move.kind == Kind::nudge ? move.scale : -move.scale);
+      random.sign() * power_of_two(move.kind == Kind::nudge ? move.scale : -move.scale);
   switch (move.kind) {
   case Kind::nudge:
     if (x != 0) {
-      return x + last_place(x) * step * (0.5 + dice.fraction());
+      return x + last_place(x) * step * (0.5 + random.fraction());
     }
-    return reach(coordinate.range) * step * power_of_two(-precision_) * dice.fraction();
-  case Kind::stride: return x + reach(coordinate.range) * step * dice.fraction();
-  case Kind::shift: return x * any_factor(dice);
+    return reach(coordinate.range) * step * power_of_two(-precision_) * random.fraction();
+  case Kind::stride: return x + reach(coordinate.range) * step * random.fraction();
+  case Kind::shift: return x * any_factor(random);
   case Kind::shorten: {
     const double unit = last_place(x) * power_of_two(precision_ - 1 - move.scale / 2);
     const double near = std::floor(x / unit + 0.5) * unit;
-    return near + last_place(x) * (static_cast<double>(dice.below(3)) - 1) * (x == 0 ? 0 : 1);
+    return near + last_place(x) * (static_cast<double>(random.below(3)) - 1) * (x == 0 ? 0 : 1);
   }
   case Kind::negate: return -x;
-  case Kind::landmark: return landmark(coordinate, dice);
-  default: return anywhere(coordinate, dice);
+  case Kind::landmark: return landmark(coordinate, random);
+  default: return anywhere(coordinate, random);
   }
 }
 
 /// Neighbours are the likeliest to be related, so every distance's bit length is as likely.
-std::uint32_t Mover::other_than(std::uint32_t coordinate, Dice& dice) const {
-  const std::uint32_t distance = dice.any_size(std::max(count_ - 1, 1U));
-  return (dice.one_in(2) ? coordinate + distance : coordinate + count_ - distance) % count_;
+std::uint32_t MoveGenerator::other_than(std::uint32_t coordinate, SplitMix64& random) const {
+  const std::uint32_t distance = random.any_size(std::max(count_ - 1, 1U));
+  return (random.one_in(2) ? coordinate + distance : coordinate + count_ - distance) % count_;
 }
 
-void Mover::trade(const Move& move, std::size_t lane, Dice& dice) {
-  const std::uint32_t other = other_than(move.coordinate, dice);
+void MoveGenerator::trade(const Move& move, std::size_t lane, SplitMix64& random) {
+  const std::uint32_t other = other_than(move.coordinate, random);
   const double x = points_->column(move.coordinate)[lane];
   const double y = points_->column(other)[lane];
   set(move.coordinate, lane,
-      moved({dice.one_in(4) ? Kind::shift : Kind::nudge, move.scale, move.coordinate}, x, dice));
+      moved({random.one_in(4) ? Kind::shift : Kind::nudge, move.scale, move.coordinate}, x,
+            random));
   const double now = points_->column(move.coordinate)[lane];
-  set(other, lane, now == 0 || y == 0 || dice.one_in(4) ? y - (now - x) : y * (x / now));
+  set(other, lane, now == 0 || y == 0 || random.one_in(4) ? y - (now - x) : y * (x / now));
 }
 
 /// Where the runs overlap, the first is repeated: errors that repeat add up along a chain.
-void Mover::copy(const Move& move, std::size_t lane, Dice& dice) {
-  const std::uint32_t to = other_than(move.coordinate, dice);
-  const std::uint32_t length = dice.any_size(count_ - std::max(to, move.coordinate));
-  const std::array factors{1.0, 1.0, -1.0, 4 * dice.fraction() - 2};
-  const double factor = factors[dice.below(factors.size())];
+void MoveGenerator::copy(const Move& move, std::size_t lane, SplitMix64& random) {
+  const std::uint32_t to = other_than(move.coordinate, random);
+  const std::uint32_t length = random.any_size(count_ - std::max(to, move.coordinate));
+  const std::array factors{1.0, 1.0, -1.0, 4 * random.fraction() - 2};
+  const double factor = factors[random.below(factors.size())];
   for (std::uint32_t k = 0; k < length; ++k) {
     set(to + k, lane, factor * points_->column(move.coordinate + k)[lane]);
   }
 }
 
-void Mover::rescale(const Move& move, std::size_t lane, Dice& dice) {
-  const std::uint32_t end = move.coordinate + dice.any_size(count_ - move.coordinate);
-  const double factor = any_factor(dice);
+void MoveGenerator::rescale(const Move& move, std::size_t lane, SplitMix64& random) {
+  const std::uint32_t end = move.coordinate + random.any_size(count_ - move.coordinate);
+  const double factor = any_factor(random);
   for (std::uint32_t c = move.coordinate; c < end; ++c) {
     set(c, lane, factor * points_->column(c)[lane]);
   }
 }
 
-void Mover::apply(const Move& move, std::size_t lane, Dice& dice) {
+void MoveGenerator::apply(const Move& move, std::size_t lane, SplitMix64& random) {
   if (move.kind == Kind::trade) {
-    trade(move, lane, dice);
+    trade(move, lane, random);
   } else if (move.kind == Kind::copy) {
-    copy(move, lane, dice);
+    copy(move, lane, random);
   } else if (move.kind == Kind::rescale) {
-    rescale(move, lane, dice);
+    rescale(move, lane, random);
   } else if (move.kind == Kind::extreme) {
-    go_to_extremes(move, lane, dice);
+    go_to_extremes(move, lane, random);
   } else {
-    set(move.coordinate, lane, moved(move, points_->column(move.coordinate)[lane], dice));
+    set(move.coordinate, lane, moved(move, points_->column(move.coordinate)[lane], random));
   }
 }
 
-void Mover::set(std::uint32_t coordinate, std::size_t lane, double value) {
+void MoveGenerator::set(std::uint32_t coordinate, std::size_t lane, double value) {
   double& place = points_->column(coordinate)[lane];
   changes_.push_back({coordinate, static_cast<std::uint32_t>(lane), place});
   place = std::isnan(value) ? place : confine(coordinates_[coordinate], value);
 }
 
-void Mover::settle(std::uint64_t undone) {
+void MoveGenerator::undo(std::uint64_t undone) {
   for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
     double& place = points_->column(change->coordinate)[change->lane];
     place = (undone >> change->lane & 1U) != 0 ? change->before : place;

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "ulpgauge/measure/search/dice.hpp"
+#include "ulpgauge/measure/search/split_mix.hpp"
 #include "ulpgauge/number/block.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 
@@ -45,19 +45,19 @@ struct Move {
 };
 
 /// Moves the lanes of a block within the box of coordinates, and can take the moves back.
-class Mover {
+class MoveGenerator {
 public:
   /// There is at least one coordinate. They and the block must outlive the mover.
-  Mover(std::span<const Coordinate> coordinates, const Format& format, Block& points);
+  MoveGenerator(std::span<const Coordinate> coordinates, const Format& format, Block& points);
 
-  [[nodiscard]] Move invent(Dice& dice) const;
-  void apply(const Move& move, std::size_t lane, Dice& dice);
+  [[nodiscard]] Move draw_move(SplitMix64& random) const;
+  void apply(const Move& move, std::size_t lane, SplitMix64& random);
 
   /// Sends every coordinate to zero, or to where it or its products underflow.
-  void sink(std::size_t lane, Dice& dice);
+  void move_to_underflow(std::size_t lane, SplitMix64& random);
 
   /// Takes back the moves of the lanes whose bits are set, and forgets all moves.
-  void settle(std::uint64_t undone);
+  void undo(std::uint64_t undone);
 
 private:
   struct Change {
@@ -67,13 +67,13 @@ private:
   };
 
   [[nodiscard]] double last_place(double x) const;
-  [[nodiscard]] double moved(const Move& move, double x, Dice& dice) const;
-  [[nodiscard]] double underflowing(int root, Dice& dice) const;
-  [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, Dice& dice) const;
-  void trade(const Move& move, std::size_t lane, Dice& dice);
-  void copy(const Move& move, std::size_t lane, Dice& dice);
-  void rescale(const Move& move, std::size_t lane, Dice& dice);
-  void go_to_extremes(const Move& move, std::size_t lane, Dice& dice);
+  [[nodiscard]] double moved(const Move& move, double x, SplitMix64& random) const;
+  [[nodiscard]] double underflowing(int root, SplitMix64& random) const;
+  [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, SplitMix64& random) const;
+  void trade(const Move& move, std::size_t lane, SplitMix64& random);
+  void copy(const Move& move, std::size_t lane, SplitMix64& random);
+  void rescale(const Move& move, std::size_t lane, SplitMix64& random);
+  void go_to_extremes(const Move& move, std::size_t lane, SplitMix64& random);
   void set(std::uint32_t coordinate, std::size_t lane, double value);
 
   std::span<const Coordinate> coordinates_;

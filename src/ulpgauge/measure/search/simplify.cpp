@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "ulpgauge/measure/search/gauge.hpp"
+#include "ulpgauge/measure/search/objective.hpp"
 
 namespace ulpgauge::searching {
 namespace {
@@ -37,15 +37,15 @@ double shortened(const Coordinate& coordinate, double x, int length) {
 
 /// Tries every length on the coordinates from `first` to `end` together, and keeps the shortest
 /// that will do. Says whether there was one.
-bool shorten_run(Gauge& gauge, std::span<const Coordinate> coordinates, std::size_t first,
+bool shorten_run(Objective& objective, std::span<const Coordinate> coordinates, std::size_t first,
                  std::size_t end, Candidate& witness) {
   std::size_t lanes = 0;
   for (const int length : lengths) {
-    gauge.put(lanes, witness.point);
+    objective.put(lanes, witness.point);
     bool differs = false;
     for (std::size_t c = first; c < end; ++c) {
       const double simple = shortened(coordinates[c], witness.point[c], length);
-      gauge.points.column(c)[lanes] = simple;
+      objective.points.column(c)[lanes] = simple;
       differs = differs || simple != witness.point[c];
     }
     lanes += differs ? 1 : 0;
@@ -53,13 +53,13 @@ bool shorten_run(Gauge& gauge, std::span<const Coordinate> coordinates, std::siz
   if (lanes == 0) {
     return false;
   }
-  gauge.points.resize(lanes);
-  gauge.reading.floor.fill(witness.rank);
-  gauge.read();
+  objective.points.resize(lanes);
+  objective.query.floor.fill(witness.rank);
+  objective.read();
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    if (gauge.reaches_floor(lane)) {
-      witness.rank = gauge.reading.rank[lane];
-      gauge.get(lane, witness.point);
+    if (objective.reaches_floor(lane)) {
+      witness.rank = objective.query.rank[lane];
+      objective.get(lane, witness.point);
       return true;
     }
   }
@@ -75,9 +75,9 @@ Candidate simplify(const Problem& problem, std::size_t criterion, Candidate witn
   if (runs == 0) {
     return witness;
   }
-  Gauge gauge(problem, criterion);
+  Objective objective(problem, criterion);
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-    gauge.put(lane, witness.point);
+    objective.put(lane, witness.point);
   }
   // One coordinate at a time, if the budget allows.
   const std::size_t run = (coordinates.size() + runs - 1) / runs;
@@ -86,7 +86,7 @@ Candidate simplify(const Problem& problem, std::size_t criterion, Candidate witn
   for (std::uint64_t pass = 0; pass < passes && std::exchange(has_changed, false); ++pass) {
     for (std::size_t first = 0; first < coordinates.size(); first += run) {
       const std::size_t end = std::min(first + run, coordinates.size());
-      has_changed = shorten_run(gauge, coordinates, first, end, witness) || has_changed;
+      has_changed = shorten_run(objective, coordinates, first, end, witness) || has_changed;
     }
   }
   return witness;

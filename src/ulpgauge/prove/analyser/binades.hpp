@@ -1,9 +1,9 @@
-// What rounding to one format can do to the numbers of a Span.
+// What rounding to one format can do to the numbers of a DoubleInterval.
 #pragma once
 
+#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/number/format.hpp"
 #include "ulpgauge/number/real.hpp"
-#include "ulpgauge/prove/analyser/span.hpp"
 
 namespace ulpgauge::analyser {
 
@@ -19,13 +19,13 @@ inline int exponent_of(double x) {
   return static_cast<int>((std::bit_cast<std::uint64_t>(x) >> 52U) & 0x7ffU) - 1023;
 }
 
-inline bool is_power_of_two(Span x) {
+inline bool is_power_of_two(DoubleInterval x) {
   return x.is_point() && std::abs(x.lo) == power_of_two_up(exponent_of(x.lo));
 }
 
-/// A number has grain g if it is a whole multiple of 2^g. Zero has every grain, and this one stands
-/// for them all.
-constexpr int coarsest_grain = 1 << 20;
+/// A number has quantum g if it is a whole multiple of 2^g. Zero has every quantum, and this one
+/// stands for them all.
+constexpr int coarsest_quantum = 1 << 20;
 
 /// Errors are in units of u = 2^-precision of the subject's format, so that they fit in a double at
 /// any precision.
@@ -39,29 +39,29 @@ public:
 
   /// Contains x and its roundings. Rounding is monotone, so the ends decide; and from 53 bits up
   /// they are numbers of the format already.
-  [[nodiscard]] Span with_roundings(Span x) const {
+  [[nodiscard]] DoubleInterval with_roundings(DoubleInterval x) const {
     return format_.precision >= 53 ? x : hull(x, {nearest(x.lo), nearest(x.hi)});
   }
 
-  /// A grain that every number of the format in x has.
-  [[nodiscard]] int grain(Span x) const {
+  /// A quantum that every number of the format in x has.
+  [[nodiscard]] int quantum(DoubleInterval x) const {
     const int exponent = exponent_of(x.mignitude());
-    return exponent < -1022 ? finest_grain() : ulp_exponent(exponent);
+    return exponent < -1022 ? finest_quantum() : ulp_exponent(exponent);
   }
 
-  /// Whether every number of x that has this grain belongs to the format, overflow apart: it is
-  /// then 2^grain times a whole number of at most 2^precision.
-  [[nodiscard]] bool holds(Span x, int grain) const {
-    return grain >= finest_grain() && top_binade(x) < grain + format_.precision;
+  /// Whether every number of x that has this quantum belongs to the format, overflow apart: it is
+  /// then 2^quantum times a whole number of at most 2^precision.
+  [[nodiscard]] bool holds(DoubleInterval x, int quantum) const {
+    return quantum >= finest_quantum() && top_binade(x) < quantum + format_.precision;
   }
 
   /// Half an ulp of the highest binade in which a number of x can need rounding.
-  [[nodiscard]] double half_ulp(Span x) const {
+  [[nodiscard]] double half_ulp(DoubleInterval x) const {
     return power_of_two_up(std::max(top_binade(x), format_.emin) + shift_);
   }
 
   /// The error of a result that is exact unless it is subnormal.
-  [[nodiscard]] double underflow(Span x) const {
+  [[nodiscard]] double underflow(DoubleInterval x) const {
     return x.mignitude() >= power_of_two_up(format_.emin) ? 0
                                                           : power_of_two_up(format_.emin + shift_);
   }
@@ -69,12 +69,12 @@ public:
 private:
   /// An e with |x| <= 2^(e+1). A power of two needs no rounding, so it counts with the binade
   /// below.
-  static int top_binade(Span x) {
+  static int top_binade(DoubleInterval x) {
     const auto bits = std::bit_cast<std::uint64_t>(std::abs(x.magnitude()));
     return exponent_of(std::bit_cast<double>(bits == 0 ? bits : bits - 1));
   }
 
-  [[nodiscard]] int finest_grain() const { return ulp_exponent(format_.emin); }
+  [[nodiscard]] int finest_quantum() const { return ulp_exponent(format_.emin); }
   [[nodiscard]] int ulp_exponent(int binade) const {
     return std::max(binade, format_.emin) + 1 - format_.precision;
   }

@@ -2,46 +2,46 @@
 //
 // A node's weight sums the products of slopes over every path to the root, with their signs, so an
 // error that reaches the root twice can cancel.
-#include "ulpgauge/prove/analyser/circuit.hpp"
+#include "ulpgauge/prove/analyser/error_graph.hpp"
 
 namespace ulpgauge::analyser {
 namespace {
 
-constexpr Span one{1, 1};
-constexpr Span zero_to_one{0, 1};
+constexpr DoubleInterval one{1, 1};
+constexpr DoubleInterval zero_to_one{0, 1};
 
 /// Of min(a, b) in a. The minimum moves by a weighted mean of its operands' moves.
-Span slope_of_min(Span a, Span b) {
+DoubleInterval slope_of_min(DoubleInterval a, DoubleInterval b) {
   if (a.hi < b.lo) {
     return one;
   }
-  return b.hi < a.lo ? Span{} : zero_to_one;
+  return b.hi < a.lo ? DoubleInterval{} : zero_to_one;
 }
 
-Span slope_of_abs(Span a) {
+DoubleInterval slope_of_abs(DoubleInterval a) {
   if (a.lo >= 0) {
     return one;
   }
-  return a.hi <= 0 ? -one : Span{-1, 1};
+  return a.hi <= 0 ? -one : DoubleInterval{-1, 1};
 }
 
 /// Arm 1 is taken where the condition is not zero, and arm 2 where it is.
-Span slope_of_select(Span condition, std::size_t arm) {
+DoubleInterval slope_of_select(DoubleInterval condition, std::size_t arm) {
   if (arm == 0) {
-    return {}; // A flip is in the node's slack.
+    return {}; // A flip is in the node's local error.
   }
   if (condition.contains_zero() && !condition.is_zero()) {
     return zero_to_one;
   }
-  return condition.is_zero() == (arm == 2) ? one : Span{};
+  return condition.is_zero() == (arm == 2) ? one : DoubleInterval{};
 }
 
 } // namespace
 
 /// Of a node that is not cut, in its operand k. `value` holds its results before rounding.
-Span Circuit::slope(const Step& step, Span value, std::size_t k) const {
-  const Span a = operand(step, 0).value;
-  const Span b = operand(step, 1).value;
+DoubleInterval ErrorGraph::slope(const Step& step, DoubleInterval value, std::size_t k) const {
+  const DoubleInterval a = operand(step, 0).value;
+  const DoubleInterval b = operand(step, 1).value;
   switch (step.op) {
   case Op::neg: return -one;
   case Op::sub: return k == 0 ? one : -one;
@@ -51,7 +51,7 @@ Span Circuit::slope(const Step& step, Span value, std::size_t k) const {
   // a^ / b^ - a / b = (e_a - (a / b) e_b) / b^
   case Op::div: return (k == 0 ? one : -value) / b;
   // sqrt(a^) - sqrt(a) = e_a / (sqrt(a^) + sqrt(a))
-  case Op::sqrt: return Span{0.5, 0.5} / sqrt(a);
+  case Op::sqrt: return DoubleInterval{0.5, 0.5} / sqrt(a);
   case Op::abs: return slope_of_abs(a);
   case Op::min: return k == 0 ? slope_of_min(a, b) : slope_of_min(b, a);
   case Op::max: return k == 0 ? slope_of_min(-a, -b) : slope_of_min(-b, -a);
@@ -60,19 +60,19 @@ Span Circuit::slope(const Step& step, Span value, std::size_t k) const {
   }
 }
 
-void Circuit::pass_back(std::size_t node) {
+void ErrorGraph::pass_back(std::size_t node) {
   const Step& step = steps_[node];
-  const Span weight = weights_[node];
+  const DoubleInterval weight = weights_[node];
   for (std::size_t k = 0; k < arity(step.op); ++k) {
-    if (operand(step, k).faithful) {
+    if (operand(step, k).error_free) {
       continue;
     }
-    Span share = weight;
+    DoubleInterval share = weight;
     if (step.op != Op::add) {
-      const Span factor = slope(step, facts_[node].value, k);
-      share = factor.is_finite() ? weight * factor : Span{-infinity, infinity};
+      const DoubleInterval factor = slope(step, bounds_[node].value, k);
+      share = factor.is_finite() ? weight * factor : DoubleInterval{-infinity, infinity};
     }
-    Span& sum = weights_[step.operands[k]];
+    DoubleInterval& sum = weights_[step.operands[k]];
     if (sum.is_zero() || !share.is_finite()) {
       sum = share;
     } else if (sum.is_finite()) {
@@ -81,31 +81,31 @@ void Circuit::pass_back(std::size_t node) {
   }
 }
 
-double Circuit::error() {
-  std::fill(weights_.begin(), weights_.end(), Span{});
+double ErrorGraph::error() {
+  std::fill(weights_.begin(), weights_.end(), DoubleInterval{});
   weights_[roots_[0]] = one;
-  Span known; // From constants, whose errors have a sign.
+  DoubleInterval known; // From constants, whose errors have a sign.
   double unknown = 0;
   for (std::size_t n = steps_.size(); n-- > 0;) {
-    const Span weight = weights_[n];
-    const Fact& fact = facts_[n];
+    const DoubleInterval weight = weights_[n];
+    const NodeBounds& bounds = bounds_[n];
     // An arm that is not taken has a weight of zero, and only such a node can have an obstacle.
-    if (weight.is_zero() || fact.faithful) {
+    if (weight.is_zero() || bounds.error_free) {
       continue;
     }
-    if (!weight.is_finite() || !std::isfinite(fact.slack)) {
+    if (!weight.is_finite() || !std::isfinite(bounds.local_error)) {
       return infinity;
     }
     if (steps_[n].op == Op::constant) {
-      const Span term = weight * steps_[n].offset;
+      const DoubleInterval term = weight * steps_[n].offset;
       known = known + term;
       if (!term.is_finite() || !known.is_finite()) {
         return infinity;
       }
       continue;
     }
-    unknown = add_up(unknown, mul_up(weight.magnitude(), fact.slack));
-    if (!fact.cut) {
+    unknown = add_up(unknown, mul_up(weight.magnitude(), bounds.local_error));
+    if (!bounds.cut) {
       pass_back(n);
     }
   }

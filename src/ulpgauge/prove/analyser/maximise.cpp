@@ -18,7 +18,7 @@ constexpr std::uint64_t box_cost = 32;
 constexpr std::uint64_t side_cost = 2;
 
 struct Side {
-  Span range;
+  DoubleInterval range;
   /// A guess at the part of the bound that is due to its width; negative if it is not read. A
   /// survey measures it, and a cut halves it.
   double blame = 1;
@@ -39,8 +39,8 @@ struct Piece {
   }
 };
 
-/// Near the middle: by binades, if the range is of one sign and spans many.
-double cut_point(Span range) {
+/// Near the middle: by binades, if the range is of one sign and intervals many.
+double cut_point(DoubleInterval range) {
   if (range.mignitude() > 0 && range.magnitude() > 256 * range.mignitude()) {
     return std::copysign(power_of_two_up((exponent_of(range.lo) + exponent_of(range.hi)) / 2),
                          range.lo);
@@ -101,13 +101,13 @@ private:
   std::optional<Estimate> start(std::size_t ratio) {
     for (const Box& box : ratios_[ratio].cover()) {
       Piece piece{.ratio = ratio};
-      for (const Span range : box) {
+      for (const DoubleInterval range : box) {
         piece.sides.push_back({range, ratios_[ratio].reads(piece.sides.size()) ? 1.0 : -1.0});
       }
       if (const Estimate point = probe(piece); point.obstacle != Obstacle::none) {
         return point;
       }
-      assess(piece);
+      error_of(piece);
       keep(std::move(piece));
     }
     return {};
@@ -142,7 +142,7 @@ private:
     lower.sides[side] = {{range.lo, cut_point(range)}, blame / 2};
     upper.sides[side] = {{cut_point(range), range.hi}, blame / 2};
     for (Piece* half : {&lower, &upper}) {
-      assess(*half);
+      error_of(*half);
       if (whole.ulps < half->bound.ulps) {
         half->bound = whole;
       }
@@ -163,7 +163,7 @@ private:
     }
   }
 
-  void assess(Piece& piece) {
+  void error_of(Piece& piece) {
     load(piece);
     piece.bound = evaluate(piece.ratio);
     piece.serial = boxes_++;

@@ -26,11 +26,11 @@ std::string describe(Obstacle obstacle) {
 /// Why the goal is out of reach, where that is plain without analysis.
 std::optional<std::string> refusal(const Goal& goal) {
   const Kernel& kernel = *goal.kernel;
-  if (kernel.loop || kernel.compiled) {
+  if (!kernel.is_on_tapes()) {
     return "the subject is a loop or compiled code, and has no tape";
   }
   if (goal.base.outputs.size() != goal.outputs.size() || goal.base.input_count != goal.box.size() ||
-      kernel.subject.input_count != goal.box.size()) {
+      kernel.subject.tape().input_count != goal.box.size()) {
     return "the base is not a function of the inputs";
   }
   for (std::size_t i = 0; i < goal.box.size(); ++i) {
@@ -39,7 +39,7 @@ std::optional<std::string> refusal(const Goal& goal) {
       return quote(columns_of(kernel.inputs).at(i)) + " has no finite range";
     }
   }
-  if (!analyser::provably_equal(kernel.subject, kernel.meaning, goal.outputs)) {
+  if (!analyser::provably_equal(kernel.subject.tape(), kernel.reference.tape(), goal.outputs)) {
     return "the subject could not be shown equal to its meaning in real arithmetic";
   }
   return {};
@@ -66,10 +66,10 @@ struct Attempt {
 
 Attempt attempt(const Goal& goal, const std::vector<InputSet>& candidates, std::uint64_t budget) {
   Box domain;
-  for (const Range& range : goal.box) {
+  for (const DoubleInterval& range : goal.box) {
     domain.push_back({range.lo, range.hi});
   }
-  const Tape& subject = goal.kernel->subject;
+  const Tape& subject = goal.kernel->subject.tape();
   std::vector<analyser::Ratio> ratios;
   bool is_scaled = false;
   for (std::size_t k = 0; k < goal.outputs.size(); ++k) {

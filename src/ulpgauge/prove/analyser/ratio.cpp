@@ -7,7 +7,7 @@ namespace {
 /// vanished: the bound would be finite, but some 10^300.
 constexpr double vanishing = 0x1p24;
 
-/// The domain as a circuit should see it: a scaled input is never a constant.
+/// The domain as a graph should see it: a scaled input is never a constant.
 Box as_analysed(Box domain, const std::optional<Scaling>& scaling) {
   for (std::size_t i = 0; scaling && i < domain.size(); ++i) {
     if (scaling->inputs[i]) {
@@ -48,28 +48,30 @@ Estimate Ratio::over(const Box& box) {
     return {infinity, error.obstacle};
   }
   base_.enclose(box);
-  const Estimate rounding = divide(error.rounding, axes_.empty() ? base_.root(0) : Fact{{1, 1}});
-  const Estimate dust = divide(error.dust, has_floor_ ? base_.root(1) : Fact{});
-  return rounding.ulps >= dust.ulps ? rounding : dust;
+  const Estimate rounding =
+      divide(error.rounding, axes_.empty() ? base_.root(0) : NodeBounds{{1, 1}});
+  const Estimate underflow_error =
+      divide(error.underflow_error, has_floor_ ? base_.root(1) : NodeBounds{});
+  return rounding.ulps >= underflow_error.ulps ? rounding : underflow_error;
 }
 
 Ratio::Errors Ratio::errors(const Box& box) {
   subject_.enclose(box);
-  const Fact& result = subject_.root(0);
+  const NodeBounds& result = subject_.root(0);
   if (result.obstacle != Obstacle::none) {
     return {.obstacle = result.obstacle};
   }
-  return {subject_.error(), mul_up(result.dust, tiny_)};
+  return {subject_.error(), mul_up(result.underflow_error, tiny_)};
 }
 
-/// The norm of the errors at the unit vectors. The dust is the same for any f.
+/// The norm of the errors at the unit vectors. The underflow error is the same for any f.
 Ratio::Errors Ratio::errors_over_norm(const Box& box) {
   on_axis_ = box;
   Errors error;
   double squares = 0;
   for (const std::size_t axis : axes_) {
     for (const std::size_t i : axes_) {
-      on_axis_[i] = i == axis ? Span{1, 1} : Span{};
+      on_axis_[i] = i == axis ? DoubleInterval{1, 1} : DoubleInterval{};
     }
     error = errors(on_axis_);
     if (error.obstacle != Obstacle::none) {
@@ -77,12 +79,12 @@ Ratio::Errors Ratio::errors_over_norm(const Box& box) {
     }
     squares = add_up(squares, mul_up(error.rounding, error.rounding));
   }
-  error.rounding = std::isfinite(squares) ? sqrt(Span{squares, squares}).hi : infinity;
+  error.rounding = std::isfinite(squares) ? sqrt(DoubleInterval{squares, squares}).hi : infinity;
   return error;
 }
 
 /// `error` is in units of u, which is half of eps.
-Estimate Ratio::divide(double error, const Fact& base) const {
+Estimate Ratio::divide(double error, const NodeBounds& base) const {
   if (base.obstacle != Obstacle::none) {
     return {infinity, base.obstacle};
   }

@@ -31,19 +31,19 @@ public:
   }
 
 private:
-  /// The subject's error and its dust, in units of u.
+  /// The subject's error and its underflow error, in units of u.
   struct Errors {
     double rounding = 0;
-    double dust = 0;
+    double underflow_error = 0;
     Obstacle obstacle = Obstacle::none;
   };
 
   Errors errors(const Box& box);
   Errors errors_over_norm(const Box& box);
-  [[nodiscard]] Estimate divide(double error, const Fact& base) const;
+  [[nodiscard]] Estimate divide(double error, const NodeBounds& base) const;
 
-  Circuit subject_;
-  Circuit base_;
+  ErrorGraph subject_;
+  ErrorGraph base_;
   std::vector<Box> cover_;
   /// The inputs whose norm is the base, if it is one; and a box with one of them at 1.
   std::vector<std::size_t> axes_;

@@ -125,10 +125,11 @@ std::vector<Node> split_base(const Tape& base, Node unit, const std::vector<bool
 }
 
 /// The face on which input `lead` is the largest, with a size in `size` and the sign given.
-Box face(const std::vector<bool>& inputs, Box box, std::size_t lead, Span size, double sign) {
+Box face(const std::vector<bool>& inputs, Box box, std::size_t lead, DoubleInterval size,
+         double sign) {
   for (std::size_t i = 0; i < box.size(); ++i) {
     if (inputs[i]) {
-      Span ratio{box[i].lo < 0 ? -1.0 : 0.0, box[i].hi > 0 ? 1.0 : 0.0};
+      DoubleInterval ratio{box[i].lo < 0 ? -1.0 : 0.0, box[i].hi > 0 ? 1.0 : 0.0};
       if (size.lo > 0 && (box[i] / size).is_finite()) {
         ratio = max(min(box[i] / size, {1, 1}), {-1, -1});
       }

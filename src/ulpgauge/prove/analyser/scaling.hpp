@@ -9,7 +9,7 @@
 //  - The clean run is homogeneous in f. So its error over H is the same at f / max|f_i|, which lies
 //    on a face of the unit cube, away from zero. Let that ratio be at most K1 there.
 //  - The actual run differs from the clean one by the h, times factors that do not depend on f. Let
-//    this dust be at most K2 * F.
+//    this underflow error be at most K2 * F.
 //
 // Then the error is at most K1 H + K2 F <= max(K1, K2) (H + F). At f = 0 there is no error.
 //
@@ -21,11 +21,11 @@
 #include <optional>
 #include <vector>
 
-#include "ulpgauge/prove/analyser/circuit.hpp"
+#include "ulpgauge/prove/analyser/error_graph.hpp"
 
 namespace ulpgauge::analyser {
 
-using Box = std::vector<Span>;
+using Box = std::vector<DoubleInterval>;
 
 struct Scaling {
   /// For each input, whether it is one of f.

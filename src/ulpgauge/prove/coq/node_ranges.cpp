@@ -18,7 +18,7 @@ Interval rounded_range(const Interval& exact, const Format& format) {
   return lower.is_finite() && upper.is_finite() ? Interval(lower, upper) : Interval::unknown();
 }
 
-Interval input_range(const Range& range) {
+Interval input_range(const DoubleInterval& range) {
   const bool is_proper = std::isfinite(range.lo) && std::isfinite(range.hi) && range.lo <= range.hi;
   return is_proper ? Interval(range.lo, range.hi) : Interval::unknown();
 }
@@ -26,7 +26,7 @@ Interval input_range(const Range& range) {
 } // namespace
 
 std::vector<Interval> node_ranges(const Tape& tape, const Format& format,
-                                  std::span<const Range> box) {
+                                  std::span<const DoubleInterval> box) {
   std::vector<Interval> ranges(tape.code.size());
   for (std::size_t n = 0; n < ranges.size(); ++n) {
     const Instruction& instruction = tape.code[n];

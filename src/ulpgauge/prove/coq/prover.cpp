@@ -155,20 +155,28 @@ std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) 
 
 bool is_about_tapes(const Goal& goal) {
   const Kernel& kernel = *goal.kernel;
-  return !kernel.compiled && !goal.outputs.empty() &&
+  return kernel.is_on_tapes() && !goal.outputs.empty() &&
          goal.base.outputs.size() == goal.outputs.size() &&
-         goal.base.input_count == goal.box.size() && kernel.subject.input_count == goal.box.size();
+         goal.base.input_count == goal.box.size() &&
+         kernel.subject.tape().input_count == goal.box.size();
 }
 
-/// These two loops apply `pose_child` to affine links, and measure the last world matrix against
-/// the exact product. Their inputs are a population's parameters, so the box says nothing of
-/// overflow: whoever made the kernel defines `chain_is_finite` where `chain_defined` holds.
-std::optional<Proof> prove_chain(const Goal& goal) {
-  const Kernel& kernel = *goal.kernel;
-  const bool is_covered =
-      (kernel.name == "chain" && goal.base_text == "corrected_chain_base") ||
-      (kernel.name == "chain_linear" && goal.base_text == "corrected_linear_base");
-  if (!is_covered || !kernel.definitions.contains("chain_is_finite")) {
+/// The hypothesis `chain_defined` of Chain.v: no world matrix and no base overflows. This test is
+/// trusted, and not checked by Coq (docs/trust.md). 64 eps outweighs the rounding of a rotation
+/// matrix and of a product.
+bool cannot_overflow(const AffineChain& chain, const Format& format) {
+  const double growth =
+      std::max(1.0, chain.stretch) * (1 + std::ldexp(64.0, 1 - std::min(format.precision, 53)));
+  double size =
+      std::max(1.0, chain.factor) * (1 + chain.offset) * static_cast<double>(chain.depth + 1);
+  for (std::size_t link = 0; link <= chain.depth; ++link) {
+    size *= growth;
+  }
+  return format.precision <= 3000 && size < std::ldexp(1.0, format.emax - 8);
+}
+
+std::optional<Proof> prove_chain(const AffineChain& chain, const Goal& goal) {
+  if (goal.base_text != chain.base || !cannot_overflow(chain, goal.format)) {
     return std::nullopt;
   }
   const Statement statement = chain_statement();
@@ -185,8 +193,8 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
   if (!coq::is_admissible(goal.format)) {
     return std::nullopt;
   }
-  if (goal.kernel->loop) {
-    return coq::prove_chain(goal);
+  if (const auto chain = goal.kernel->subject.as_affine_chain()) {
+    return coq::prove_chain(*chain, goal);
   }
   if (!coq::is_about_tapes(goal)) {
     return std::nullopt;

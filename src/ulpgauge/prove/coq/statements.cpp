@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/columns.hpp"
 #include "ulpgauge/kernels/transforms/skinning.hpp"
+#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/prove/coq/syntax.hpp"
 #include "ulpgauge/prove/coq/theorems.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -90,13 +90,13 @@ Tape trace_link() {
 Instance instantiate(const Theorem& theorem, const Kernel& kernel) {
   std::vector<std::size_t> outputs = theorem.outputs;
   if (outputs.empty()) {
-    outputs.resize(kernel.subject.outputs.size());
+    outputs.resize(kernel.subject.tape().outputs.size());
     std::iota(outputs.begin(), outputs.end(), 0);
   }
   TapeBuilder builder;
-  const std::vector<Node> inputs = builder.inputs(kernel.subject.input_count);
-  const std::vector<Node> computed = pick(builder.splice(kernel.subject, inputs), outputs);
-  const std::vector<Node> meant = pick(builder.splice(kernel.meaning, inputs), outputs);
+  const std::vector<Node> inputs = builder.inputs(kernel.subject.tape().input_count);
+  const std::vector<Node> computed = pick(builder.splice(kernel.subject.tape(), inputs), outputs);
+  const std::vector<Node> meant = pick(builder.splice(kernel.reference.tape(), inputs), outputs);
 
   Scope scope = scope_of(kernel, inputs, builder);
   scope.values["out"] = as_vector(meant);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 
 namespace ulpgauge::coq {
 

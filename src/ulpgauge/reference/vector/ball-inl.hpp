@@ -26,7 +26,7 @@ struct Ball {
 HWY_INLINE Ball point(Reals x) { return {x, all(0), all(0)}; }
 HWY_INLINE Reals raised(Reals radius) { return radius * all(1 + 0x1p-48); }
 /// How far the value may be from `high`.
-HWY_INLINE Reals blur(const Ball& a) { return hn::Abs(a.low) + a.radius; }
+HWY_INLINE Reals radius_about_high(const Ball& a) { return hn::Abs(a.low) + a.radius; }
 HWY_INLINE Mask is_zero(const Ball& a) { return is_zero(hn::Abs(a.high) + a.radius); }
 HWY_INLINE Mask is_positive(const Ball& a) { return a.high > raised(a.radius); }
 HWY_INLINE Mask is_negative(const Ball& a) { return hn::Neg(a.high) > raised(a.radius); }
@@ -69,9 +69,9 @@ HWY_INLINE Ball multiply(const Ball& a, const Ball& b) {
       hn::MulAdd(cross, all(0x1p-51), hn::Min(hn::Abs(low) * all(0x1p-53), cross));
   const Reals inherited =
       hn::MulAdd(hn::Abs(a.high), b.radius, a.radius * (hn::Abs(b.high) + b.radius));
-  const Mask is_exact =
-      hn::Or(hn::Or(is_zero(a), is_zero(b)),
-             hn::And(is_zero(blur(a) + blur(b)), hn::Abs(highs.high) >= all(0x1p-968)));
+  const Mask is_exact = hn::Or(hn::Or(is_zero(a), is_zero(b)),
+                               hn::And(is_zero(radius_about_high(a) + radius_about_high(b)),
+                                       hn::Abs(highs.high) >= all(0x1p-968)));
   const TwoWords product = two_sum(highs.high, low);
   return {product.high, product.low, raised(inherited + rounding + underflow_allowance(is_exact))};
 }
@@ -83,11 +83,13 @@ HWY_INLINE Ball divide(const Ball& a, const Ball& b) {
   const Reals correction = r.high / b.high;
   // |r / y - r.high / b.high| <= (blur(r) + |r.high / b.high| blur(b)) / |y|.
   const Reals allowance = underflow_allowance(is_zero(r));
-  const Reals least = hn::Abs(b.high) - blur(b);
-  const Reals inherited = (hn::MulAdd(hn::Abs(correction), blur(b), blur(r)) + allowance) / least;
+  const Reals least = hn::Abs(b.high) - radius_about_high(b);
+  const Reals inherited =
+      (hn::MulAdd(hn::Abs(correction), radius_about_high(b), radius_about_high(r)) + allowance) /
+      least;
   const Reals radius = hn::MulAdd(hn::Abs(correction), all(0x1p-53), inherited) + allowance;
   const TwoWords quotient = two_sum(q, correction);
-  return {quotient.high, quotient.low, nan_unless(least > blur(b), raised(radius))};
+  return {quotient.high, quotient.low, nan_unless(least > radius_about_high(b), raised(radius))};
 }
 
 /// Quicker than `divide`, but only if nothing underflows. With q = RN(1 / b.high) and m the
@@ -112,10 +114,10 @@ HWY_INLINE Ball square_root(const Ball& a) {
   const Reals half_inverse = all(0.5) / hn::IfThenElse(is_null, all(1), s);
   const Reals correction = r.high * half_inverse; // Two roundings.
   const Reals steepest = half_inverse * all(1.2); // Above 1 / (sqrt(x) + s).
-  const Reals from_blur = blur(r) * steepest;
+  const Reals from_radius = radius_about_high(r) * steepest;
   // Taking 2 s for the denominator costs a factor of |sqrt(x) - s| / (sqrt(x) + s).
-  const Reals from_curvature = hn::MulAdd(hn::Abs(correction), all(1.2), from_blur) * steepest;
-  const Reals radius = hn::MulAdd(hn::Abs(correction), from_curvature + all(0x1p-52), from_blur) +
+  const Reals from_curvature = hn::MulAdd(hn::Abs(correction), all(1.2), from_radius) * steepest;
+  const Reals radius = hn::MulAdd(hn::Abs(correction), from_curvature + all(0x1p-52), from_radius) +
                        underflow_allowance(is_zero(r));
   const TwoWords root = two_sum(s, correction);
   const Mask exists = hn::Or(is_null, a.high > a.radius + a.radius);
@@ -127,8 +129,10 @@ HWY_INLINE Ball square_root(const Ball& a) {
 HWY_INLINE Ball rough_root(const Ball& a) {
   const Mask is_null = is_zero(a);
   const Reals s = hn::Sqrt(a.high);
-  const Reals radius = hn::MulAdd(s, all(0x1p-53), blur(a) / hn::IfThenElse(is_null, all(1), s));
-  return {s, all(0), nan_unless(hn::Or(is_null, a.high > raised(blur(a))), raised(radius))};
+  const Reals radius =
+      hn::MulAdd(s, all(0x1p-53), radius_about_high(a) / hn::IfThenElse(is_null, all(1), s));
+  return {s, all(0),
+          nan_unless(hn::Or(is_null, a.high > raised(radius_about_high(a))), raised(radius))};
 }
 
 /// `a` where `difference` is positive, and `b` elsewhere: a minimum or a maximum. If the sign is in

@@ -25,30 +25,30 @@ public:
   [[nodiscard]] HWY_INLINE Ball get(std::size_t lane) const {
     const Reals high = load(high_ + lane);
     if (form_ == Form::point) {
-      return {high, all(0), taint(high)};
+      return {high, all(0), nan_if_not_finite(high)};
     }
     if (form_ == Form::ball) {
       return {high, load(low_ + lane), load(spread_ + lane)};
     }
     const TwoWords sum = two_sum(high, load(low_ + lane));
     const Reals radius = load(spread_ + lane) * all(beta_);
-    return {sum.high, sum.low, radius + taint(sum.low + radius)};
+    return {sum.high, sum.low, radius + nan_if_not_finite(sum.low + radius)};
   }
 
   HWY_INLINE void set(std::size_t lane, const Ball& x) const {
     if (form_ == Form::point) {
-      store(nan_unless(is_zero(blur(x)), x.high), high_ + lane);
+      store(nan_unless(is_zero(radius_about_high(x)), x.high), high_ + lane);
       return;
     }
     store(x.high, high_ + lane);
     if (has_low_) {
       store(x.low, low_ + lane);
     }
-    Reals spread = has_low_ ? x.radius : blur(x);
+    Reals spread = has_low_ ? x.radius : radius_about_high(x);
     if (form_ == Form::estimate) {
       spread = hn::Max(hn::Abs(x.high), spread * all((1 + 0x1p-48) / beta_));
     }
-    store(spread + taint(hn::Abs(x.high) + blur(x)), spread_ + lane);
+    store(spread + nan_if_not_finite(hn::Abs(x.high) + radius_about_high(x)), spread_ + lane);
   }
 
 private:
@@ -126,7 +126,8 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::ulp_base:
     return unary([tiny = std::ldexp(1.0, format.emin)](In a)
                      HWY_ATTR { return ulp_base(a, tiny); });
-  case Op::is_finite: return unary([](In a) HWY_ATTR { return point(all(1) + taint(a.radius)); });
+  case Op::is_finite:
+    return unary([](In a) HWY_ATTR { return point(all(1) + nan_if_not_finite(a.radius)); });
   case Op::add: return binary([](In a, In b) HWY_ATTR { return add(a, b); });
   case Op::sub: return binary([](In a, In b) HWY_ATTR { return subtract(a, b); });
   case Op::mul: return binary([](In a, In b) HWY_ATTR { return multiply(a, b); });

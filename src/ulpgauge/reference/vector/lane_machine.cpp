@@ -148,7 +148,7 @@ LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& 
     : plan_(make_plan(tape, format, request)), quick_(request.quick), requested_(request.nodes),
       planes_(plan_.plane_count) {
   drop_unread_conversions(plan_);
-  if (quick_ && format == Format::binary64() && plan_.doubts == zeros) {
+  if (quick_ && format == Format::binary64() && plan_.unsafe_lanes == zeros) {
     overlap_divisions(plan_);
   }
   place_planes();
@@ -217,15 +217,15 @@ void LaneMachine::point_at(const Block& inputs) {
 std::uint64_t LaneMachine::run(const Block& inputs) {
   constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
   point_at(inputs);
-  if (plan_.doubts_all) {
+  if (plan_.all_lanes_unsafe) {
     return all_lanes;
   }
   const std::span<const Plan::Step> steps(plan_.steps);
   execute(plan_, steps.first(plan_.first_exact_step), planes_.data(), inputs.size());
 
   std::uint64_t failed = 0;
-  for (std::size_t lane = 0; plan_.doubts != zeros && lane < block_lanes; ++lane) {
-    failed |= std::uint64_t{std::exchange(planes_[plan_.doubts][lane], 0) != 0} << lane;
+  for (std::size_t lane = 0; plan_.unsafe_lanes != zeros && lane < block_lanes; ++lane) {
+    failed |= std::uint64_t{std::exchange(planes_[plan_.unsafe_lanes][lane], 0) != 0} << lane;
   }
   if (steps.size() == plan_.first_exact_step) {
     return failed;

@@ -190,9 +190,9 @@ struct Plan {
   /// By their bits, those that any step may share.
   std::map<std::uint64_t, Plane> shared_constants;
   /// Not zero on the lanes where a double could not stand in for a wide number.
-  Plane doubts = zeros;
+  Plane unsafe_lanes = zeros;
   /// Whether a double cannot even hold some wide constant.
-  bool doubts_all = false;
+  bool all_lanes_unsafe = false;
   /// By node, for those that were asked for.
   std::vector<Value> results;
 };

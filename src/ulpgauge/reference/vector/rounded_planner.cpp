@@ -53,8 +53,8 @@ bool RoundedPlanner::in_floats(const Instruction& instruction) const {
 void RoundedPlanner::add(Node node, bool has_one_reader) {
   const Instruction& instruction = tape_->code[node];
   const bool needs_watching = format_of(instruction.rounding, plan_->format).emulated;
-  if (needs_watching && plan_->doubts == zeros) {
-    plan_->doubts = plan_->constants.emplace_back(plan_->plane_count++, 0).first;
+  if (needs_watching && plan_->unsafe_lanes == zeros) {
+    plan_->unsafe_lanes = plan_->constants.emplace_back(plan_->plane_count++, 0).first;
   }
   const bool floats = in_floats(instruction);
   if (instruction.op == Op::input) {
@@ -156,7 +156,7 @@ Plane RoundedPlanner::constant(const Instruction& instruction) {
                                     format_of(instruction.rounding, plan_->format))
                          : apply_rounded(instruction, plan_->format, {}, {}, {});
   if (Real(value.to_double()) != value) {
-    plan_->doubts_all = true;
+    plan_->all_lanes_unsafe = true;
   }
   return append_constant(*plan_, value.to_double());
 }

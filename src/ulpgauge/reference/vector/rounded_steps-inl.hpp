@@ -186,8 +186,8 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
 
 /// A wide number of binary64 has the same precision and more range, so a double is as good unless
 /// it overflows or underflows. Sums and zero factors do not underflow.
-HWY_NOINLINE inline void note_doubts(const RoundedStep& step, double* const* planes,
-                                     double* doubts) {
+HWY_NOINLINE inline void note_unsafe_lanes(const RoundedStep& step, double* const* planes,
+                                           double* unsafe_lanes) {
   const Op op = step.instruction.op;
   const bool has_two_factors = op == Op::mul || op == Op::fma;
   const bool may_underflow =
@@ -198,7 +198,8 @@ HWY_NOINLINE inline void note_doubts(const RoundedStep& step, double* const* pla
     const Reals result = load(planes[step.result] + lane);
     const Mask is_safe = hn::Or(hn::Abs(result) > all(may_underflow ? 0x1p-1022 : -1),
                                 hn::Or(is_zero(load(a + lane)), is_zero(load(b + lane))));
-    store(load(doubts + lane) + nan_unless(is_safe, taint(result)), doubts + lane);
+    store(load(unsafe_lanes + lane) + nan_unless(is_safe, nan_if_not_finite(result)),
+          unsafe_lanes + lane);
   }
 }
 
@@ -210,8 +211,8 @@ HWY_INLINE void run_step(const RoundedStep& step, const Plan& plan, double* cons
     run_arithmetic<float>(step, plan.format, planes, size);
   } else {
     run_arithmetic<double>(step, plan.format, planes, size);
-    if (plan.doubts != zeros && step.instruction.rounding == Rounding::wide) {
-      note_doubts(step, planes, planes[plan.doubts]);
+    if (plan.unsafe_lanes != zeros && step.instruction.rounding == Rounding::wide) {
+      note_unsafe_lanes(step, planes, planes[plan.unsafe_lanes]);
     }
   }
 }

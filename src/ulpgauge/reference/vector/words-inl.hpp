@@ -39,7 +39,7 @@ template <std::size_t Count, class Body> HWY_INLINE void across(Body body) {
 }
 
 /// Zero, or NaN if `x` is not finite.
-HWY_INLINE Reals taint(Reals x) { return hn::Sub(x, x); }
+HWY_INLINE Reals nan_if_not_finite(Reals x) { return hn::Sub(x, x); }
 
 HWY_INLINE Reals nan_unless(Mask holds, Reals x) {
   return hn::IfThenElse(holds, x, all(std::numeric_limits<double>::quiet_NaN()));

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/candidates.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/tolerance.hpp"
@@ -109,8 +109,9 @@ public:
     }
     for (const Candidate* proof : proofs_) {
       const ClaimResult claim = envelope(proof->cases);
-      views.push_back(note(*proof, fmt::format("In {}, on its own inputs, another claim proves {}",
-                                               claim.format, tolerance_for(claim)->formula)));
+      views.push_back(
+          note(*proof, fmt::format("In {}, on its own inputs, another claim proves {}",
+                                   claim.format, tolerance_for(claim, nullptr)->formula)));
     }
     for (const auto& [base, group] : refuted_bases_) {
       views.push_back(
@@ -146,11 +147,13 @@ private:
 };
 
 /// For each of `formats` that the hardware has.
-std::vector<View> code_views(ClaimResult claim, const std::vector<std::string>& formats) {
+std::vector<View> code_views(ClaimResult claim, const Signature* kernel,
+                             const std::vector<std::string>& formats) {
   std::vector<View> views;
   for (const std::string& format : formats) {
     claim.format = format;
-    if (const auto tolerance = tolerance_for(claim); tolerance && format.starts_with("binary")) {
+    if (const auto tolerance = tolerance_for(claim, kernel);
+        tolerance && format.starts_with("binary")) {
       views.push_back(tolerance_view(*tolerance).text("format", format));
     }
   }
@@ -173,14 +176,14 @@ View answer_view(const Candidate& answer, const std::vector<Candidate>& candidat
       .text("outputs", join(claim.outputs, ", "))
       .code("domain", answer.domain())
       .list("notes", context.notes())
-      .list("code", code_views(claim, formats));
+      .list("code", code_views(claim, answer.topic->kernel_of(claim), formats));
 }
 
 /// What to do about a kernel on which no claim stands.
 View lack_view(const std::vector<Candidate>& candidates) {
   const Candidate& first = candidates.front();
   const ClaimResult& claim = first.worst();
-  const Kernel* const kernel = kernel_of(claim);
+  const Kernel* const kernel = first.topic->kernel_of(claim);
   if (kernel != nullptr && claim.kernel.ends_with(naive_suffix) &&
       claim.verdict == Verdict::refuted && claim.worst) {
     const std::string twin = claim.kernel.substr(0, claim.kernel.size() - naive_suffix.size());

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/candidates.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/wording.hpp"

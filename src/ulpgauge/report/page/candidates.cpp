@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -44,8 +44,7 @@ bool has_fault(const Results& results) {
   return !lines_under("[fault]", results.experiment.text).empty();
 }
 
-bool is_faulty(const ClaimResult& claim) {
-  const Kernel* const kernel = kernel_of(claim);
+bool is_faulty(const Kernel* kernel) {
   return kernel != nullptr && kernel->summary.find(" with a fault") != std::string::npos;
 }
 
@@ -76,7 +75,7 @@ std::map<std::string, std::vector<Candidate>> candidates_in(const std::vector<Ch
     for (const Topic& topic :
          has_fault(chapter.results()) ? std::span<const Topic>() : chapter.topics) {
       for (const Cases& cases : by_subject(topic.cases)) {
-        if (!is_faulty(*cases.front())) {
+        if (!is_faulty(topic.kernel_of(*cases.front()))) {
           kernels[cases.front()->kernel].push_back({&chapter, &topic, cases});
         }
       }

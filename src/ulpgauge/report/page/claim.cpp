@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -110,7 +110,8 @@ View case_row(const ClaimResult& claim) {
   return show_figures(show_verdict(view, {&claim}), {&claim}).text("case", listed(claim.vary));
 }
 
-View case_in_full(const ClaimResult& claim, const std::string& anchor, Gallery& gallery) {
+View case_in_full(const ClaimResult& claim, const Topic& topic, Gallery& gallery) {
+  const std::string& anchor = topic.anchor;
   std::vector<View> histogram;
   if (!claim.histogram.empty()) {
     const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
@@ -124,7 +125,7 @@ View case_in_full(const ClaimResult& claim, const std::string& anchor, Gallery& 
       .list("histogram", histogram)
       .list("witness", if_present(claim.worst, witness_view))
       .list("audit", if_present(claim.audit, audit_view))
-      .list("tolerance", if_present(tolerance_for(claim), tolerance_view));
+      .list("tolerance", if_present(tolerance_for(claim, topic.kernel_of(claim)), tolerance_view));
 }
 
 } // namespace
@@ -151,7 +152,7 @@ View claim_view(const Topic& topic, Gallery& gallery) {
   }
   std::vector<View> details;
   for (const ClaimResult* claim : shown_in_full(topic.cases)) {
-    details.push_back(case_in_full(*claim, topic.anchor, gallery).flag("first", details.empty()));
+    details.push_back(case_in_full(*claim, topic, gallery).flag("first", details.empty()));
   }
   View view;
   const std::optional<double> bound = telling_bound(topic.cases);

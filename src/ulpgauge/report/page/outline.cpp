@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/wording.hpp"
 
 namespace ulpgauge::report {
@@ -16,14 +16,14 @@ std::string Names::unique(const std::string& safe_name) {
   return name;
 }
 
-std::vector<Chapter> outline_of(std::span<const ResultsFile> files) {
+std::vector<Chapter> outline_of(std::span<const ResultsFile> files, Catalog catalog) {
   Names names;
   std::vector<Chapter> chapters;
   for (const ResultsFile& file : files) {
     Chapter chapter{names.unique(slug(file.name.substr(0, file.name.rfind('.')))), &file};
     for (const Cases& cases : claims_by_name(file.results)) {
       chapter.topics.push_back(
-          {names.unique(chapter.anchor + "--" + slug(cases.front()->name)), cases});
+          {names.unique(chapter.anchor + "--" + slug(cases.front()->name)), cases, catalog});
     }
     chapters.push_back(std::move(chapter));
   }
@@ -49,7 +49,7 @@ View& show_verdict(View& view, const Cases& cases) {
 
 View& show_figures(View& view, const Cases& cases) {
   const ClaimResult& worst = worst_case(cases);
-  const std::optional<Bracket> typical = typical_error(worst);
+  const std::optional<DoubleInterval> typical = typical_error(worst);
   const std::optional<double> bound = common_bound(cases);
   return view.text("typical", typical ? enclosure(*typical) : "–")
       .text("worst", worst.worst ? enclosure(worst.worst->error, worst.ulps) : "–")

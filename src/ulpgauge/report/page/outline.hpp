@@ -16,6 +16,12 @@ namespace ulpgauge::report {
 struct Topic {
   std::string anchor;
   Cases cases;
+  Catalog catalog;
+
+  /// Null for a user's own kernel, and for one that has no fixed columns.
+  [[nodiscard]] const Kernel* kernel_of(const ClaimResult& claim) const {
+    return kernel_named(catalog, claim.kernel);
+  }
 };
 
 struct Chapter {
@@ -35,7 +41,7 @@ private:
   std::set<std::string> taken_;
 };
 
-std::vector<Chapter> outline_of(std::span<const ResultsFile> files);
+std::vector<Chapter> outline_of(std::span<const ResultsFile> files, Catalog catalog);
 
 /// Collects each plot's SVG and CSV files.
 class Gallery {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/text.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/tape/expression_syntax.hpp"
 #include "ulpgauge/tape/tensor_algebra.hpp"

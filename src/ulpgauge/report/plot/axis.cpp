@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/number/real.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 
 namespace ulpgauge::report {
 namespace {

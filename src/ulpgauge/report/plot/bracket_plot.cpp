@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/plot/canvas.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -22,7 +22,7 @@ constexpr std::size_t longest_label = 24;
 using Marks = std::array<std::optional<double>, 4>;
 
 Marks marks_of(const ClaimResult& claim) {
-  const std::optional<Bracket> typical = typical_error(claim);
+  const std::optional<DoubleInterval> typical = typical_error(claim);
   return {typical ? std::optional(typical->lo) : std::nullopt,
           claim.worst ? std::optional(claim.worst->error.lo) : std::nullopt, claim.proved_ulps,
           claim.ulps};
@@ -37,7 +37,7 @@ std::string part_of(const Fields& vary, std::string Fields::value_type::*part) {
   return one_line(join(parts, ", "));
 }
 
-std::string ends(const std::optional<Bracket>& bracket) {
+std::string ends(const std::optional<DoubleInterval>& bracket) {
   return bracket ? exactly(bracket->lo) + ',' + exactly(bracket->hi) : ",";
 }
 

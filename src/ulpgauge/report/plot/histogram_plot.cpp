@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/plot/canvas.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/wording.hpp"

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
-#include "ulpgauge/report/figures.hpp"
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/plot/canvas.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/wording.hpp"

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/study/check/given.hpp"
-#include "ulpgauge/study/conduct.hpp"
+#include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::check {
@@ -22,7 +22,7 @@ struct Selection {
   bool has_culprit = false;
 };
 
-Selection select_rows(const RowJudge& judge, const Scanned& scanned, const Doubt& doubt) {
+Selection select_rows(const RowJudge& judge, const Scanned& scanned, const LostDigits& lost) {
   Selection selection;
   for (const RankedRow& row : scanned.worst) {
     if (row.rank >= exceeds_limit ||
@@ -31,10 +31,10 @@ Selection select_rows(const RowJudge& judge, const Scanned& scanned, const Doubt
     }
   }
   selection.has_culprit = !scanned.failing.empty();
-  if (!selection.has_culprit || (!doubt.inputs && !doubt.outputs)) {
+  if (!selection.has_culprit || (!lost.inputs && !lost.outputs)) {
     return selection;
   }
-  PrintingTest printing(judge, doubt);
+  PrintingTest printing(judge, lost);
   const auto is_culprit = [&](const Row& row) {
     if (!selection.excused.contains(row.number) && !printing.could_explain(row.cells)) {
       return true;
@@ -57,18 +57,18 @@ Selection select_rows(const RowJudge& judge, const Scanned& scanned, const Doubt
 
 RowResult confirm(RowJudge& judge, const Row& row) {
   const Request& request = judge.request();
-  const Assessment error = judge(row.cells);
-  const Assessor& assessor = judge.assessor();
+  const SampleError error = judge(row.cells);
+  const ErrorEvaluator& evaluator = judge.evaluator();
   const FormatScope subject(request.format);
   const std::string& label = judge.trial().problem.criteria[0].terms[error.term].label;
   RowResult result{.number = row.number,
                    .error = {error.lo, error.hi},
                    .term = label,
-                   .base = assessor.unit(0, error.term) /
+                   .base = evaluator.unit(0, error.term) /
                            (request.criterion.in_ulps ? Interval::eps() : Interval(1))};
   const std::vector<std::string> names = columns_of(request.kernel->outputs);
-  const std::vector<Real> computed = assessor.computed();
-  const std::vector<Interval> exact = assessor.exact();
+  const std::vector<Real> computed = evaluator.computed();
+  const std::vector<Interval> exact = evaluator.exact();
   result.outputs.resize(names.size());
   for (std::size_t k = 0; k < names.size(); ++k) {
     const auto [column, is_negated] = judge.arrangement().sources()[judge.input_count() + k];
@@ -92,7 +92,7 @@ std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection,
     if (selection.excused.contains(row->number)) {
       result.reason = Reason::printing;
     } else if (selection.has_culprit) {
-      result.reason = is_mixed_up || request.conventions.has(Habit::degrees)
+      result.reason = is_mixed_up || request.conventions.has(ConventionKind::degrees)
                           ? Reason::not_sought
                           : find_reason(substitute, row->cells, result.error.lo);
     }
@@ -113,7 +113,7 @@ void name_witness(const RowJudge& judge, const Row& row, const RowResult& confir
   }
   // The replayed row is rearranged already.
   Conventions left = judge.request().conventions;
-  std::erase_if(left.stated, [](const Convention& c) { return c.habit != Habit::degrees; });
+  std::erase_if(left.stated, [](const Convention& c) { return c.kind != ConventionKind::degrees; });
   witness.replay += left.options();
 }
 
@@ -127,9 +127,9 @@ std::string row_list(const std::vector<std::uint64_t>& rows, std::uint64_t total
                      total > rows.size() ? fmt::format(" and {} more", total - rows.size()) : "");
 }
 
-std::string on_digits(const Doubt& doubt, bool is_undecided) {
-  const Digits& digits = doubt.outputs ? *doubt.outputs : *doubt.inputs;
-  const char* const side = !doubt.inputs ? "outputs" : doubt.outputs ? "numbers" : "inputs";
+std::string on_digits(const LostDigits& lost, bool is_undecided) {
+  const Digits& digits = lost.outputs ? *lost.outputs : *lost.inputs;
+  const char* const side = !lost.inputs ? "outputs" : lost.outputs ? "numbers" : "inputs";
   return fmt::format(
       "The table's {0} have at most {1} significant digits, and the format needs {2}. That could "
       "explain {3}. Print inputs and outputs in hex (%a, std::hexfloat, float.hex) or with {2} "
@@ -178,10 +178,10 @@ std::vector<std::string> remarks_on(const Result& result) {
 Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
                 const Digits& outputs) {
   const CriterionTally& tally = scanned.tally;
-  const Doubt doubt = judge.request().own_outputs
-                          ? Doubt()
-                          : doubt_of(inputs, outputs, 2 * tally.exceeded > tally.counted);
-  const Selection selection = select_rows(judge, scanned, doubt);
+  const LostDigits lost = judge.request().own_outputs
+                              ? LostDigits()
+                              : lost_digits_of(inputs, outputs, 2 * tally.exceeded > tally.counted);
+  const Selection selection = select_rows(judge, scanned, lost);
   Result result{.claim = summarise(judge.trial(), 0, tally),
                 .excluded_rows = scanned.excluded,
                 .unresolved_rows = scanned.unresolved,
@@ -195,7 +195,7 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
   }
   ulpgauge::judge(result.claim);
   if (!selection.excused.empty()) {
-    result.too_few_digits = doubt;
+    result.too_few_digits = lost;
     result.claim.verdict = selection.has_culprit ? result.claim.verdict : Verdict::undecided;
   }
   result.remarks = remarks_on(result);

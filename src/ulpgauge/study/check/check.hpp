@@ -26,7 +26,7 @@ struct RowResult {
   };
 
   std::uint64_t number = 0;
-  Bracket error;
+  DoubleInterval error;
   /// The output, or the term of an error expression, that has this error, and its base.
   std::string term;
   Interval base;
@@ -43,8 +43,8 @@ struct Result {
   std::vector<std::uint64_t> unresolved_rows;
   std::vector<MixUp> mixups;
   /// Set if the table's lack of digits could explain a failing row.
-  std::optional<Doubt> too_few_digits;
-  std::vector<Range> box;
+  std::optional<LostDigits> too_few_digits;
+  std::vector<DoubleInterval> box;
   /// Sentences on all of the above that is not in the claim, which has them as its note.
   std::vector<std::string> remarks;
 };
@@ -54,12 +54,12 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
                 const Digits& outputs);
 
 /// A bound that is proved over the table's box, and the kernels whose arithmetic it is about.
-struct Cover {
+struct TableProof {
   Proof proof;
   std::vector<std::string> kernels;
 };
 
 /// Empty unless the bound is also of use to this table: above its worst row, and not far above.
-std::optional<Cover> find_cover(const Request& request, const Result& result);
+std::optional<TableProof> find_table_proof(const Request& request, const Result& result);
 
 } // namespace ulpgauge::check

@@ -17,15 +17,15 @@ constexpr std::array habit_names{"scalar-last", "column-major", "inverse", "degr
 constexpr std::array side_names{"", ":in", ":out"};
 
 std::string name_of(const Convention& convention) {
-  return std::string(habit_names.at(static_cast<std::size_t>(convention.habit))) +
+  return std::string(habit_names.at(static_cast<std::size_t>(convention.kind))) +
          side_names.at(static_cast<std::size_t>(convention.side));
 }
 
 Convention convention_named(std::string_view name) {
   std::vector<std::string> names;
   for (std::size_t side = 0; side < side_names.size(); ++side) {
-    for (std::size_t habit = 0; habit < habit_names.size(); ++habit) {
-      const Convention convention{static_cast<Habit>(habit), static_cast<Side>(side)};
+    for (std::size_t kind = 0; kind < habit_names.size(); ++kind) {
+      const Convention convention{static_cast<ConventionKind>(kind), static_cast<Side>(side)};
       if (names.emplace_back(name_of(convention)) == name) {
         return convention;
       }
@@ -34,30 +34,30 @@ Convention convention_named(std::string_view name) {
   throw InputError(unknown_name("convention", name, names));
 }
 
-bool concerns(Habit habit, const Group& group) {
+bool concerns(ConventionKind kind, const Group& group) {
   const Role role = group.role;
-  switch (habit) {
-  case Habit::scalar_last: return role == Role::quaternion;
-  case Habit::column_major: return group.shape.columns > 1;
-  case Habit::inverse:
+  switch (kind) {
+  case ConventionKind::scalar_last: return role == Role::quaternion;
+  case ConventionKind::column_major: return group.shape.columns > 1;
+  case ConventionKind::inverse:
     return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
            role == Role::rotation_matrix;
-  case Habit::degrees: return role == Role::angles || role == Role::rotation_vector;
+  case ConventionKind::degrees: return role == Role::angles || role == Role::rotation_vector;
   }
   return false;
 }
 
-bool concerns_any(Habit habit, const std::vector<Group>& groups) {
+bool concerns_any(ConventionKind kind, const std::vector<Group>& groups) {
   return std::any_of(groups.begin(), groups.end(),
-                     [&](const Group& group) { return concerns(habit, group); });
+                     [&](const Group& group) { return concerns(kind, group); });
 }
 
 bool covers(const Convention& convention, const Kernel& kernel, Side side) {
   if (convention.side != Side::usual) {
     return convention.side == side;
   }
-  return convention.habit != Habit::inverse ||
-         (side == Side::inputs) == concerns_any(Habit::inverse, kernel.inputs);
+  return convention.kind != ConventionKind::inverse ||
+         (side == Side::inputs) == concerns_any(ConventionKind::inverse, kernel.inputs);
 }
 
 void transpose(Sources sources, std::size_t size) {
@@ -82,9 +82,9 @@ void invert(Sources sources, const Group& group) {
 
 bool applies(const Convention& convention, const Kernel& kernel) {
   return (covers(convention, kernel, Side::inputs) &&
-          concerns_any(convention.habit, kernel.inputs)) ||
+          concerns_any(convention.kind, kernel.inputs)) ||
          (covers(convention, kernel, Side::outputs) &&
-          concerns_any(convention.habit, kernel.outputs));
+          concerns_any(convention.kind, kernel.outputs));
 }
 
 Conventions Conventions::parse(std::string_view text, const Kernel& kernel) {
@@ -106,17 +106,17 @@ std::string Conventions::options() const {
          (as_rotations ? " --as-rotations" : "");
 }
 
-bool Conventions::has(Habit habit) const {
+bool Conventions::has(ConventionKind kind) const {
   return std::any_of(stated.begin(), stated.end(),
-                     [&](const Convention& convention) { return convention.habit == habit; });
+                     [&](const Convention& convention) { return convention.kind == kind; });
 }
 
-bool Conventions::cover(Habit habit, const Kernel& kernel, const Group& group) const {
+bool Conventions::applies_to(ConventionKind kind, const Kernel& kernel, const Group& group) const {
   const bool is_input = std::any_of(kernel.inputs.begin(), kernel.inputs.end(),
                                     [&](const Group& input) { return input.name == group.name; });
-  return concerns(habit, group) &&
+  return concerns(kind, group) &&
          std::any_of(stated.begin(), stated.end(), [&](const Convention& convention) {
-           return convention.habit == habit &&
+           return convention.kind == kind &&
                   covers(convention, kernel, is_input ? Side::inputs : Side::outputs);
          });
 }
@@ -128,13 +128,13 @@ Rearrangement::Rearrangement(const Kernel& kernel, const Conventions& convention
         sources_.push_back({sources_.size()});
       }
       const Sources own = Sources(sources_).last(group.columns.size());
-      if (conventions.cover(Habit::scalar_last, kernel, group)) {
+      if (conventions.applies_to(ConventionKind::scalar_last, kernel, group)) {
         std::rotate(own.begin(), own.end() - 1, own.end());
       }
-      if (conventions.cover(Habit::column_major, kernel, group)) {
+      if (conventions.applies_to(ConventionKind::column_major, kernel, group)) {
         transpose(own, group.shape.rows);
       }
-      if (conventions.cover(Habit::inverse, kernel, group)) {
+      if (conventions.applies_to(ConventionKind::inverse, kernel, group)) {
         invert(own, group);
       }
     }

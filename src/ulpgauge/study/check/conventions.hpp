@@ -8,20 +8,20 @@
 #include <string_view>
 #include <vector>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/real.hpp"
 
 namespace ulpgauge::check {
 
 /// In the order in which they are undone.
-enum class Habit : std::uint8_t { scalar_last, column_major, inverse, degrees };
+enum class ConventionKind : std::uint8_t { scalar_last, column_major, inverse, degrees };
 
 /// `usual` is both sides, but for `inverse`, which would often cancel itself: there it is the
 /// inputs if a rotation is among them, and otherwise the outputs.
 enum class Side : std::uint8_t { usual, inputs, outputs };
 
 struct Convention {
-  Habit habit = Habit::scalar_last;
+  ConventionKind kind = ConventionKind::scalar_last;
   Side side = Side::usual;
 
   friend bool operator==(const Convention&, const Convention&) = default;
@@ -37,9 +37,10 @@ struct Conventions {
 
   /// As they are typed, each after a space.
   [[nodiscard]] std::string options() const;
-  [[nodiscard]] bool has(Habit habit) const;
-  /// Whether the habit is stated for a group of the kernel.
-  [[nodiscard]] bool cover(Habit habit, const Kernel& kernel, const Group& group) const;
+  [[nodiscard]] bool has(ConventionKind kind) const;
+  /// Whether the convention is stated for a group of the kernel.
+  [[nodiscard]] bool applies_to(ConventionKind kind, const Kernel& kernel,
+                                const Group& group) const;
 };
 
 /// Whether the convention says anything about the kernel.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ulpgauge/catalog/loop.hpp"
+#include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
 namespace ulpgauge::check {
@@ -50,7 +50,7 @@ void take_nearest_forms(std::span<const Group> groups, std::span<const T> given,
   }
 }
 
-/// `kernel.meaning` in the table's units and forms.
+/// The kernel's meaning in the table's units and forms.
 Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
   TapeBuilder builder;
   const TraceScope tracing(builder);
@@ -59,7 +59,7 @@ Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
                            TracedExact factor) {
     auto value = values.begin();
     for (const Group& group : groups) {
-      const bool is_in_degrees = conventions.cover(Habit::degrees, kernel, group);
+      const bool is_in_degrees = conventions.applies_to(ConventionKind::degrees, kernel, group);
       for (std::size_t k = 0; k < group.columns.size(); ++k, ++value) {
         *value = is_in_degrees ? *value * factor : *value;
       }
@@ -78,10 +78,10 @@ Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
     return nodes;
   };
 
-  const auto inputs =
-      convert(kernel.inputs, values_of(builder.inputs(kernel.meaning.input_count)), degree);
-  std::vector<Node> given = builder.inputs(kernel.meaning.outputs.size());
-  auto exact = values_of(builder.splice(kernel.meaning, nodes_of(inputs)));
+  const auto inputs = convert(
+      kernel.inputs, values_of(builder.inputs(kernel.reference.tape().input_count)), degree);
+  std::vector<Node> given = builder.inputs(kernel.reference.tape().outputs.size());
+  auto exact = values_of(builder.splice(kernel.reference.tape(), nodes_of(inputs)));
   if (conventions.as_rotations) {
     // A NaN is an infinite error, and must not leave the row without an exact value.
     for (Node& node : given) {
@@ -93,23 +93,17 @@ Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
   return builder.finish(nodes_of(convert(kernel.outputs, exact, 1 / degree)));
 }
 
-class GivenLoop final : public Loop {
+class GivenReference final : public OpaqueReference {
 public:
-  GivenLoop(const Kernel& kernel, bool as_rotations)
-      : loop_(kernel.loop), outputs_(kernel.outputs),
+  GivenReference(const Kernel& kernel, bool as_rotations)
+      : plain_(kernel.reference), outputs_(kernel.outputs),
         input_count_(columns_of(kernel.inputs).size()), as_rotations_(as_rotations) {}
 
-  [[nodiscard]] std::vector<Real> compute(std::span<const Real> row,
-                                          const Format& /*format*/) const override {
-    const auto given = row.subspan(input_count_);
-    return {given.begin(), given.end()};
-  }
-
-  [[nodiscard]] std::vector<Group> extras() const override { return loop_->extras(); }
+  [[nodiscard]] std::vector<Group> extras() const override { return plain_.extras(); }
 
   [[nodiscard]] std::vector<Interval> enclose(std::span<const Real> row,
                                               const Format& format) const override {
-    std::vector<Interval> exact = loop_->enclose(row.first(input_count_), format);
+    std::vector<Interval> exact = plain_.linked_inputs(row.first(input_count_), format);
     if (as_rotations_) {
       std::vector<Interval> given;
       for (const Real& value : row.subspan(input_count_)) {
@@ -122,7 +116,7 @@ public:
   }
 
   [[nodiscard]] int top_precision(const Format& format) const override {
-    return loop_->top_precision(format);
+    return plain_.top_precision(format, ladder_for(format).top);
   }
 
 private:
@@ -137,7 +131,7 @@ private:
     }
   }
 
-  std::shared_ptr<const Loop> loop_;
+  KernelReference plain_;
   std::vector<Group> outputs_;
   std::size_t input_count_;
   bool as_rotations_;
@@ -146,16 +140,17 @@ private:
 } // namespace
 
 Format output_format(const Kernel& kernel, const Format& format) {
-  const Tape& tape = kernel.subject;
-  const bool is_wide = std::any_of(tape.outputs.begin(), tape.outputs.end(), [&](Node node) {
-    return tape.code[node].rounding == Rounding::wide;
-  });
-  return is_wide ? format.wide() : format;
+  Format widest = format;
+  for (std::size_t k = 0; k < columns_of(kernel.outputs).size(); ++k) {
+    const Format own = kernel.subject.output_format(k, format);
+    widest = own == format ? widest : own;
+  }
+  return widest;
 }
 
 Kernel with_given_outputs(const Kernel& kernel, const Conventions& conventions) {
   Kernel given = kernel;
-  given.compiled = nullptr;
+
   for (const std::string& column : columns_of(kernel.outputs)) {
     given.inputs.push_back(scalar_group(std::string(given_prefix) + column));
   }
@@ -163,14 +158,13 @@ Kernel with_given_outputs(const Kernel& kernel, const Conventions& conventions) 
   for (RoundedBase& base : given.rounded_bases) {
     base.tape.input_count = width;
   }
-  if (kernel.loop) {
-    given.loop = std::make_shared<GivenLoop>(kernel, conventions.as_rotations);
-    return given;
-  }
   given.subject = trace(width, [&](const std::vector<Traced>& row) {
-    return std::span(row).subspan(kernel.meaning.input_count);
+    return std::span(row).subspan(columns_of(kernel.inputs).size());
   });
-  given.meaning = given_meaning(kernel, conventions);
+  given.reference =
+      kernel.reference.has_tape()
+          ? KernelReference(given_meaning(kernel, conventions))
+          : KernelReference(std::make_shared<GivenReference>(kernel, conventions.as_rotations));
   return given;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/study/check/conventions.hpp"
 
 namespace ulpgauge::check {

@@ -13,8 +13,8 @@ namespace {
 constexpr double far_off = 1e-2;
 constexpr double nearly_right = 1e-4;
 
-constexpr std::array habits{Habit::scalar_last, Habit::inverse, Habit::column_major,
-                            Habit::degrees};
+constexpr std::array kinds{ConventionKind::scalar_last, ConventionKind::inverse,
+                           ConventionKind::column_major, ConventionKind::degrees};
 
 double in_ulps(double fraction, const Format& format) {
   return std::ldexp(fraction, format.precision - 1);
@@ -24,7 +24,7 @@ std::string describe(const Convention& convention) {
   constexpr std::array what{"scalar-last quaternions (x, y, z, w)", "column-major matrices",
                             "the inverse (transposed) rotation", "angles in degrees"};
   constexpr std::array where{"", " in the inputs", " in the outputs"};
-  return std::string(what.at(static_cast<std::size_t>(convention.habit))) +
+  return std::string(what.at(static_cast<std::size_t>(convention.kind))) +
          where.at(static_cast<std::size_t>(convention.side));
 }
 
@@ -42,18 +42,18 @@ std::string other_form(const Kernel& kernel) {
   return {};
 }
 
-/// One habit on its usual side, on one side and on both; then two habits.
+/// One convention on its usual side, on one side and on both; then two habits.
 std::vector<std::vector<Convention>> guesses_for(const Kernel& kernel) {
   std::vector<std::vector<Convention>> guesses{{}};
   std::vector<Convention> usual;
-  for (const Habit habit : habits) {
-    const Convention in{habit, Side::inputs};
-    const Convention out{habit, Side::outputs};
-    if (applies({habit}, kernel)) {
-      guesses.push_back({usual.emplace_back(Convention{habit})});
+  for (const ConventionKind kind : kinds) {
+    const Convention in{kind, Side::inputs};
+    const Convention out{kind, Side::outputs};
+    if (applies({kind}, kernel)) {
+      guesses.push_back({usual.emplace_back(Convention{kind})});
     }
     if (applies(in, kernel) && applies(out, kernel)) {
-      guesses.push_back(habit == Habit::inverse ? std::vector{in, out} : std::vector{in});
+      guesses.push_back(kind == ConventionKind::inverse ? std::vector{in, out} : std::vector{in});
       guesses.push_back({out});
     }
   }
@@ -80,8 +80,8 @@ bool fits(const Request& request, std::span<const Row> far, std::span<const Row>
   RowJudge judge(request);
   const double limit = std::max(*request.criterion.limit, in_ulps(nearly_right, request.format));
   const auto is_near = [&](const Row& row) {
-    const Assessment error = judge(row.cells);
-    return error.standing == Standing::counted && error.hi <= limit;
+    const SampleError error = judge(row.cells);
+    return error.status == SampleStatus::counted && error.hi <= limit;
   };
   return most_of(far, is_near) && most_of(first, is_near);
 }
@@ -91,8 +91,8 @@ std::vector<MixUp> conventions_that_fit(const Request& request, bool as_rotation
   std::vector<MixUp> found;
   std::vector<Convention> last;
   for (const std::vector<Convention>& guess : guesses_for(*request.kernel)) {
-    // After one fit, only another habit that is as simple is worth telling.
-    if (!found.empty() && (guess.size() != last.size() || guess[0].habit == last[0].habit)) {
+    // After one fit, only another convention that is as simple is worth telling.
+    if (!found.empty() && (guess.size() != last.size() || guess[0].kind == last[0].kind)) {
       continue;
     }
     Request changed = request;
@@ -128,8 +128,8 @@ bool fits_binary32(RowJudge& judge, const Scanned& scanned) {
     for (Real& cell : cells) {
       cell = round_to(cell, single);
     }
-    const Assessment error = in_single(cells);
-    return error.standing == Standing::counted && error.hi <= *request.criterion.limit + 4 &&
+    const SampleError error = in_single(cells);
+    return error.status == SampleStatus::counted && error.hi <= *request.criterion.limit + 4 &&
            judge(row.cells).lo > threshold;
   };
   return 2 * scanned.tally.exceeded > scanned.tally.counted &&
@@ -147,7 +147,7 @@ std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
     return {};
   }
   // A loop's rows are slow to judge.
-  const std::size_t enough = request.kernel->loop ? 4 : first_rows_kept;
+  const std::size_t enough = !request.kernel->is_on_tapes() ? 4 : first_rows_kept;
   const double far_ulps = in_ulps(far_off, request.format);
   std::vector<Row> far;
   for (const RankedRow& row : scanned.worst) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "ulpgauge/catalog/loop.hpp"
 #include "ulpgauge/reference/ladder.hpp"
 
 namespace ulpgauge::check {
@@ -70,30 +69,30 @@ Interval Digits::before_printing(const Real& value) const {
   return around(Interval(value), Interval(power) / 2 + abs(Interval(value)) * Interval::eps() / 2);
 }
 
-Doubt doubt_of(const Digits& inputs, const Digits& outputs, bool most_rows_fail) {
-  Doubt doubt;
+LostDigits lost_digits_of(const Digits& inputs, const Digits& outputs, bool most_rows_fail) {
+  LostDigits lost;
   if (!outputs.suffice()) {
-    doubt.outputs = outputs;
+    lost.outputs = outputs;
     if (!inputs.suffice()) {
-      doubt.inputs = inputs.look_typed() ? outputs : inputs;
+      lost.inputs = inputs.look_typed() ? outputs : inputs;
     }
   } else if (most_rows_fail && !inputs.look_typed() && inputs.significant() < inputs.needed() - 1) {
     // Beside full outputs, short inputs are in doubt only where they show it: had they lost
     // digits, hardly a row would pass. One digit short is what a shortest form often has.
-    doubt.inputs = inputs;
+    lost.inputs = inputs;
   }
-  return doubt;
+  return lost;
 }
 
-PrintingTest::PrintingTest(const RowJudge& judge, const Doubt& doubt)
-    : judge_(&judge), doubt_(doubt), tape_(terms_over_enclosures(judge.trial().problem)),
+PrintingTest::PrintingTest(const RowJudge& judge, const LostDigits& lost)
+    : judge_(&judge), lost_(lost), tape_(terms_over_enclosures(judge.trial().problem)),
       machine_(tape_, judge.request().format) {}
 
 std::vector<Interval> PrintingTest::unprinted(std::span<const Real> row) const {
   std::vector<Interval> cells;
   for (const Group& group : judge_->trial().problem.kernel.inputs) {
     for (const Real& cell : row.subspan(cells.size(), group.columns.size())) {
-      const auto& digits = cells.size() < judge_->input_count() ? doubt_.inputs : doubt_.outputs;
+      const auto& digits = cells.size() < judge_->input_count() ? lost_.inputs : lost_.outputs;
       const bool is_exact = !digits || group.role == Role::count || !cell.is_finite();
       cells.push_back(is_exact ? Interval(cell) : digits->before_printing(cell));
     }
@@ -105,13 +104,13 @@ std::vector<Interval> PrintingTest::unprinted(std::span<const Real> row) const {
 std::vector<Interval> PrintingTest::loop_outputs(std::span<const Real> row,
                                                  std::span<const Interval> cells) const {
   const Format& format = judge_->request().format;
-  const Loop& own = *judge_->request().kernel->loop;
-  std::vector<Interval> exact = judge_->trial().problem.kernel.loop->enclose(row, format);
+  const KernelSubject& own = judge_->request().kernel->subject;
+  std::vector<Interval> exact = judge_->trial().problem.kernel.reference.linked_inputs(row, format);
   std::vector<Real> inputs(row.begin(), row.begin() + std::ptrdiff_t(judge_->input_count()));
-  const std::vector<Real> centre = own.compute(inputs, format);
-  for (std::size_t c = 0; c < inputs.size() && doubt_.inputs; ++c) {
+  const std::vector<Real> centre = own.run(inputs, format);
+  for (std::size_t c = 0; c < inputs.size() && lost_.inputs; ++c) {
     inputs[c] = round_to(cells[c].upper(), format, MPFR_RNDU);
-    const std::vector<Real> moved = own.compute(inputs, format);
+    const std::vector<Real> moved = own.run(inputs, format);
     inputs[c] = row[c];
     for (std::size_t k = 0; k < moved.size(); ++k) {
       exact[k] = around(exact[k], 2 * (Interval(moved[k]) - Interval(centre[k])));
@@ -131,11 +130,8 @@ bool PrintingTest::could_explain(std::span<const Real> cells) {
     }
   }
   std::vector<Interval> arguments = unprinted(row);
-  if (request.kernel->loop) {
-    const std::vector<Interval> known = arguments;
-    const std::vector<Interval> exact = loop_outputs(row, known);
-    const auto given = std::span(known).subspan(judge_->input_count());
-    arguments.insert(arguments.end(), given.begin(), given.end());
+  if (!request.kernel->reference.has_tape()) {
+    const std::vector<Interval> exact = loop_outputs(row, arguments);
     arguments.insert(arguments.end(), exact.begin(), exact.end());
   }
   machine_.load({});

@@ -38,17 +38,17 @@ private:
 };
 
 /// For each side of a table, its digits if they are in doubt.
-struct Doubt {
+struct LostDigits {
   std::optional<Digits> inputs;
   std::optional<Digits> outputs;
 };
 
-Doubt doubt_of(const Digits& inputs, const Digits& outputs, bool most_rows_fail);
+LostDigits lost_digits_of(const Digits& inputs, const Digits& outputs, bool most_rows_fail);
 
 /// The judge must outlive it.
 class PrintingTest {
 public:
-  PrintingTest(const RowJudge& judge, const Doubt& doubt);
+  PrintingTest(const RowJudge& judge, const LostDigits& lost);
 
   /// False only if the row fails whatever its cells were before they were printed. That is certain
   /// for a kernel on a tape; for a loop the effect of its inputs is estimated.
@@ -60,7 +60,7 @@ private:
                                                    std::span<const Interval> cells) const;
 
   const RowJudge* judge_;
-  Doubt doubt_;
+  LostDigits lost_;
   /// From enclosures of a program's inputs to each term's deviation and unit.
   Tape tape_;
   IntervalMachine machine_;

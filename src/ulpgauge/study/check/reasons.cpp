@@ -4,9 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "ulpgauge/catalog/loop.hpp"
 #include "ulpgauge/study/check/given.hpp"
-#include "ulpgauge/study/kernels.hpp"
 
 namespace ulpgauge::check {
 namespace {
@@ -24,17 +22,6 @@ constexpr std::array<std::string_view, 8> explanations{
     "not rounding: ulpgauge's own arithmetic does far better here, so look at the code",
     "printing: the digits that the table lacks could account for it"};
 
-std::vector<Real> outputs_of(const Kernel& kernel, std::span<const Real> inputs,
-                             const Format& format) {
-  if (kernel.loop) {
-    const FormatScope subject(format);
-    return kernel.loop->compute(inputs, format);
-  }
-  RoundedMachine machine(kernel.subject, format);
-  machine.run(inputs);
-  return machine.outputs();
-}
-
 /// Other outputs in the place of one row's.
 class Substitution {
 public:
@@ -44,7 +31,7 @@ public:
   }
 
   double error_of(const Kernel& kernel, const Format& format) {
-    return error_of(outputs_of(kernel, inputs_, format));
+    return error_of(kernel.subject.run(inputs_, format));
   }
 
   /// The sum of what one ulp in each input does, in twice the precision and any range.
@@ -59,7 +46,7 @@ public:
           std::vector<Real> moved = inputs_;
           moved[column] = round_to(moved[column], request.format);
           mpfr_nextabove(moved[column].get());
-          sum += error_of(outputs_of(*request.kernel, moved, fine));
+          sum += error_of(request.kernel->subject.run(moved, fine));
         }
       }
     }
@@ -76,14 +63,6 @@ private:
   RowJudge* judge_;
   std::vector<Real> inputs_;
 };
-
-const Kernel* textbook_twin(const Kernel& kernel) {
-  const std::vector<Kernel>& all = all_kernels();
-  const auto twin = std::find_if(all.begin(), all.end(), [&](const Kernel& other) {
-    return other.name == kernel.name + "_naive";
-  });
-  return twin == all.end() ? nullptr : &*twin;
-}
 
 } // namespace
 
@@ -106,14 +85,15 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   Substitution row(judge, cells);
   const double own = row.error_of(kernel, format);
   if (!fails_alike(own)) {
-    const Kernel* const twin = textbook_twin(kernel);
+    const Kernel* const twin = kernel_named(judge.request().catalog, kernel.name + "_naive");
     if (twin != nullptr && fails_alike(row.error_of(*twin, format))) {
       return Reason::textbook_formula;
     }
     const bool is_finite =
         std::all_of(cells.begin(), cells.end(), [](const Real& cell) { return cell.is_finite(); });
-    return !kernel.loop && is_finite && row.sensitivity() >= error / 2 ? Reason::conditioning
-                                                                       : Reason::unexplained;
+    return kernel.is_on_tapes() && is_finite && row.sensitivity() >= error / 2
+               ? Reason::conditioning
+               : Reason::unexplained;
   }
   const auto is_mended_in = [&](int emin, int emax) {
     const double lifted = row.error_of(kernel, {format.precision, emin, emax, true});
@@ -122,7 +102,8 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   if (is_mended_in(-far_exponent, far_exponent)) {
     return is_mended_in(-far_exponent, format.emax) ? Reason::underflow : Reason::overflow;
   }
-  return kernel.loop || row.sensitivity() >= alike ? Reason::conditioning : Reason::cancellation;
+  return !kernel.is_on_tapes() || row.sensitivity() >= alike ? Reason::conditioning
+                                                             : Reason::cancellation;
 }
 
 } // namespace ulpgauge::check

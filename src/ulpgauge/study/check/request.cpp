@@ -11,7 +11,8 @@ bool compares_by_definition(const Request& request) {
   const Kernel& kernel = *request.kernel;
   return request.conventions.as_rotations && request.criterion.error.empty() &&
          request.criterion.outputs.empty() && request.criterion.rel == 0 &&
-         kernel.definitions.contains("rotation_error") && !request.conventions.has(Habit::degrees);
+         kernel.definitions.contains("rotation_error") &&
+         !request.conventions.has(ConventionKind::degrees);
 }
 
 Trial trial_of(const Request& request) {
@@ -21,8 +22,8 @@ Trial trial_of(const Request& request) {
   problem.kernel = request.own_outputs ? kernel : with_given_outputs(kernel, request.conventions);
   problem.format = request.format;
   if (!request.own_outputs && output_format(kernel, request.format) != request.format) {
-    // A screen may rely on every input being a number of the subject's format.
-    problem.screen = nullptr;
+    // A fast filter may rely on every input being a number of the subject's format.
+    problem.filter = nullptr;
   }
   CriterionText text = request.criterion;
   if (compares_by_definition(request)) {
@@ -45,6 +46,6 @@ RowJudge::RowJudge(const Request& request)
     : request_(request), trial_(trial_of(request)),
       arrangement_(*request.kernel, request.conventions),
       input_count_(columns_of(request.kernel->inputs).size()),
-      assessor_(trial_.problem.kernel, request.format, trial_.problem.criteria) {}
+      evaluator_(trial_.problem.kernel, request.format, trial_.problem.criteria) {}
 
 } // namespace ulpgauge::check

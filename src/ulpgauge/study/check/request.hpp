@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ulpgauge/measure/assessor.hpp"
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/study/check/conventions.hpp"
 #include "ulpgauge/study/trial.hpp"
 
@@ -22,6 +22,8 @@ struct Request {
   Conventions conventions;
   /// Whether rows hold inputs alone, and the kernel's own subject computes the outputs.
   bool own_outputs = false;
+  /// Where to look for the kernel's twins.
+  Catalog catalog;
 };
 
 /// The kernel's default format, base and constant.
@@ -45,18 +47,18 @@ public:
   [[nodiscard]] const Rearrangement& arrangement() const { return arrangement_; }
   [[nodiscard]] std::size_t input_count() const { return input_count_; }
   /// Holds the last row judged.
-  [[nodiscard]] const Assessor& assessor() const { return assessor_; }
+  [[nodiscard]] const ErrorEvaluator& evaluator() const { return evaluator_; }
 
-  Assessment operator()(std::span<const Real> cells) { return arranged(arrangement_(cells)); }
+  SampleError operator()(std::span<const Real> cells) { return arranged(arrangement_(cells)); }
   /// Of a row that is in the kernel's conventions already.
-  Assessment arranged(std::span<const Real> cells) { return assessor_.confirm(cells, 0); }
+  SampleError arranged(std::span<const Real> cells) { return evaluator_.confirm(cells, 0); }
 
 private:
   Request request_;
   Trial trial_;
   Rearrangement arrangement_;
   std::size_t input_count_;
-  Assessor assessor_;
+  ErrorEvaluator evaluator_;
 };
 
 } // namespace ulpgauge::check

@@ -4,9 +4,9 @@
 #include <array>
 #include <memory>
 
-#include "ulpgauge/catalog/columns.hpp"
-#include "ulpgauge/catalog/domain_builder.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/sample/draw.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "ulpgauge/catalog/kernel.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/real.hpp"
 
 namespace ulpgauge::check {

@@ -18,7 +18,7 @@ Block block_for(const RowJudge& judge) {
           request.own_outputs ? request.format : output_format(*request.kernel, request.format)};
 }
 
-void widen(Range& range, double lo, double hi) {
+void widen(DoubleInterval& range, double lo, double hi) {
   range = {std::min(range.lo, lo), std::max(range.hi, hi)};
 }
 
@@ -31,13 +31,13 @@ void note_row(std::vector<std::uint64_t>& rows, std::uint64_t number) {
 } // namespace
 
 Scan::Scan(const RowJudge& judge)
-    : judge_(&judge), criteria_(2, judge.trial().problem.criteria[0]), readings_(2),
-      meter_(judge.trial().problem.kernel, judge.request().format, criteria_,
-             judge.trial().problem.screen),
+    : judge_(&judge), criteria_(2, judge.trial().problem.criteria[0]), queries_(2),
+      ranker_(judge.trial().problem.kernel, judge.request().format, criteria_,
+              judge.trial().problem.filter),
       cells_(block_for(judge)), arranged_(cells_) {
   // No rank reaches this floor, so only the bins are asked for.
-  readings_[for_histogram].floor[0] = ~Rank{0};
-  readings_[for_worst].ask = Reading::Ask::each_above_floor;
+  queries_[for_histogram].floor[0] = ~Rank{0};
+  queries_[for_worst].ask = RankQuery::Ask::each_above_floor;
   scanned_.box.assign(judge.input_count(), {HUGE_VAL, -HUGE_VAL});
 }
 
@@ -58,14 +58,14 @@ void Scan::add(std::span<const Real> row) {
 void Scan::count_row() {
   cells_.resize(cells_.size() + 1);
   // A loop gains nothing from a block, and may refuse a row: that should be the row just read.
-  if (cells_.size() == block_lanes || judge_->request().kernel->loop) {
+  if (cells_.size() == block_lanes || !judge_->request().kernel->is_on_tapes()) {
     measure_block();
   }
 }
 
 void Scan::arrange_block() {
   arranged_.resize(cells_.size());
-  std::vector<Range>& box = scanned_.box;
+  std::vector<DoubleInterval>& box = scanned_.box;
   if (!takes_doubles()) {
     for (std::size_t lane = 0; lane < cells_.size(); ++lane) {
       const std::vector<Real> row = judge_->arrangement()(row_at(lane).cells);
@@ -93,8 +93,8 @@ void Scan::arrange_block() {
 void Scan::measure_block() {
   arrange_block();
   const std::vector<RankedRow>& worst = scanned_.worst;
-  readings_[for_worst].floor.fill(worst.size() < worst_rows_kept ? 0 : worst.back().rank + 1);
-  meter_.read(arranged_, readings_);
+  queries_[for_worst].floor.fill(worst.size() < worst_rows_kept ? 0 : worst.back().rank + 1);
+  ranker_.read(arranged_, queries_);
   for (std::size_t lane = 0; lane < cells_.size(); ++lane) {
     record(lane);
   }
@@ -109,29 +109,29 @@ Row Scan::row_at(std::size_t lane) const {
 }
 
 void Scan::record(std::size_t lane) {
-  const Reading& reading = readings_[for_histogram];
+  const RankQuery& query = queries_[for_histogram];
   CriterionTally& tally = scanned_.tally;
-  if (((reading.excluded >> lane) & 1U) != 0) {
+  if (((query.excluded >> lane) & 1U) != 0) {
     ++tally.excluded;
     note_row(scanned_.excluded, rows_measured_ + lane + 1);
     return;
   }
-  if (((reading.unresolved >> lane) & 1U) != 0) {
+  if (((query.unresolved >> lane) & 1U) != 0) {
     ++tally.unresolved;
     note_row(scanned_.unresolved, rows_measured_ + lane + 1);
     return;
   }
   ++tally.counted;
-  ++tally.histogram[bin_of(reading.rank[lane])];
+  ++tally.histogram[bin_of(query.rank[lane])];
   if (scanned_.first.size() < first_rows_kept) {
     scanned_.first.push_back(row_at(lane));
   }
-  if (reading.rank[lane] >= exceeds_limit && tally.exceeded++ < failing_rows_kept) {
+  if (query.rank[lane] >= exceeds_limit && tally.exceeded++ < failing_rows_kept) {
     scanned_.failing.push_back(row_at(lane));
   }
 
   std::vector<RankedRow>& worst = scanned_.worst;
-  const Rank rank = readings_[for_worst].rank[lane];
+  const Rank rank = queries_[for_worst].rank[lane];
   if (worst.size() < worst_rows_kept || rank > worst.back().rank) {
     const auto place = std::partition_point(worst.begin(), worst.end(),
                                             [&](const RankedRow& row) { return row.rank >= rank; });

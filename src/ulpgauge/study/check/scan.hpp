@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "ulpgauge/measure/meter.hpp"
+#include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/measure/tally.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 #include "ulpgauge/study/check/request.hpp"
@@ -32,7 +32,7 @@ struct Scanned {
   std::vector<std::uint64_t> excluded;
   std::vector<std::uint64_t> unresolved;
   /// Holds every row's inputs, in the kernel's conventions.
-  std::vector<Range> box;
+  std::vector<DoubleInterval> box;
 };
 
 /// The judge must outlive the scan.
@@ -56,10 +56,10 @@ private:
   [[nodiscard]] Row row_at(std::size_t lane) const;
 
   const RowJudge* judge_;
-  /// The one criterion twice, since the meter is asked two things: the histogram and the worst.
+  /// The one criterion twice, since the ranker is asked two things: the histogram and the worst.
   std::vector<Criterion> criteria_;
-  std::vector<Reading> readings_;
-  Meter meter_;
+  std::vector<RankQuery> queries_;
+  BlockRanker ranker_;
   Block cells_;
   Block arranged_;
   std::uint64_t rows_measured_ = 0;

@@ -1,0 +1,61 @@
+// The ranker reads blocks of samples: on a fast filter where that settles them, and otherwise in
+// MPFR.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "ulpgauge/measure/fast_filter.hpp"
+#include "ulpgauge/measure/grid.hpp"
+#include "ulpgauge/number/block.hpp"
+
+namespace ulpgauge {
+
+/// Bit k stands for lane k.
+using LaneMask = std::uint64_t;
+
+/// One criterion on one block: what is asked, and then what was found.
+struct RankQuery {
+  enum class Ask : std::uint8_t {
+    /// A sweep's question. Every rank is right in its bin and in `exceeds_limit`. The block's
+    /// largest rank is exact, on every lane that has it, if it reaches floor[0]; all other ranks
+    /// are below that largest one, or below floor[0].
+    histogram_and_worst,
+    /// A search's question. A rank that reaches its lane's floor is exact, and any other is given
+    /// as some rank below the floor.
+    each_above_floor,
+  };
+
+  Ask ask = Ask::histogram_and_worst;
+  std::array<Rank, block_lanes> floor{};
+
+  /// 0 on lanes that are excluded, unresolved or past the block's size.
+  std::array<Rank, block_lanes> rank{};
+  LaneMask excluded = 0;
+  LaneMask unresolved = 0;
+};
+
+/// For one thread. The kernel and the criteria must outlive it.
+class BlockRanker {
+public:
+  BlockRanker(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria,
+              const FastFilterFactory& filter = make_ball_filter);
+  ~BlockRanker();
+  BlockRanker(const BlockRanker&) = delete;
+  BlockRanker& operator=(const BlockRanker&) = delete;
+
+  /// `queries` has an entry for each criterion. Throws InputError if a base is negative.
+  void read(const Block& inputs, std::span<RankQuery> queries);
+
+  /// How many samples have gone to MPFR.
+  [[nodiscard]] std::uint64_t slow_samples() const;
+
+private:
+  class Tiers;
+  std::unique_ptr<Tiers> tiers_;
+};
+
+} // namespace ulpgauge

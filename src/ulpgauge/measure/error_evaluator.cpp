@@ -1,0 +1,150 @@
+#include "ulpgauge/measure/error_evaluator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/measure/grid.hpp"
+#include "ulpgauge/number/double_interval.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// deviation / unit, where no error is 0 even on a zero unit, and any other is infinite there.
+double ratio(const Real& deviation, const Real& unit, mpfr_rnd_t direction) {
+  if (deviation.sign() <= 0) {
+    return 0;
+  }
+  if (unit.sign() <= 0) {
+    return infinity;
+  }
+  Real quotient;
+  mpfr_div(quotient.get(), deviation.get(), unit.get(), direction);
+  return quotient.to_double(direction);
+}
+
+bool is_placed(const SampleError& error, const std::optional<double>& limit) {
+  return limit ? error.exceeds || error.hi <= *limit : error.lo > 0 || error.hi < infinity;
+}
+
+bool is_tight(const SampleError& error) {
+  return error.hi <= grid_floor || error.lo >= error.hi * (1 - 0x1p-48);
+}
+
+} // namespace
+
+ErrorEvaluator::ErrorEvaluator(const Kernel& kernel, const Format& format,
+                               std::span<const Criterion> criteria)
+    : kernel_(&kernel), format_(format), criteria_(criteria),
+      program_(link_program(kernel, criteria)), machine_(program_.tape, format),
+      ladder_(ladder_for(format)), input_count_(columns_of(kernel.inputs).size()) {
+  ladder_.top = kernel.reference.top_precision(format, ladder_.top);
+}
+
+void ErrorEvaluator::load(std::span<const Real> inputs) {
+  precision_ = 0;
+  arguments_.assign(inputs.begin(), inputs.end());
+  const std::vector<Real> outputs = kernel_->subject.linked_inputs(inputs, format_);
+  arguments_.insert(arguments_.end(), outputs.begin(), outputs.end());
+  machine_.load(arguments_);
+}
+
+std::vector<Real> ErrorEvaluator::computed() const {
+  std::vector<Real> outputs;
+  outputs.reserve(program_.computed.size());
+  for (const Node node : program_.computed) {
+    outputs.push_back(machine_.point(node));
+  }
+  return outputs;
+}
+
+bool ErrorEvaluator::climb() {
+  if (precision_ != 0 && 2 * precision_ > ladder_.top) {
+    return false;
+  }
+  precision_ = precision_ == 0 ? ladder_.first : 2 * precision_;
+  const PrecisionScope rung(precision_);
+  machine_.enclose(
+      kernel_->reference.linked_inputs(std::span(arguments_).first(input_count_), format_));
+  return true;
+}
+
+SampleError ErrorEvaluator::error_of(std::size_t criterion) const {
+  const Program::Test& test = program_.tests[criterion];
+  const CriterionText& text = criteria_[criterion].text;
+  Existence existence = Existence::certain;
+  for (const Node node : test.required) {
+    existence = std::max(existence, machine_.enclosure(node).existence());
+  }
+
+  SampleError error;
+  const Interval* negative_unit = nullptr;
+  for (std::size_t t = 0; t < test.terms.size(); ++t) {
+    const Program::Term& term = test.terms[t];
+    const Interval& unit = machine_.enclosure(term.unit);
+    existence = std::max(existence, unit.existence());
+    if (unit.upper().sign() < 0) {
+      negative_unit = &unit;
+    } else if (unit.lower().sign() < 0) {
+      existence = std::max(existence, Existence::uncertain);
+    }
+
+    double lo = infinity;
+    double hi = infinity;
+    if (std::all_of(term.watched.begin(), term.watched.end(),
+                    [&](Node node) { return machine_.point(node).is_finite(); })) {
+      const Interval& deviation = machine_.enclosure(term.deviation);
+      existence = std::max(existence, deviation.existence());
+      lo = ratio(deviation.lower(), unit.upper(), MPFR_RNDD);
+      hi = ratio(deviation.upper(), unit.lower(), MPFR_RNDU);
+    }
+    error.term = lo > error.lo ? t : error.term;
+    error.lo = std::max(error.lo, lo);
+    error.hi = std::max(error.hi, hi);
+  }
+
+  if (existence == Existence::none) {
+    return {SampleStatus::excluded};
+  }
+  if (negative_unit != nullptr && negative_unit->existence() == Existence::certain) {
+    throw InputError(fmt::format("the base {} is negative for some inputs", quote(text.base)));
+  }
+  if (existence == Existence::uncertain) {
+    return {SampleStatus::unresolved, 0, infinity};
+  }
+  error.exceeds = text.limit && error.lo > *text.limit;
+  error.status = is_placed(error, text.limit) ? SampleStatus::counted : SampleStatus::unresolved;
+  return error;
+}
+
+std::vector<Interval> ErrorEvaluator::exact() const {
+  std::vector<Interval> outputs;
+  outputs.reserve(program_.exact.size());
+  for (const Node node : program_.exact) {
+    outputs.push_back(machine_.enclosure(node));
+  }
+  return outputs;
+}
+
+const Interval& ErrorEvaluator::unit(std::size_t criterion, std::size_t term) const {
+  return machine_.enclosure(program_.tests[criterion].terms[term].unit);
+}
+
+SampleError ErrorEvaluator::confirm(std::span<const Real> inputs, std::size_t criterion) {
+  load(inputs);
+  SampleError error;
+  while (climb()) {
+    error = error_of(criterion);
+    if (error.status == SampleStatus::excluded ||
+        (error.status == SampleStatus::counted && is_tight(error))) {
+      break;
+    }
+  }
+  return error;
+}
+
+} // namespace ulpgauge

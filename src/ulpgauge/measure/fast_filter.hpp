@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "ulpgauge/measure/criterion.hpp"
+#include "ulpgauge/number/block.hpp"
+
+namespace ulpgauge {
+
+/// One criterion's error on every lane. A lane with NaN at either end says nothing. Any other
+/// promises that the sample counts (it is not excluded), and that lo <= error <= hi.
+struct LaneBounds {
+  Lanes lo;
+  Lanes hi;
+};
+
+/// A quick tier in front of the MPFR ladder, for one thread.
+class FastFilter {
+public:
+  virtual ~FastFilter() = default;
+  /// `bounds` has an entry for each criterion.
+  virtual void bound(const Block& inputs, std::span<LaneBounds> bounds) = 0;
+  /// Another, slower try at the block just bounded, if that left questions open. False if there
+  /// is none left; the bounds are then as they were.
+  virtual bool refine(const Block& /*inputs*/, std::span<LaneBounds> /*bounds*/) { return false; }
+};
+
+/// Gives null where it has no fast filter for the case.
+using FastFilterFactory = std::function<std::unique_ptr<FastFilter>(const Kernel&, const Format&,
+                                                                    std::span<const Criterion>)>;
+
+/// The vector ball tier, for binary32 and binary64 kernels without a loop.
+std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format& format,
+                                             std::span<const Criterion> criteria);
+
+} // namespace ulpgauge

@@ -1,0 +1,60 @@
+// An annealer: one job of a search. Its lanes anneal side by side, and now and then the better ones
+// take the places of the worse.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ulpgauge/measure/search/moves.hpp"
+#include "ulpgauge/measure/search/objective.hpp"
+#include "ulpgauge/measure/tally.hpp"
+
+namespace ulpgauge::searching {
+
+/// The result of a run depends on this and the problem alone.
+struct AnnealingRun {
+  std::uint64_t seed = 0;
+  /// Different for every run of a search.
+  std::uint64_t number = 0;
+  std::size_t lanes = block_lanes;
+  /// Each evaluates every lane once.
+  std::uint64_t steps = 0;
+  /// Where all the lanes start; null for a random sample each.
+  const Candidate* start = nullptr;
+  /// The temperature starts at 2^-cold of a binade of error.
+  unsigned cold = 0;
+};
+
+/// For one thread. The problem must outlive it, and have at least one coordinate.
+class Annealer {
+public:
+  Annealer(const Problem& problem, std::size_t criterion);
+
+  /// The worst sample met, the start included, and the number of tries that were unresolved.
+  CriterionTally anneal(const AnnealingRun& run);
+
+private:
+  void start(const AnnealingRun& run);
+  [[nodiscard]] bool is_trying_underflow(const AnnealingRun& run, std::uint64_t step) const;
+  void try_underflow();
+  void propose(double temperature);
+  void accept();
+  void resample();
+
+  const Problem* problem_;
+  Objective objective_;
+  MoveGenerator generator_;
+  SplitMix64 random_{0, 0};
+  std::array<Rank, block_lanes> ranks_{};
+  std::array<Move, block_lanes> moves_{};
+  /// Moves that lately raised a lane's error. Trying them again finds the coordinates that matter.
+  std::array<Move, 64> memory_{};
+  Candidate best_;
+};
+
+/// Whether nothing can be worse.
+constexpr bool is_infinite(Rank rank) { return bin_of(rank) == infinite_bin; }
+
+} // namespace ulpgauge::searching

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "ulpgauge/number/real.hpp"
+#include "ulpgauge/sample/coordinate.hpp"
+#include "ulpgauge/tape/tape.hpp"
+
+namespace ulpgauge {
+
+/// The inputs that a claim is about, as the image of a box of coordinates. Every point of that box
+/// gives a sample of the domain, so a search that stays in the box stays in the domain.
+struct Domain {
+  std::vector<Coordinate> coordinates;
+
+  /// Stored rows, if any, whose cells are numbers of the subject's format. Coordinate 0 is then
+  /// the number of a row.
+  std::shared_ptr<const std::vector<std::vector<Real>>> table;
+
+  /// From the coordinates, and then the row's cells, to the kernel's inputs. Every instruction has
+  /// `subject` rounding and runs in `working_format`. Each output is then rounded to the nearest
+  /// number of the subject's format, unless its column is a count.
+  Tape recipe;
+
+  /// For each of the kernel's inputs, a range that certainly contains it. Proofs cover this box.
+  std::vector<DoubleInterval> box;
+};
+
+constexpr Format working_format(const Format& subject) {
+  return subject.fits_double() ? Format::binary64() : subject;
+}
+
+} // namespace ulpgauge

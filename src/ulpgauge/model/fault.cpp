@@ -1,0 +1,133 @@
+#include "ulpgauge/model/fault.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/tape/builder.hpp"
+
+namespace ulpgauge {
+namespace {
+
+using Kind = InjectedFault::Kind;
+
+bool is_site(const Instruction& instruction) {
+  return instruction.op == Op::add || instruction.op == Op::sub || instruction.op == Op::fma;
+}
+
+Node corrupt_output(TapeBuilder& builder, Node x, const InjectedFault& fault) {
+  const Rounding rounding = builder.at(x).rounding;
+  const Node size = builder.constant(fault.size, rounding);
+  switch (fault.kind) {
+  case Kind::relative:
+    return builder.apply(Op::add, rounding, x, builder.apply(Op::mul, rounding, x, size));
+  case Kind::offset: return builder.apply(Op::add, rounding, x, size);
+  case Kind::negated: return builder.apply(Op::neg, rounding, x);
+  case Kind::zero: return builder.constant(0, rounding);
+  default: return x;
+  }
+}
+
+Tape corrupt_outputs(TapeBuilder& builder, std::vector<Node> outputs, const InjectedFault& fault) {
+  for (Node& output : outputs) {
+    output = corrupt_output(builder, output, fault);
+  }
+  if (fault.kind == Kind::misplaced) {
+    std::rotate(outputs.begin(), outputs.begin() + 1, outputs.end());
+  }
+  return builder.finish(outputs);
+}
+
+/// `sum` has the builder's nodes for its operands.
+Node corrupt_sum(TapeBuilder& builder, const Instruction& sum, Kind kind) {
+  const auto [a, b, c] = sum.operands;
+  const Rounding rounding = sum.rounding;
+  if (sum.op == Op::fma) {
+    return kind == Kind::dropped_term
+               ? builder.apply(Op::mul, rounding, a, b)
+               : builder.apply(Op::fma, rounding, a, b, builder.apply(Op::neg, rounding, c));
+  }
+  return kind == Kind::dropped_term
+             ? builder.apply(Op::convert, rounding, a)
+             : builder.apply(sum.op == Op::add ? Op::sub : Op::add, rounding, a, b);
+}
+
+Tape corrupt_subject(const Tape& subject, const InjectedFault& fault) {
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(subject.input_count);
+  std::vector<Node> copies;
+  std::size_t site = 0;
+  for (Instruction instruction : subject.code) {
+    auto& operands = instruction.operands;
+    for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+      operands[k] = copies[operands[k]];
+    }
+    if (instruction.op == Op::input) {
+      copies.push_back(inputs[instruction.index]);
+    } else if (instruction.op == Op::constant) {
+      copies.push_back(builder.literal(subject.literals[instruction.index], instruction.rounding));
+    } else if (fault.has_site() && is_site(instruction) && ++site == fault.site) {
+      copies.push_back(corrupt_sum(builder, instruction, fault.kind));
+    } else {
+      copies.push_back(builder.apply(instruction.op, instruction.rounding, operands[0], operands[1],
+                                     operands[2]));
+    }
+  }
+  std::vector<Node> outputs = subject.outputs;
+  for (Node& output : outputs) {
+    output = copies[output];
+  }
+  return corrupt_outputs(builder, std::move(outputs), fault);
+}
+
+/// Passes the outputs of a subject that has no tape through `corruption`.
+class CorruptedOutputs final : public OpaqueSubject {
+public:
+  CorruptedOutputs(KernelSubject sound, Tape corruption)
+      : sound_(std::move(sound)), corruption_(std::move(corruption)) {}
+
+  [[nodiscard]] std::vector<Real> run(std::span<const Real> inputs,
+                                      const Format& format) const override {
+    return corruption_.run(sound_.run(inputs, format), format);
+  }
+
+  [[nodiscard]] bool runs_in(const Format& format) const override { return sound_.runs_in(format); }
+
+private:
+  KernelSubject sound_;
+  KernelSubject corruption_;
+};
+
+} // namespace
+
+std::size_t fault_sites(const KernelSubject& subject) {
+  if (!subject.has_tape()) {
+    return 0;
+  }
+  const std::vector<Instruction>& code = subject.tape().code;
+  return static_cast<std::size_t>(std::count_if(code.begin(), code.end(), is_site));
+}
+
+Kernel with_fault(Kernel kernel, const InjectedFault& fault) {
+  const std::size_t sites = fault_sites(kernel.subject);
+  if (fault.has_site() && sites == 0) {
+    throw InputError(kernel.name + " has no sums on a tape, so only its outputs can take a fault");
+  }
+  if (fault.has_site() && (fault.site < 1 || fault.site > sites)) {
+    throw InputError(fmt::format("there is no site {}: the sums of {} are numbered from 1 to {}",
+                                 fault.site, kernel.name, sites));
+  }
+  if (kernel.subject.has_tape()) {
+    kernel.subject = corrupt_subject(kernel.subject.tape(), fault);
+    return kernel;
+  }
+  TapeBuilder builder;
+  const std::vector<Node> outputs = builder.inputs(columns_of(kernel.outputs).size());
+  kernel.subject = KernelSubject(
+      std::make_shared<CorruptedOutputs>(kernel.subject, corrupt_outputs(builder, outputs, fault)));
+  return kernel;
+}
+
+} // namespace ulpgauge

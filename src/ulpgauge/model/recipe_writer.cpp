@@ -1,0 +1,158 @@
+#include "ulpgauge/model/recipe_writer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge {
+namespace {
+
+/// How many random bits each coordinate of a wide number is trusted for.
+constexpr int bits_per_coordinate = 48;
+constexpr double tail_step = 0x1p-48;
+
+DoubleInterval hull_of(const Real& lo, const Real& hi) {
+  return {lo.to_double(MPFR_RNDD), hi.to_double(MPFR_RNDU)};
+}
+
+/// A NaN becomes `lo`.
+Traced clamp(Traced value, Traced lo, Traced hi) { return min(max(lo, value), hi); }
+
+} // namespace
+
+Traced RecipeWriter::coordinate(const Coordinate& coordinate) {
+  inputs_.emplace_back(coordinate);
+  return Traced::of(builder_.input());
+}
+
+Traced RecipeWriter::constant(const Real& value) {
+  return value.is_zero() ? Traced(value.to_double())
+                         : Traced::of(builder_.literal(to_hex(value), Rounding::subject));
+}
+
+/// The tail is relative, so that zero stays zero and a small head gets its full share of bits.
+Traced RecipeWriter::with_tail(Traced head) {
+  if (format_.fits_double()) {
+    return head;
+  }
+  Traced tail = coordinate({Distribution::uniform, {-1, 1}});
+  for (int bits = 2 * bits_per_coordinate; bits < format_.precision; bits += bits_per_coordinate) {
+    tail = coordinate({Distribution::uniform, {-1, 1}}) + tail * tail_step;
+  }
+  return head + head * (tail * tail_step);
+}
+
+Traced RecipeWriter::wide_range(Distribution distribution, const Real& lo, const Real& hi) {
+  const Traced low = constant(lo);
+  const Traced high = constant(hi);
+  const DoubleInterval heads{lo.to_double(MPFR_RNDU), hi.to_double(MPFR_RNDD)};
+  const bool is_signed = distribution == Distribution::signed_binades;
+  if (heads.hi - heads.lo <= 0x1p-30 * std::abs(heads.lo)) {
+    // Doubles are too sparse here, or absent, so the head is the place within the range.
+    const Traced place = with_tail(coordinate({Distribution::uniform, {0, 1}}));
+    const Traced value = clamp(low + (high - low) * place, low, high);
+    return is_signed ? select(choice() < 0.5, value, -value) : value;
+  }
+  const Traced value = with_tail(coordinate({distribution, heads}));
+  if (!is_signed) {
+    return clamp(value, low, high);
+  }
+  const Traced size = clamp(abs(value), low, high);
+  return select(value < 0, -size, size);
+}
+
+Traced RecipeWriter::free(Distribution distribution, DoubleInterval range) {
+  if (range.lo == range.hi && distribution != Distribution::signed_binades) {
+    return range.lo;
+  }
+  return format_.fits_double() ? coordinate({distribution, range})
+                               : wide_range(distribution, range.lo, range.hi);
+}
+
+Traced RecipeWriter::choice() { return coordinate({Distribution::uniform, {0, 1}}); }
+
+void RecipeWriter::set_constant(std::size_t column, const Real& value) {
+  const TraceScope scope(builder_);
+  columns_[column] = {constant(value).node(), hull_of(value, value)};
+}
+
+void RecipeWriter::set_range(std::size_t column, Distribution distribution, const Real& lo,
+                             const Real& hi) {
+  if (lo == hi && distribution != Distribution::signed_binades) {
+    set_constant(column, hi);
+    return;
+  }
+  const TraceScope scope(builder_);
+  const DoubleInterval hull = hull_of(lo, hi);
+  const bool is_count = distribution == Distribution::integer;
+  // Rounding to a narrower format is monotone and leaves the ends alone, so it stays inside.
+  const Traced value =
+      is_count || format_.fits_double()
+          ? coordinate({distribution, hull, !is_count && format_ == Format::binary32()})
+          : wide_range(distribution, lo, hi);
+  columns_[column] = {value.node(), distribution == Distribution::signed_binades
+                                        ? DoubleInterval{-hull.hi, hull.hi}
+                                        : hull};
+}
+
+void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval range) {
+  const double size = std::max(std::abs(range.lo), std::abs(range.hi));
+  if (!round_to(size, format_).is_finite()) {
+    throw InputError(
+        fmt::format("its values reach {:g}, which overflows {}", size, format_.name()));
+  }
+  const Real largest = largest_finite(format_);
+  const Real lo = std::max(round_to(range.lo, format_, MPFR_RNDD), -largest);
+  const Real hi = std::min(round_to(range.hi, format_, MPFR_RNDU), largest);
+  columns_[column] = {clamp(value, constant(lo), constant(hi)).node(), hull_of(lo, hi)};
+}
+
+void RecipeWriter::set_table(std::span<const std::size_t> columns,
+                             std::vector<std::vector<Real>> rows) {
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const auto [least, most] = std::minmax_element(
+        rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return a[k] < b[k]; });
+    inputs_.emplace_back();
+    columns_[columns[k]] = {builder_.input(), hull_of((*least)[k], (*most)[k])};
+  }
+  table_ = std::make_shared<const std::vector<std::vector<Real>>>(std::move(rows));
+}
+
+Domain RecipeWriter::finish() const {
+  Domain domain{.table = table_};
+  std::vector<Node> outputs;
+  for (const std::optional<Column>& column : columns_) {
+    outputs.push_back(column.value().node);
+    domain.box.push_back(column->box);
+  }
+  const Tape draft = builder_.finish(outputs);
+
+  // Coordinates are numbered as the columns come to need them, so plain ranges give the identity.
+  TapeBuilder builder;
+  std::vector<Node> arguments(inputs_.size());
+  if (table_) {
+    domain.coordinates.push_back(
+        {Distribution::cycle, {0, static_cast<double>(table_->size() - 1)}});
+    builder.input();
+  }
+  for (const Instruction& instruction : draft.code) {
+    if (instruction.op == Op::input && inputs_[instruction.index]) {
+      domain.coordinates.push_back(*inputs_[instruction.index]);
+      arguments[instruction.index] = builder.input();
+    }
+  }
+  for (std::size_t k = 0; k < inputs_.size(); ++k) {
+    if (!inputs_[k]) {
+      arguments[k] = builder.input();
+    }
+  }
+  domain.recipe = builder.finish(builder.splice(draft, arguments));
+  return domain;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,75 @@
+// A signature: what a kernel is called, what it takes and gives, and what expressions may name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/number/format.hpp"
+#include "ulpgauge/tape/expression.hpp"
+#include "ulpgauge/tape/tape.hpp"
+
+namespace ulpgauge {
+
+/// What a group stands for, by which populations and convention checks recognise it.
+enum class Role : std::uint8_t {
+  plain,
+  /// A whole number that is not negative. It is exact, and never rounded to the format.
+  count,
+  quaternion,
+  mrp,
+  rotation_vector,
+  rotation_matrix,
+  angles,
+  inertia,
+  /// A 4x4 matrix that acts on columns.
+  transform,
+  /// A homogeneous column of four.
+  point,
+};
+
+/// Columns that form one scalar, vector or matrix, row by row.
+struct Group {
+  std::string name;
+  Shape shape;
+  std::vector<std::string> columns;
+  Role role = Role::plain;
+};
+
+Group scalar_group(const std::string& name, Role role = Role::plain);
+/// One column for each letter of `suffixes`: ("f", "xyz") gives fx fy fz, ("out", "xyz") gives
+/// out_x out_y out_z, and ("out_q", "wxyz") gives out_qw ... out_qz.
+Group vector_group(const std::string& name, std::string_view suffixes, Role role = Role::plain);
+/// Columns named row, then column: a00 ... a33, or out_00 ... out_33.
+Group matrix_group(const std::string& name, std::size_t size, Role role = Role::plain);
+std::vector<std::string> columns_of(std::span<const Group> groups);
+
+/// A base, or another quantity for expressions, that is computed with rounding of its own.
+struct RoundedBase {
+  std::string name;
+  /// From the kernel's inputs to a scalar, or to a vector.
+  Tape tape;
+};
+
+struct Signature {
+  std::string name;
+  std::string summary;
+  std::string conventions;
+  Format default_format;
+  std::vector<Group> inputs;
+  /// Expressions call them all together `out` (exact) and `computed`. Where there are several, a
+  /// group `out_q` is also `out_q` and `computed_q`.
+  std::vector<Group> outputs;
+
+  std::vector<RoundedBase> rounded_bases;
+  /// Names that stand for expressions.
+  std::map<std::string, std::string, std::less<>> definitions;
+  /// The tolerance that `check` applies unless it is given another.
+  std::string default_base = "abs(out) + tiny";
+  double default_ulps = 4;
+};
+
+} // namespace ulpgauge

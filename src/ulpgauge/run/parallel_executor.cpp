@@ -1,0 +1,104 @@
+#include "ulpgauge/run/parallel_executor.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include <sched.h>
+
+#include "ulpgauge/number/real.hpp"
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::duration<double> wave_time(0.5);
+constexpr double fastest_growth = 16;
+
+/// Runs the jobs first, first + stride, ... below `end`, with a thread for each worker.
+Tally run_jobs(const Stage& stage, std::vector<Stage::Worker>& workers, std::uint64_t first,
+               std::uint64_t stride, std::uint64_t end) {
+  std::atomic<std::uint64_t> next = first;
+  const auto work = [&](Stage::Worker& worker) {
+    Tally tally;
+    try {
+      for (auto job = next.fetch_add(stride); job < end; job = next.fetch_add(stride)) {
+        if (!worker) {
+          worker = stage.make_worker();
+        }
+        merge(tally, worker(job));
+      }
+    } catch (...) {
+      next = end;
+      throw;
+    }
+    return tally;
+  };
+
+  std::vector<std::future<Tally>> others;
+  for (std::size_t k = 1; k < workers.size() && first + k * stride < end; ++k) {
+    others.push_back(std::async(std::launch::async, [&work, &worker = workers[k]] {
+      Tally tally = work(worker);
+      mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+      return tally;
+    }));
+  }
+  Tally total = work(workers[0]);
+  for (std::future<Tally>& other : others) {
+    merge(total, other.get());
+  }
+  return total;
+}
+
+} // namespace
+
+unsigned default_threads(const Ranks& ranks) {
+  unsigned cores = std::thread::hardware_concurrency() / ranks.neighbours();
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    cores = std::min(cores, static_cast<unsigned>(CPU_COUNT(&allowed)));
+  }
+  return std::max(cores, 1U);
+}
+
+ParallelExecutor::ParallelExecutor(Ranks& ranks, unsigned threads, Journal journal,
+                                   Observer observer)
+    : ranks_(&ranks), threads_(threads), journal_(std::move(journal)),
+      observer_(std::move(observer)) {}
+
+Tally ParallelExecutor::run(const Stage& stage) {
+  if (stages_begun_ == journal_.size()) {
+    journal_.push_back({stage.jobs, stage.samples, 0, {}});
+  }
+  StageRecord& record = journal_[stages_begun_++];
+  if (record.jobs != stage.jobs || record.samples != stage.samples) {
+    throw InputError("the checkpoint divides the work in another way than this experiment does");
+  }
+
+  std::vector<Stage::Worker> workers(threads_);
+  const auto smallest_wave = static_cast<double>(threads_ * ranks_->count());
+  double wave = 4 * smallest_wave;
+  while (record.jobs_done < stage.jobs) {
+    const auto start = Clock::now();
+    // Every rank follows the leader's clock.
+    const std::uint64_t size = std::stoull(ranks_->exchange(std::to_string(wave)).front());
+    const std::uint64_t end = std::min(stage.jobs, record.jobs_done + size);
+    const Tally own =
+        run_jobs(stage, workers, record.jobs_done + ranks_->rank(), ranks_->count(), end);
+    for (const std::string& message : ranks_->exchange(encode({{.tally = own}}))) {
+      merge(record.tally, decode_journal(message).front().tally);
+    }
+    record.jobs_done = end;
+    const double growth = wave_time / (Clock::now() - start);
+    wave = std::max(smallest_wave, wave * std::min(growth, fastest_growth));
+    if (observer_) {
+      observer_(stage, record);
+    }
+  }
+  return record.tally;
+}
+
+} // namespace ulpgauge

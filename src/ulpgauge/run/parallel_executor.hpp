@@ -1,0 +1,40 @@
+// The executor that shares a stage's jobs among threads and ranks.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+
+#include "ulpgauge/measure/stage.hpp"
+#include "ulpgauge/run/journal.hpp"
+#include "ulpgauge/run/ranks.hpp"
+
+namespace ulpgauge {
+
+/// This process's fair share of the cores that it may use.
+unsigned default_threads(const Ranks& ranks);
+
+/// Runs a stage in waves of consecutive jobs, about half a second each. After a wave every rank
+/// holds the same journal, so a run can stop there and go on with any other team. Timing decides
+/// only where the waves end, which no tally depends on.
+class ParallelExecutor final : public Executor {
+public:
+  /// Called after each wave, with the stage's record. It may throw to stop the run.
+  using Observer = std::function<void(const Stage&, const StageRecord&)>;
+
+  /// Work that `journal` records is not done again.
+  ParallelExecutor(Ranks& ranks, unsigned threads, Journal journal = {}, Observer observer = {});
+
+  Tally run(const Stage& stage) override;
+
+  [[nodiscard]] const Journal& journal() const { return journal_; }
+
+private:
+  Ranks* ranks_;
+  unsigned threads_;
+  Journal journal_;
+  Observer observer_;
+  std::size_t stages_begun_ = 0;
+};
+
+} // namespace ulpgauge

@@ -1,0 +1,7 @@
+front_sources += files(
+  'build_variants.cpp',
+  'dynamics.cpp',
+  'frames.cpp',
+  'rotations.cpp',
+  'transforms.cpp',
+)

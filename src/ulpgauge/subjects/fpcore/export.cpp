@@ -1,0 +1,161 @@
+// Each operation gets a binding of its own in one let*, so shared work stays shared and the
+// nesting stays flat.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/builder.hpp"
+
+namespace ulpgauge::fpcore {
+namespace {
+
+std::string precision_of(const Format& format) {
+  if (!format.emulated) {
+    return format.name();
+  }
+  const int exponent_bits = format.emax > Format::binary64().emax ? 15 : 11;
+  return fmt::format("(float {} {})", exponent_bits, exponent_bits + format.precision);
+}
+
+std::string string_of(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : printable(text)) {
+    result += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+  }
+  return result + '"';
+}
+
+/// Exact: in decimal where that is short, and else in hex.
+std::string numeral_of(double x) {
+  return std::abs(x) < 1e6 && x * 256 == std::floor(x * 256) ? fmt::format("{}", x) : to_hex(x);
+}
+
+std::string precondition_of(const std::vector<std::string>& names,
+                            std::span<const DoubleInterval> box) {
+  std::vector<std::string> limits;
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    const std::string lo = std::isfinite(box[i].lo) ? numeral_of(box[i].lo) + " " : "";
+    const std::string hi = std::isfinite(box[i].hi) ? " " + numeral_of(box[i].hi) : "";
+    if (!lo.empty() || !hi.empty()) {
+      limits.push_back(fmt::format("(<= {}{}{})", lo, names[i], hi));
+    }
+  }
+  return limits.empty() ? "" : "\n :pre (and " + join(limits, "\n           ") + ")";
+}
+
+bool is_comparison(Op op) {
+  return op == Op::less || op == Op::less_equal || op == Op::equal || op == Op::is_finite;
+}
+
+class BodyWriter {
+public:
+  BodyWriter(const Tape& tape, const Format& format, const std::vector<std::string>& arguments)
+      : tape_(&tape), format_(format), arguments_(&arguments) {}
+
+  std::string write() {
+    std::vector<std::string> bindings;
+    for (const Instruction& instruction : tape_->code) {
+      std::string text = expression(instruction);
+      if (instruction.rounding == Rounding::wide) {
+        text = fmt::format("(! :precision {} {})", precision_of(format_.wide()), text);
+      }
+      if (arity(instruction.op) > 0 && !is_comparison(instruction.op)) {
+        // No column starts with a percent sign.
+        std::string name = fmt::format("%{}", bindings.size() + 1);
+        bindings.push_back(fmt::format("[{} {}]", name, text));
+        text = std::move(name);
+      }
+      texts_.push_back(std::move(text));
+    }
+    const std::string result = number(tape_->outputs[0]);
+    return bindings.empty()
+               ? result
+               : fmt::format("(let* ({})\n   {})", join(bindings, "\n        "), result);
+  }
+
+private:
+  /// On a tape a condition is a number, and in FPCore it is not.
+  [[nodiscard]] std::string number(Node node) const {
+    return is_comparison(tape_->code[node].op) ? "(if " + texts_[node] + " 1 0)" : texts_[node];
+  }
+  [[nodiscard]] std::string condition(Node node) const {
+    return is_comparison(tape_->code[node].op) ? texts_[node] : "(!= " + texts_[node] + " 0)";
+  }
+
+  [[nodiscard]] std::string call(std::string_view name, const Instruction& instruction) const {
+    std::string text = fmt::format("({}", name);
+    for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+      text += " " + number(instruction.operands[k]);
+    }
+    return text + ")";
+  }
+
+  [[nodiscard]] std::string expression(const Instruction& instruction) const {
+    const auto [a, b, c] = instruction.operands;
+    if (instruction.rounding == Rounding::exact) {
+      throw InputError("FPCore has no form for this " + std::string(name_of(instruction.op)));
+    }
+    switch (instruction.op) {
+    case Op::input: return (*arguments_)[instruction.index];
+    case Op::constant: return tape_->literals[instruction.index];
+    case Op::eps: return fmt::format("0x1p{}", 1 - format_.precision);
+    case Op::tiny: return fmt::format("0x1p{}", format_.emin);
+    case Op::pi: return "PI";
+    case Op::convert: return call("cast", instruction);
+    case Op::abs: return call("fabs", instruction);
+    case Op::ulp_base:
+      return fmt::format("(! :precision real (pow 2 (floor (log2 (fmax (fabs {}) 0x1p{})))))",
+                         number(a), format_.emin);
+    case Op::is_finite: return call("isfinite", instruction);
+    case Op::add: return call("+", instruction);
+    case Op::neg:
+    case Op::sub: return call("-", instruction);
+    case Op::mul: return call("*", instruction);
+    case Op::div: return call("/", instruction);
+    case Op::less: return call("<", instruction);
+    case Op::less_equal: return call("<=", instruction);
+    case Op::equal: return call("==", instruction);
+    // Not fmin and fmax, which differ from ours on NaN.
+    case Op::min: return fmt::format("(if (< {1} {0}) {1} {0})", number(a), number(b));
+    case Op::max: return fmt::format("(if (< {0} {1}) {1} {0})", number(a), number(b));
+    case Op::select: return fmt::format("(if {} {} {})", condition(a), number(b), number(c));
+    default: return call(name_of(instruction.op), instruction);
+    }
+  }
+
+  const Tape* tape_;
+  Format format_;
+  const std::vector<std::string>* arguments_;
+  /// What stands for each node so far.
+  std::vector<std::string> texts_;
+};
+
+} // namespace
+
+std::string export_cores(const Kernel& kernel, const Format& format,
+                         std::span<const DoubleInterval> box) {
+  if (!kernel.is_on_tapes()) {
+    throw InputError(quote(kernel.name) + " is a loop or compiled code, and has no tape to export");
+  }
+  const std::vector<std::string> arguments = columns_of(kernel.inputs);
+  const std::vector<std::string> outputs = columns_of(kernel.outputs);
+  TapeBuilder builder;
+  const std::vector<Node> results =
+      builder.splice(kernel.subject.tape(), builder.inputs(arguments.size()));
+  std::vector<std::string> cores;
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    const Tape tape = builder.finish({&results[k], 1});
+    cores.push_back(fmt::format(
+        "(FPCore ({})\n :name {}\n :description {}\n :precision {}{}\n {})\n", join(arguments, " "),
+        string_of(kernel.name + "." + outputs[k]), string_of(kernel.summary), precision_of(format),
+        precondition_of(arguments, box), BodyWriter(tape, format, arguments).write()));
+  }
+  return join(cores, "\n");
+}
+
+} // namespace ulpgauge::fpcore

@@ -1,0 +1,7 @@
+front_sources += files(
+  'core.cpp',
+  'datum.cpp',
+  'experiment.cpp',
+  'export.cpp',
+  'translator.cpp',
+)

@@ -1,0 +1,124 @@
+#include "ulpgauge/subjects/rigid_body/kernels.hpp"
+
+#include <fmt/core.h>
+
+#include "ulpgauge/subjects/formulas/formulas.hpp"
+#include "ulpgauge/subjects/rigid_body/propagation.hpp"
+
+namespace ulpgauge::trajectory {
+namespace {
+
+using Definitions = decltype(Kernel::definitions);
+
+/// The angle of the turn from one attitude to another, whatever their signs and lengths.
+std::string angle_between(const std::string& a, const std::string& b) {
+  return fmt::format("2 * atan2(norm({0}[0] * {1}[1:4] - {1}[0] * {0}[1:4] - "
+                     "cross({0}[1:4], {1}[1:4])), abs(dot({0}, {1})))",
+                     a, b);
+}
+
+/// `v` turned by the attitude `q`, of any length but zero.
+std::string rotated(const std::string& q, const std::string& v) {
+  return fmt::format("({1} + 2 * cross({0}[1:4], cross({0}[1:4], {1}) + {0}[0] * ({1})) / "
+                     "dot({0}, {0}))",
+                     q, v);
+}
+
+void define_angle(Definitions& definitions, const std::string& name, const std::string& a,
+                  const std::string& b) {
+  definitions[name + "_radians"] = angle_between(a, b);
+  definitions[name + "_degrees"] = name + "_radians * 180 / pi";
+  definitions[name + "_arcsec"] = name + "_degrees * 3600";
+}
+
+Definitions definitions_for(Meaning meaning, const Kernel& step) {
+  Definitions definitions{
+      {"time", "steps * dt"},
+      // Every step may err as one of rk4_step does, and a wrong rate drifts the phase from then on.
+      {"rate_base", step.definitions.at("rate_base")},
+      {"run_base", "(1 + steps) * [(1 + abs(time) * rate_base) * [1, 1, 1, 1], "
+                   "rate_base * (1 + abs(time) * (norm(w) + norm(out_w))) * [1, 1, 1]]"},
+      {"energy_drift", "dot(computed_w, i * computed_w) / dot(w, i * w) - 1"},
+      {"momentum_drift", "norm(i * computed_w) / norm(i * w) - 1"},
+      {"starting_q", "if(norm(q) > 0, q, [1, 0, 0, 0])"},
+      {"inertial_momentum_drift",
+       fmt::format("norm({} - {}) / norm(i * w)", rotated("computed_q", "i * computed_w"),
+                   rotated("starting_q", "i * w"))},
+      {"norm_drift", "norm(computed_q) - 1"},
+      {"top_angle", "time * wz * (i22 - i00) / i00"},
+      {"symmetric_top", "[wx * cos(top_angle) - wy * sin(top_angle), "
+                        "wx * sin(top_angle) + wy * cos(top_angle), wz]"}};
+  define_angle(definitions, "attitude", "computed_q", "out_q");
+  if (meaning == Meaning::solution) {
+    definitions["rk4"] = "[rk4_q, rk4_w]";
+    definitions["rounding"] = "computed - rk4";
+    definitions["truncation"] = "rk4 - out";
+    define_angle(definitions, "rounding", "computed_q", "rk4_q");
+    define_angle(definitions, "truncation", "rk4_q", "out_q");
+  }
+  return definitions;
+}
+
+struct Entry {
+  const char* name;
+  const char* summary;
+  Scheme scheme = Scheme::plain;
+  Meaning meaning = Meaning::rk4;
+  Length length = Length::steps;
+};
+
+constexpr std::array<Entry, 9> entries{{
+    {"propagate", "Normalises q and takes RK4 steps, against RK4 in real arithmetic"},
+    {"propagate_compensated", "propagate, with Kahan's summation of the steps",
+     Scheme::compensated},
+    {"propagate_gyro_dropped", "propagate with a fault: no gyroscopic term",
+     Scheme::gyroscopic_dropped},
+    {"propagate_gyro_flipped", "propagate with a fault: the gyroscopic term's sign is flipped",
+     Scheme::gyroscopic_flipped},
+    {"propagate_product_swapped", "propagate with a fault: w multiplies q from the left",
+     Scheme::product_swapped},
+    {"propagate_second_order", "propagate with a fault: the midpoint rule in place of RK4",
+     Scheme::second_order},
+    {"trajectory", "propagate, against the true solution at steps * dt", Scheme::plain,
+     Meaning::solution},
+    {"trajectory_timed", "trajectory, for the whole number of steps nearest to duration / dt",
+     Scheme::plain, Meaning::solution, Length::duration},
+    {"trajectory_timed_compensated", "trajectory_timed, with Kahan's summation of the steps",
+     Scheme::compensated, Meaning::solution, Length::duration},
+}};
+
+Kernel kernel_of(const Entry& entry, const Kernel& step) {
+  return {{.name = entry.name,
+           .summary = entry.summary,
+           .conventions = fmt::format(
+               "Quaternions are Hamilton, scalar first, and turn body vectors into inertial ones. "
+               "The rate w and the constant torque t are in the body frame. At most {} steps.",
+               max_steps),
+           .inputs = propagation_inputs(entry.length),
+           .outputs = step.outputs,
+
+           .definitions = definitions_for(entry.meaning, step),
+           // The true solution is further off than real RK4 by the truncation, at most.
+           .default_base = entry.meaning == Meaning::rk4 ? "run_base"
+                                                         : "run_base + abs(truncation) / (4 * eps)",
+           .default_ulps = 4},
+          propagation_subject(entry.scheme, entry.length),
+          propagation_reference(entry.meaning, entry.length)};
+}
+
+} // namespace
+} // namespace ulpgauge::trajectory
+
+namespace ulpgauge {
+
+std::vector<Kernel> trajectory_kernels() {
+  const Kernel step = rk4_step_kernel();
+  std::vector<Kernel> kernels;
+  kernels.reserve(trajectory::entries.size());
+  for (const trajectory::Entry& entry : trajectory::entries) {
+    kernels.push_back(trajectory::kernel_of(entry, step));
+  }
+  return kernels;
+}
+
+} // namespace ulpgauge

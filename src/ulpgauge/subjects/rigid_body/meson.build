@@ -1,0 +1,22 @@
+engine_sources += files(
+  'enclosure/error_set.cpp',
+  'enclosure/field.cpp',
+  'enclosure/rk4_enclosure.cpp',
+  'enclosure/taylor_step.cpp',
+  'enclosure/true_enclosure.cpp',
+  'enclosure/tube.cpp',
+  'integrator.cpp',
+  'kernels.cpp',
+  'propagation.cpp',
+  'scenario.cpp',
+)
+
+front_sources += files(
+  'gap.cpp',
+  'history.cpp',
+  'input.cpp',
+  'log_judge.cpp',
+  'output.cpp',
+  'text.cpp',
+  'validation.cpp',
+)

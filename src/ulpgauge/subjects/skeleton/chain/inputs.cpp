@@ -1,0 +1,256 @@
+#include "ulpgauge/subjects/skeleton/chain/inputs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+#include <glob.h>
+
+#include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::chain {
+namespace {
+
+namespace fs = std::filesystem;
+using Ranges = std::map<std::string, DoubleInterval, std::less<>>;
+
+constexpr double huge = 0x1p100;
+constexpr std::uint64_t most_default_samples = 1'000'000;
+
+struct Parameter {
+  std::string_view name;
+  DoubleInterval usual;
+  DoubleInterval allowed{-huge, huge};
+  /// Whether a range above zero is drawn by binades.
+  bool is_magnitude = false;
+};
+
+/// The last entry serves the links of a free chain.
+constexpr auto parameters = std::to_array<Parameter>({
+    {"factor", {1, 1}, {1 / huge, huge}, true},
+    {"stream", {0, 0x1p32 - 1}, {0, 0x1p52}},
+    {"depth", {16, 16}, {0, most_depth}},
+    {"offset", {0, 0}, {0, huge}, true},
+    {"lever", {0, 0}, {0, huge}, true},
+    {"cancel", {0, 0}, {0, 1}},
+    {"wander", {1, 1}, {0, 1}, true},
+    {"scale", {1, 1}, {1, huge}},
+    {"uneven", {1, 1}, {1, huge}},
+    {"origin", {0, 0}},
+    {"q", {-1, 1}},
+    {"d", {-1, 1}, {-1, 1}},
+    {"v", {-1, 1}},
+    {"entries", {-2, 2}},
+});
+
+const Parameter& parameter_named(std::string_view name) {
+  return *std::find_if(parameters.begin(), parameters.end() - 1,
+                       [&](const Parameter& parameter) { return parameter.name == name; });
+}
+
+/// What each population changes of the usual ranges.
+const std::map<std::string, Ranges, std::less<>>& populations() {
+  static const std::map<std::string, Ranges, std::less<>> presets{
+      {"similar", {{"offset", {1, 1}}}},
+      {"lever", {{"lever", {1, 1}}}},
+      {"repeated", {{"lever", {1, 1}}, {"wander", {0, 0}}}},
+      {"cancelling",
+       {{"offset", {16, 16}}, {"lever", {1, 1}}, {"cancel", {1, 1}}, {"depth", {2, 2}}}},
+      {"free", {}},
+  };
+  return presets;
+}
+
+DoubleInterval read_range(const Setting& setting, const Parameter& parameter, bool is_count) {
+  const std::vector<Setting> ends =
+      setting.kind() == Setting::Kind::list ? setting.items() : std::vector{setting, setting};
+  if (ends.size() != 2) {
+    setting.refuse(quote(setting.key()) + " must be one value, or a range [low, high]");
+  }
+  const auto end = [&](const Setting& value) {
+    return is_count ? static_cast<double>(value.count()) : value.number();
+  };
+  const DoubleInterval range{end(ends[0]), end(ends[1])};
+  if (range.lo > range.hi) {
+    setting.refuse(fmt::format("the range of {} ends below its start", quote(setting.key())));
+  }
+  if (range.lo < parameter.allowed.lo || range.hi > parameter.allowed.hi) {
+    setting.refuse(fmt::format("{} must be from {} to {}", quote(setting.key()),
+                               parameter.allowed.lo, parameter.allowed.hi));
+  }
+  return range;
+}
+
+/// A column's own setting wins over its group's, and that over the population's.
+void add_group(Inputs& result, const Group& group, const Setting& inputs, const Ranges& preset,
+               const Format& format) {
+  const Parameter& parameter = parameter_named(group.name);
+  const bool is_count = group.role == Role::count;
+  const Format narrow = format.fits_double() ? format : Format::binary64();
+  result.groups.push_back(group);
+  for (const std::string& column : group.columns) {
+    DoubleInterval range = preset.contains(group.name) ? preset.at(group.name) : parameter.usual;
+    for (const std::string_view key :
+         std::array<std::string_view, 3>{parameter.name, group.name, column}) {
+      if (const auto setting = inputs.find(key)) {
+        range = read_range(*setting, parameter, is_count);
+      }
+    }
+    if (is_count) {
+      result.coordinates.push_back({Distribution::integer, range});
+      continue;
+    }
+    range = {round_to(range.lo, narrow).to_double(), round_to(range.hi, narrow).to_double()};
+    const bool by_binades = parameter.is_magnitude && range.lo > 0 && range.lo < range.hi;
+    result.coordinates.push_back({by_binades ? Distribution::binades : Distribution::uniform, range,
+                                  format == Format::binary32()});
+  }
+}
+
+double largest_of(const Inputs& inputs, std::string_view prefix) {
+  double largest = 0;
+  auto coordinate = inputs.coordinates.begin();
+  for (const Group& group : inputs.groups) {
+    for (std::size_t k = 0; k < group.columns.size(); ++k, ++coordinate) {
+      if (group.name.starts_with(prefix)) {
+        largest = std::max({largest, -coordinate->range.lo, coordinate->range.hi});
+      }
+    }
+  }
+  return largest;
+}
+
+/// A free link lengthens a row by at most three of its entries, and a random one by its scales.
+/// Nothing is known of a link that is made to cancel its parent.
+std::optional<AffineChain> limits_of(const Inputs& inputs, std::size_t depth) {
+  const auto largest = [&](std::string_view prefix) { return largest_of(inputs, prefix); };
+  if (largest("cancel") != 0) {
+    return std::nullopt;
+  }
+  return AffineChain{.depth = depth,
+                     .stretch = std::max(3 * largest("link"), largest("scale") * largest("uneven")),
+                     .offset =
+                         largest("link") + largest("offset") + largest("lever") + largest("origin"),
+                     .factor = largest("factor")};
+}
+
+std::size_t read_free_depth(const Setting& inputs) {
+  const auto depth = inputs.find("depth");
+  if (depth && depth->count() > most_free_depth) {
+    depth->refuse(fmt::format("the depth of a free chain is at most {}", most_free_depth));
+  }
+  return depth ? depth->count() : 2;
+}
+
+/// The files that a pattern matches, as paths from `folder`.
+std::vector<fs::path> expand(const Setting& pattern, const fs::path& folder) {
+  const std::string text = pattern.text();
+  if (fs::is_regular_file(folder / text)) {
+    return {text};
+  }
+  const std::string start = fs::path(text).is_absolute() ? "" : (folder / "").string();
+  std::string escaped;
+  for (const char c : start) {
+    escaped += std::string_view("*?[\\").find(c) == std::string_view::npos ? std::string{c}
+                                                                           : std::string{'\\', c};
+  }
+  glob_t matches{};
+  glob((escaped + text).c_str(), GLOB_NOSORT, nullptr, &matches);
+  std::vector<fs::path> files;
+  for (const char* match : std::span(matches.gl_pathv, matches.gl_pathc)) {
+    files.emplace_back(std::string_view(match).substr(start.size()));
+  }
+  globfree(&matches);
+  if (files.empty()) {
+    pattern.refuse("no model matches " + quote(text));
+  }
+  return files;
+}
+
+std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, bool is_rest,
+                                std::vector<std::string>& input_files) {
+  std::set<fs::path> files;
+  for (const Setting& pattern :
+       models.kind() == Setting::Kind::list ? models.items() : std::vector{models}) {
+    for (const fs::path& file : expand(pattern, folder)) {
+      files.insert(file);
+    }
+  }
+  if (files.empty()) {
+    models.refuse("the list of models is empty");
+  }
+  std::vector<NamedRig> rigs;
+  for (const fs::path& file : files) {
+    RigFile read = read_rig(folder / file);
+    input_files.push_back(file.string());
+    for (const fs::path& buffer : read.buffers) {
+      input_files.push_back((file.parent_path() / buffer).string());
+    }
+    if (is_rest) {
+      read.rig.clips.clear();
+    }
+    rigs.push_back({file.string(), std::move(read.rig)});
+  }
+  return rigs;
+}
+
+} // namespace
+
+Inputs read_population(const Setting& inputs, Target target, const Format& format) {
+  const auto population = inputs.find("population");
+  const std::string name = population ? population->text() : "similar";
+  if (!populations().contains(name)) {
+    std::vector<std::string> names;
+    for (const auto& preset : populations()) {
+      names.push_back(preset.first);
+    }
+    population->refuse(unknown_name("population", name, names));
+  }
+  const bool is_free = name == "free";
+  const std::size_t free_depth = is_free ? read_free_depth(inputs) : 0;
+  Inputs result{is_free ? free_chains(target) : random_chains(target)};
+  add_group(result, scalar_group("factor"), inputs, {}, format);
+  for (const Group& group : is_free ? free_chain_inputs(free_depth) : random_chain_inputs()) {
+    // What has no effect is held still, so that a search spends no move on it.
+    Ranges preset = populations().at(name);
+    if (target != Target::vertex) {
+      preset["v"] = {0, 0};
+    }
+    add_group(result, group, inputs, preset, format);
+  }
+  const auto depth = static_cast<std::size_t>(largest_of(result, "depth"));
+  result.limits = limits_of(result, is_free ? free_depth : depth);
+  return result;
+}
+
+Inputs read_models(const Setting& inputs, const Setting& models, const fs::path& folder,
+                   Target target, Trial& trial) {
+  const auto rest = inputs.find("rest");
+  const auto sites =
+      model_sites(target, load_rigs(models, folder, rest && rest->boolean(), trial.input_files));
+  if (sites->sites() == 0) {
+    models.refuse("these models have nothing that this kernel measures: is there a skin?");
+  }
+  Inputs result{sites};
+  add_group(result, scalar_group("factor"), inputs, {}, trial.problem.format);
+  const DoubleInterval all{0, static_cast<double>(sites->sites() - 1)};
+  const auto site = inputs.find("site");
+  result.groups.push_back(scalar_group("site", Role::count));
+  result.coordinates.push_back(
+      {Distribution::cycle, site ? read_range(*site, {"site", all, all}, true) : all});
+  const DoubleInterval chosen = result.coordinates.back().range;
+  add_group(result, scalar_group("origin"), inputs, {}, trial.problem.format);
+
+  trial.samples =
+      std::min(static_cast<std::uint64_t>(chosen.hi - chosen.lo) + 1, most_default_samples);
+  trial.describe = [sites](std::span<const Real> sample, Witness& witness) {
+    witness.place = sites->place_of(static_cast<std::uint64_t>(sample[1].to_double()));
+  };
+  return result;
+}
+
+} // namespace ulpgauge::chain

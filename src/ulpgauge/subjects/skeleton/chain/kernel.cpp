@@ -1,0 +1,245 @@
+#include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
+
+#include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/subjects/skeleton/chain/exact_matrix.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/tracer.hpp"
+
+namespace ulpgauge::chain {
+namespace {
+
+Real real_of(float x) { return {x}; }
+const Real& real_of(const SoftFloat& x) { return x.value(); }
+
+template <class T> std::vector<Interval> exact_outputs(const Skeleton<T>& skeleton, Target target) {
+  std::vector<ExactMatrix> worlds;
+  worlds.reserve(skeleton.links.size());
+  for (const auto& link : skeleton.links) {
+    const Mat4<Interval> local = enclosure_of(link.local);
+    worlds.push_back(link.depth == 0 ? ExactMatrix(local) : worlds[link.parent].times(local));
+  }
+  std::vector<Interval> outputs(target == Target::vertex ? 3 : 0);
+  ExactMatrix matrix = worlds.back();
+  for (const auto& slot : skeleton.slots) {
+    matrix = worlds[slot.link].times(enclosure_of(slot.inverse_bind));
+    for (std::size_t r = 0; r < outputs.size(); ++r) {
+      Interval moved = matrix.at(r, 3);
+      for (std::size_t c = 0; c < 3; ++c) {
+        moved = moved + matrix.at(r, c) * enclosure_of(skeleton.position[c]);
+      }
+      outputs[r] = outputs[r] + enclosure_of(slot.weight) * moved;
+    }
+  }
+  const Window window = window_of(target);
+  for (std::size_t r = 0; r < window.rows && target != Target::vertex; ++r) {
+    for (std::size_t c = window.first_column; c < window.end_column; ++c) {
+      outputs.push_back(matrix.at(r, c));
+    }
+  }
+  return outputs;
+}
+
+template <class T>
+std::vector<Interval> carry_down(const Tape& step, const Evaluation<T>& sample,
+                                 const Format& format) {
+  IntervalMachine machine(step, format);
+  std::vector<std::vector<Interval>> carried;
+  for (const auto& link : sample.skeleton.links) {
+    if (link.depth == 0) {
+      carried.emplace_back(step.outputs.size());
+      continue;
+    }
+    std::vector<Real> arguments;
+    for (const Mat4<T>* m :
+         {&sample.joints[link.parent].world, &link.local, &sample.joints[carried.size()].world}) {
+      for (const T& entry : flatten(*m)) {
+        arguments.push_back(real_of(entry));
+      }
+    }
+    arguments.emplace_back(static_cast<double>(link.depth));
+    machine.load(arguments);
+    machine.enclose(carried[link.parent]);
+    carried.push_back(machine.outputs());
+  }
+  std::vector<Interval> largest = carried[sample.tips()[0]];
+  for (const std::size_t tip : sample.tips()) {
+    for (std::size_t k = 0; k < largest.size(); ++k) {
+      largest[k] = max(largest[k], carried[tip][k]);
+    }
+  }
+  return largest;
+}
+
+template <class T> Evaluation<T> evaluate(const Setup& setup, std::span<const Real> inputs) {
+  std::vector<double> numbers(inputs.size());
+  std::transform(inputs.begin(), inputs.end(), numbers.begin(),
+                 [](const Real& input) { return input.to_double(); });
+  Evaluation<T> sample;
+  sample.run(setup, numbers);
+  return sample;
+}
+
+/// By Target.
+constexpr std::array corrected_bases{"corrected_chain_base", "corrected_linear_base",
+                                     "corrected_slot_base", "corrected_vertex_base"};
+
+class ChainSubject final : public OpaqueSubject {
+public:
+  explicit ChainSubject(std::shared_ptr<const Setup> setup) : setup_(std::move(setup)) {}
+
+  [[nodiscard]] std::vector<Real> run(std::span<const Real> inputs,
+                                      const Format& format) const override {
+    return format == Format::binary32() ? outputs_in<float>(inputs) : outputs_in<SoftFloat>(inputs);
+  }
+
+  [[nodiscard]] std::optional<AffineChain> as_affine_chain() const override {
+    const Target target = setup_->target;
+    std::optional<AffineChain> chain = setup_->limits;
+    if (!chain || setup_->against_original ||
+        (target != Target::translation && target != Target::linear)) {
+      return std::nullopt;
+    }
+    chain->base = corrected_bases.at(static_cast<std::size_t>(target));
+    return chain;
+  }
+
+private:
+  template <class T>
+  [[nodiscard]] std::vector<Real> outputs_in(std::span<const Real> inputs) const {
+    const Evaluation<T> sample = evaluate<T>(*setup_, inputs);
+    std::vector<Real> outputs(sample.outputs.size());
+    std::transform(sample.outputs.begin(), sample.outputs.end(), outputs.begin(),
+                   [](const T& output) { return real_of(output); });
+    return outputs;
+  }
+
+  std::shared_ptr<const Setup> setup_;
+};
+
+class ChainReference final : public OpaqueReference {
+public:
+  explicit ChainReference(std::shared_ptr<const Setup> setup) : setup_(std::move(setup)) {}
+
+  [[nodiscard]] std::vector<Group> extras() const override {
+    std::vector<Group> groups;
+    for (const auto& names : {base_names(setup_->target), setup_->carries.names}) {
+      for (const std::string& name : names) {
+        groups.push_back(scalar_group(name));
+      }
+    }
+    return groups;
+  }
+
+  [[nodiscard]] std::vector<Interval> enclose(std::span<const Real> inputs,
+                                              const Format& format) const override {
+    return format == Format::binary32()
+               ? enclosures_of(evaluate<float>(*setup_, inputs), format)
+               : enclosures_of(evaluate<SoftFloat>(*setup_, inputs), format);
+  }
+
+  /// Uneven scales can cost a bit a link.
+  [[nodiscard]] int top_precision(const Format& format) const override {
+    return std::max(8192, 4 * ladder_for(format).first);
+  }
+
+private:
+  template <class T>
+  [[nodiscard]] std::vector<Interval> enclosures_of(const Evaluation<T>& sample,
+                                                    const Format& format) const {
+    const Skeleton<T>& skeleton = sample.skeleton;
+    std::vector<Interval> values(sample.outputs.size(), Interval::undefined());
+    if (setup_->against_original) {
+      std::transform(sample.expected.begin(), sample.expected.end(), values.begin(),
+                     [](const T& x) { return enclosure_of(x); });
+    } else if (std::all_of(skeleton.links.begin(), skeleton.links.end(),
+                           [](const auto& link) { return all_finite(link.local); }) &&
+               std::all_of(skeleton.slots.begin(), skeleton.slots.end(),
+                           [](const auto& slot) { return all_finite(slot.inverse_bind); })) {
+      values = exact_outputs(skeleton, setup_->target);
+    }
+    for (const Wide<T>& base : sample.bases) {
+      values.push_back(enclosure_of(base));
+    }
+    if (!setup_->carries.names.empty()) {
+      const std::vector<Interval> carries = carry_down(setup_->carries.step, sample, format);
+      values.insert(values.end(), carries.begin(), carries.end());
+    }
+    return values;
+  }
+
+  std::shared_ptr<const Setup> setup_;
+};
+
+Tape link_tape() {
+  return trace(32, [](const std::vector<Traced>& columns) {
+    ColumnReader<Traced> in(columns);
+    const Mat4<Traced> parent = in.matrix<4>();
+    return std::array{translation_composition(parent, in.matrix<4>())};
+  });
+}
+
+} // namespace
+
+std::vector<std::string> kernel_names() {
+  return {"chain", "chain_linear", "skin_slot", "skinned_vertex"};
+}
+
+Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs) {
+  const Target target = setup->target;
+  const auto number = static_cast<std::size_t>(target);
+  constexpr std::array summaries{"The world translation at the end of a chain",
+                                 "The linear part of the world matrix at the end of a chain",
+                                 "A joint's world matrix times its inverse bind matrix",
+                                 "A vertex skinned to weighted slots"};
+
+  const bool is_point = target == Target::translation || target == Target::vertex;
+  Kernel kernel{{.name = kernel_names()[number] + (setup->against_original ? "_rescaled" : ""),
+                 .summary = summaries.at(number),
+                 .conventions = "Matrices are affine and act on columns. A root has depth 0.",
+                 .default_format = Format::binary32(),
+                 .inputs = std::move(inputs),
+                 .outputs = {is_point ? vector_group("out", "xyz")
+                                      : matrix_group("out", window_of(target).rows)},
+                 .default_base = corrected_bases.at(number),
+                 .default_ulps = 3.000001}};
+  kernel.subject = KernelSubject(std::make_shared<ChainSubject>(setup));
+  kernel.reference = KernelReference(std::make_shared<ChainReference>(std::move(setup)));
+  return kernel;
+}
+
+Carries compile_carries(const std::vector<CarryText>& texts) {
+  TapeBuilder builder;
+  Scope scope;
+  std::vector<Node> pair = builder.inputs(32);
+  scope.values["parent"] = {{4, 4}, {pair.begin(), pair.begin() + 16}};
+  scope.values["local"] = {{4, 4}, {pair.begin() + 16, pair.end()}};
+  scope.values["world"] = {{4, 4}, builder.inputs(16)};
+  scope.values["depth"] = {{}, {builder.input(Rounding::wide)}};
+  scope.values["translation_composition"] = {{}, builder.splice(link_tape(), pair)};
+  for (const CarryText& text : texts) {
+    if (scope.values.contains(text.name)) {
+      throw InputError(text.place, quote(text.name) + " is taken; give the carry another name");
+    }
+    scope.values["parent." + text.name] = {{}, {builder.input(Rounding::exact)}};
+  }
+  Carries carries;
+  std::vector<Node> outputs;
+  for (const CarryText& text : texts) {
+    const Tensor value =
+        at_place(text.place, [&] { return compile_expression(text.expression, scope, builder); });
+    if (value.nodes.size() != 1) {
+      throw InputError(text.place, "wrong shape: a carry must be a scalar, but " +
+                                       quote(text.name) + " is " + value.shape.describe());
+    }
+    outputs.push_back(builder.apply(Op::convert, Rounding::exact, value.nodes[0]));
+    scope.values[text.name] = {{}, {outputs.back()}};
+    carries.names.push_back(text.name);
+  }
+  carries.step = builder.finish(outputs);
+  return carries;
+}
+
+} // namespace ulpgauge::chain

@@ -1,0 +1,34 @@
+// Chains, skin slots and skinned vertices as kernels with a loop.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/measure/fast_filter.hpp"
+#include "ulpgauge/model/kernel.hpp"
+#include "ulpgauge/subjects/skeleton/chain/evaluation.hpp"
+
+namespace ulpgauge::chain {
+
+/// By Target.
+std::vector<std::string> kernel_names();
+
+/// `inputs` are the factor and then the source's. A kernel that compares two evaluations has
+/// "_rescaled" after its name, so that nothing mistakes it for one against the exact value.
+Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs);
+
+/// The quick tier for that kernel; it serves binary32 alone.
+FastFilterFactory make_fast_filter(std::shared_ptr<const Setup> setup, const Kernel& own);
+
+struct CarryText {
+  std::string name;
+  std::string expression;
+  /// For messages.
+  std::string place;
+};
+
+/// Throws InputError for a bad expression, or one that is not a scalar.
+Carries compile_carries(const std::vector<CarryText>& texts);
+
+} // namespace ulpgauge::chain

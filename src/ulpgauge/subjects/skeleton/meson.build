@@ -1,0 +1,24 @@
+engine_sources += files(
+  'chain/drift.cpp',
+  'chain/exact_matrix.cpp',
+  'chain/fast_filter.cpp',
+  'chain/kernel.cpp',
+  'chain/model_sites.cpp',
+  'chain/range_machine.cpp',
+  'chain/synthetic.cpp',
+  'rig/errors.cpp',
+  'rig/pose.cpp',
+  'rig/summary.cpp',
+)
+
+front_sources += files(
+  'chain/inputs.cpp',
+  'chain/problem.cpp',
+  'gltf/accessors.cpp',
+  'gltf/container.cpp',
+  'gltf/document.cpp',
+  'gltf/forest.cpp',
+  'gltf/read_rig.cpp',
+  'rig/json.cpp',
+  'rig/text.cpp',
+)
