@@ -4,7 +4,7 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/number/double_interval.hpp"
-#include "ulpgauge/study/run_trial.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -29,7 +29,7 @@ bool is_exactly(const SampleError& error, double ulps) {
 }
 
 Verdict verdict_of(ClaimResult claim) {
-  judge(claim);
+  decide_verdict(claim);
   return claim.verdict;
 }
 

@@ -145,4 +145,15 @@ BOOST_AUTO_TEST_CASE(know_closed_forms_of_trigonometry) {
   BOOST_TEST((4 * atan2(Interval(1), Interval(1)) - pi).contains(0));
 }
 
+// An `if` would treat "undecided" as "false", and so enclose only one of its branches.
+static_assert(!std::is_constructible_v<bool, Truth>);
+
+BOOST_AUTO_TEST_CASE(a_comparison_is_certain_only_if_it_holds_at_every_point) {
+  const Interval wide(Real(1), Real(3));
+  BOOST_TEST(certainly(wide < 4));
+  BOOST_TEST(!certainly(wide < 2));
+  BOOST_TEST(!certainly(wide >= 2));
+  BOOST_TEST(!certainly(sqrt(wide - 2) < 4));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

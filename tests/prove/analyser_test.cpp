@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {
       contains(reason(absolute("(* x x)", {0, 2e19}, {0, 0}, Format::binary32())), "overflow"));
   BOOST_TEST(contains(reason(absolute("(* 0 1e999)", {0, 1})), "overflow"));
   BOOST_TEST(contains(reason(absolute("(sin x)", {0, 1})), "trigonometric"));
-  BOOST_TEST(contains(reason(absolute("x", {})), "'x' has no finite range"));
+  BOOST_TEST(contains(reason(absolute("x", DoubleInterval::whole())), "'x' has no finite range"));
   BOOST_TEST(contains(reason(analyse_kernel(kernel_of("(- (* x x) y)"), Format::binary64(),
                                             "abs(out) + tiny", {{1, 2}, {1, 2}})),
                       "vanish"));

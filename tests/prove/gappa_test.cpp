@@ -78,8 +78,8 @@ BOOST_AUTO_TEST_CASE(gappa_bounds_the_kernels_of_the_three_systems, *needs_progr
 BOOST_AUTO_TEST_CASE(what_gappa_cannot_take_is_refused) {
   const Kernel& normalise = find_kernel("quat_normalise");
   BOOST_TEST(contains(refusal([&] { script_for(normalise, {-1, 1}); }), "do not decide a branch"));
-  BOOST_TEST(
-      contains(refusal([&] { script_for(normalise, {}); }), "finite range for the input 'qw'"));
+  BOOST_TEST(contains(refusal([&] { script_for(normalise, DoubleInterval::whole()); }),
+                      "finite range for the input 'qw'"));
   BOOST_TEST(contains(refusal([&] { gappa_script(normalise, Format(), {}); }), "has 4 inputs"));
   const Kernel angle = kernel_of([](Traced x, Traced y) { return atan2(x, y); });
   BOOST_TEST(contains(refusal([&] { script_for(angle, {1, 2}); }), "Gappa has no 'atan2'"));

@@ -28,6 +28,12 @@ template <std::floating_point T> constexpr T select(bool condition, T if_true, T
   return condition ? if_true : if_false;
 }
 
+/// For code that must branch, as a check of arguments does. Intervals give false where the
+/// condition is undecided, and the tracer cannot be asked.
+template <class Condition> constexpr bool certainly(const Condition& condition) {
+  return static_cast<bool>(condition);
+}
+
 /// Gives `a` on a tie, or where either is NaN.
 template <std::floating_point T> constexpr T min(T a, T b) { return b < a ? b : a; }
 

@@ -31,15 +31,18 @@ private:
 /// Ordered so that an operation takes the largest of its operands'.
 enum class Existence : std::uint8_t { certain, uncertain, none };
 
-/// The outcome of comparing intervals.
+/// The outcome of comparing intervals. It has no conversion to bool, since an `if` would take its
+/// second branch where the comparison is only undecided: use `select`, or `certainly`.
 struct Truth {
   bool may_hold = false;
   bool may_fail = false;
   Existence existence = Existence::certain;
-
-  /// True only if the condition certainly holds.
-  explicit operator bool() const { return !may_fail && existence == Existence::certain; }
 };
+
+/// False where the condition fails, and also where it is undecided or has no value.
+constexpr bool certainly(const Truth& condition) {
+  return !condition.may_fail && condition.existence == Existence::certain;
+}
 
 Truth operator!(const Truth& a);
 Truth operator&&(const Truth& a, const Truth& b);

@@ -27,7 +27,7 @@ std::optional<Node> decided_arm(const Instruction& instruction,
                                 const std::vector<Interval>& ranges) {
   const auto [a, b, c] = instruction.operands;
   const auto first_if = [](const Truth& yes, const Truth& no, Node first, Node second) {
-    return yes || no ? std::optional(yes ? first : second) : std::nullopt;
+    return certainly(yes || no) ? std::optional(certainly(yes) ? first : second) : std::nullopt;
   };
   switch (instruction.op) {
   case Op::select: return first_if(ranges[a] != 0, ranges[a] == 0, b, c);

@@ -72,7 +72,7 @@ bool meets(const Tape& condition, const Format& format, std::span<const Real> in
   IntervalMachine machine(condition, format);
   machine.load(inputs);
   machine.enclose();
-  return static_cast<bool>(machine.outputs()[0] > 0);
+  return certainly(machine.outputs()[0] > 0);
 }
 
 std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,

@@ -17,4 +17,5 @@ front_sources += files(
   'results.cpp',
   'run_trial.cpp',
   'series.cpp',
+  'verdict.cpp',
 )

@@ -14,6 +14,7 @@
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
 #include "ulpgauge/study/proofs.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -115,7 +116,7 @@ ClaimResult settle_claim(const Trial& trial, std::size_t index, const CriterionT
     result.proved_by = proof->by;
     result.proof_detail = proof->detail;
   }
-  judge(result);
+  decide_verdict(result);
   if (trial.claims[index].audit) {
     result.audit = audit_claim(trial, index, result, executor);
   }
@@ -193,27 +194,6 @@ void set_witness(const Trial& trial, std::size_t claim, std::span<const Real> in
     trial.describe(inputs, witness);
   }
   result.worst = std::move(witness);
-}
-
-void judge(ClaimResult& result) {
-  const DoubleInterval worst = result.worst ? result.worst->error : DoubleInterval();
-  if (result.proved_ulps && worst.lo > *result.proved_ulps) {
-    throw std::logic_error(fmt::format(
-        "claim {} has a witness of {} ulps, above the bound of {} from {}: {}", quote(result.name),
-        worst.lo, *result.proved_ulps, result.proved_by, result.worst->replay));
-  }
-  const bool is_open = !result.worst || result.unresolved > 0;
-  if (!result.ulps) {
-    result.verdict = is_open ? Verdict::undecided : Verdict::measured;
-  } else if (worst.lo > *result.ulps) {
-    result.verdict = Verdict::refuted;
-  } else if (result.proved_ulps && *result.proved_ulps <= *result.ulps) {
-    result.verdict = Verdict::proved;
-  } else if (is_open || result.exceeded > 0 || worst.hi > *result.ulps) {
-    result.verdict = Verdict::undecided;
-  } else {
-    result.verdict = Verdict::held;
-  }
 }
 
 } // namespace ulpgauge

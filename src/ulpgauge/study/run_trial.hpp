@@ -19,8 +19,4 @@ ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTall
 void set_witness(const Trial& trial, std::size_t claim, std::span<const Real> inputs,
                  ClaimResult& result);
 
-/// Sets the verdict from the witness, the counts and any proof. Throws std::logic_error if the
-/// witness is above the proved bound, since one of the two is then wrong.
-void judge(ClaimResult& result);
-
 } // namespace ulpgauge

@@ -198,9 +198,11 @@ BOOST_AUTO_TEST_CASE(another_kernel_under_a_known_name_is_not_proved) {
   BOOST_TEST(proved(goal_for(impostor, "1", {1, 2})) == no_proof);
 
   Kernel compiled = find_kernel("mat4_column");
+  const Goal goal = goal_for(compiled, "abs(a) * abs(v) + tiny", {1, 2});
+  BOOST_TEST(proved(goal) != no_proof);
   compiled.subject = KernelSubject::compiled([](std::span<const double>, std::span<double>) {}, 4,
                                              Format::binary32());
-  BOOST_TEST(proved(goal_for(compiled, "abs(a) * abs(v) + tiny", {1, 2})) == no_proof);
+  BOOST_TEST(proved(goal) == no_proof);
 }
 
 BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow) {
@@ -231,7 +233,7 @@ BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow
 BOOST_AUTO_TEST_CASE(known_witnesses_come_close_to_the_bounds) {
   const auto bracket = [](const char* kernel, const char* base, double ratio,
                           const std::map<std::size_t, double>& nonzero) {
-    Goal goal = goal_for(find_kernel(kernel), base, {});
+    Goal goal = goal_for(find_kernel(kernel), base, DoubleInterval::whole());
     std::vector<Real> witness(goal.box.size());
     for (const auto& [input, value] : nonzero) {
       witness[input] = value;

@@ -43,7 +43,7 @@ template <class T> constexpr auto all_positive(const Vec3<T>& v) {
 template <class T> class InertiaTensor {
 public:
   static InertiaTensor from_principal_moments(const Vec3<T>& moments) {
-    if (!static_cast<bool>(all_positive(moments))) {
+    if (!certainly(all_positive(moments))) {
       throw std::invalid_argument("principal moments must be above zero, but are " +
                                   describe(moments));
     }
@@ -55,7 +55,7 @@ public:
   static InertiaTensor from_matrix(const Mat3<T>& entries) {
     for (std::size_t r = 0; r < 3; ++r) {
       for (std::size_t c = r + 1; c < 3; ++c) {
-        if (!static_cast<bool>(nearly_symmetric(entries[r][c], entries[c][r]))) {
+        if (!certainly(nearly_symmetric(entries[r][c], entries[c][r]))) {
           throw std::invalid_argument("the inertia tensor is not symmetric: " +
                                       describe(entries, r, c) + " but " + describe(entries, c, r));
         }
@@ -63,7 +63,7 @@ public:
     }
     Mat3<T> symmetric = symmetrised(entries);
     const Vec3<T> minors = leading_minors(symmetric);
-    if (!static_cast<bool>(all_positive(minors))) {
+    if (!certainly(all_positive(minors))) {
       throw std::invalid_argument(
           "the inertia tensor is not positive definite: its leading minors are " +
           describe(minors));

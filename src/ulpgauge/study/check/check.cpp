@@ -8,6 +8,7 @@
 
 #include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/study/run_trial.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::check {
@@ -193,7 +194,7 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
   if (!result.rows.empty()) {
     name_witness(judge, *selection.rows[0], result.rows[0], result.claim);
   }
-  ulpgauge::judge(result.claim);
+  decide_verdict(result.claim);
   if (!selection.excused.empty()) {
     result.too_few_digits = lost;
     result.claim.verdict = selection.has_culprit ? result.claim.verdict : Verdict::undecided;

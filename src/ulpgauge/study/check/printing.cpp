@@ -139,7 +139,7 @@ bool PrintingTest::could_explain(std::span<const Real> cells) {
   for (std::size_t k = 0; k < tape_.outputs.size(); k += 2) {
     const Interval& deviation = machine_.enclosure(tape_.outputs[k]);
     const Interval allowed = *request.criterion.limit * machine_.enclosure(tape_.outputs[k + 1]);
-    if (deviation > allowed) {
+    if (certainly(deviation > allowed)) {
       return false;
     }
   }

@@ -16,7 +16,7 @@ bool is_finite(const Quaternion<Real>& q) {
 }
 
 bool point_apart(const Quaternion<Interval>& a, const Quaternion<Interval>& b) {
-  return static_cast<bool>(a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0);
+  return certainly(a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0);
 }
 
 } // namespace
