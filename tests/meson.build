@@ -58,6 +58,7 @@ test_programs = {
     'subjects/rigid_body/enclosure_test.cpp',
     'subjects/skeleton/chain_test.cpp',
   ),
+  'support': files('support/text_test.cpp'),
   'tape': files('tape/expression_test.cpp'),
 }
 support_sources = files('support/harness.cpp', 'support/main.cpp')

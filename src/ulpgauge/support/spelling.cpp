@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <numeric>
 #include <utility>
-#include <vector>
 
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
+namespace {
 
+/// Comparing takes quadratic time, and nobody types a longer name.
+constexpr std::size_t longest_name = 80;
+
+/// The fewest letters to insert, remove, replace, or swap with a neighbour.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -27,8 +31,26 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+} // namespace
+
 bool is_misspelling(std::string_view typed, std::string_view name) {
-  return typed.size() <= name.size() + 2 && edit_distance(lower_case(typed), name) <= 2;
+  return nearest_name(typed, {std::string(name)}).has_value();
+}
+
+std::optional<std::string> nearest_name(std::string_view typed,
+                                        const std::vector<std::string>& names) {
+  std::optional<std::string> nearest;
+  std::size_t fewest = longest_name;
+  for (const std::string& name : names) {
+    const std::size_t length = std::max(typed.size(), name.size());
+    const std::size_t edits =
+        length > longest_name ? length : edit_distance(lower_case(typed), lower_case(name));
+    if (edits < std::min(fewest, length) && edits <= std::max<std::size_t>(length / 3, 1)) {
+      nearest = name;
+      fewest = edits;
+    }
+  }
+  return nearest;
 }
 
 } // namespace ulpgauge

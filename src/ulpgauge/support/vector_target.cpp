@@ -1,7 +1,6 @@
 #include "ulpgauge/support/vector_target.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdint>
 #include <cstdlib>
 
@@ -26,16 +25,10 @@ HWY_EXPORT(own_target);
 
 namespace {
 
-/// As they were before any was forced.
+/// Cached on first use, because forcing a target hides the better ones from Highway.
 const std::vector<std::int64_t>& usable_targets() {
   static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   return targets;
-}
-
-bool same_letters(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
-    return std::tolower(x) == std::tolower(y);
-  });
 }
 
 } // namespace
@@ -46,31 +39,27 @@ std::vector<std::string> vector_targets() {
   return names;
 }
 
-// It asks the dispatch itself. Asking Highway 1.0.3 for its targets would undo a forced one.
+// This calls a dispatched function, because asking Highway 1.0.3 for its supported targets would
+// undo a forced one.
 std::string vector_target() {
   using namespace targets;
   return hwy::TargetName(HWY_DYNAMIC_DISPATCH(own_target)());
 }
 
 void use_vector_target(std::string_view name) {
-  std::string choices;
   for (const std::int64_t target : usable_targets()) {
-    if (name.empty() || same_letters(name, hwy::TargetName(target))) {
+    if (name.empty() || lower_case(name) == lower_case(hwy::TargetName(target))) {
       hwy::DisableTargets(target - 1); // Better targets have lower bits.
       return;
     }
-    choices += (choices.empty() ? "" : ", ") + std::string(hwy::TargetName(target));
   }
-  throw InputError(quote(name) + " is not a vector target of this machine, which has " + choices);
+  throw InputError(quote(name) + " is not a vector target of this machine, which has " +
+                   join(vector_targets(), ", "));
 }
 
 void use_vector_target_of_environment() {
   const char* const name = std::getenv("ULPGAUGE_TARGET");
-  try {
-    use_vector_target(name == nullptr ? "" : name);
-  } catch (const InputError& error) {
-    throw InputError(std::string("ULPGAUGE_TARGET: ") + error.what());
-  }
+  at_place("ULPGAUGE_TARGET", [&] { use_vector_target(name == nullptr ? "" : name); });
 }
 
 } // namespace ulpgauge

@@ -14,6 +14,7 @@
 #include "ulpgauge/io/table/spelling.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/spelling.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
@@ -41,7 +42,7 @@ public:
 
   template <class Number> bool next(std::vector<Number>& row) {
     if (!advance()) {
-      finish();
+      check_whole_table();
       return false;
     }
     ++count;
@@ -69,7 +70,8 @@ private:
     refuse(fmt::format("column {}: {} {}", quote(columns[column].name), quote(cell), cause));
   }
 
-  /// A row that starts with a label such as "#1", or with "#NUM!", must not vanish as a comment.
+  /// A row that starts with a label such as "#1", or with "#NUM!", must not be skipped as a
+  /// comment.
   [[nodiscard]] bool is_comment(std::string_view text) const {
     if (!comment_text(text)) {
       return false;
@@ -87,7 +89,8 @@ private:
 
   void read_past_line_breaks(std::string_view start) {
     record_ = start;
-    // Only a line with a quote can close one; counting those keeps the work linear in effect.
+    // The record is split again after each line that has a quote, since only such a line can close
+    // it. The limit on those lines keeps the time from growing quadratically.
     for (int tries = 0; tries < max_quoted_lines;) {
       const auto more = lines.next();
       if (!more || record_.size() + more->size() >= max_line_bytes) {
@@ -131,7 +134,7 @@ private:
     }
   }
 
-  void finish() const {
+  void check_whole_table() const {
     if (count == 0) {
       refuse("the table is empty: it has a header and no rows");
     }
@@ -247,15 +250,11 @@ std::string missing_columns(const std::vector<std::string>& missing,
                             const std::vector<std::string>& spare) {
   std::vector<std::string> quoted;
   std::transform(missing.begin(), missing.end(), std::back_inserter(quoted), quote);
-  std::string message =
-      fmt::format("missing column{} {}", missing.size() > 1 ? "s" : "", join(quoted, ", "));
-  if (!spare.empty()) {
-    const std::string guess = unknown_name("column", missing.front(), spare);
-    message += guess.substr(guess.rfind("; did you mean")) + " Map";
-  } else {
-    message += "; map";
-  }
-  return fmt::format("{} other names with --columns {}=HEADING", message, printable(missing[0]));
+  const auto meant = nearest_name(missing[0], spare);
+  return fmt::format("missing column{} {}; {} other names with --columns {}=HEADING",
+                     missing.size() > 1 ? "s" : "", join(quoted, ", "),
+                     meant ? "did you mean " + quote(*meant) + "? Map" : "map",
+                     printable(missing[0]));
 }
 
 TableReader::TableReader(const std::string& path, std::vector<TableColumn> columns,
