@@ -1,7 +1,7 @@
 #include "ulpgauge/number/numeral.hpp"
 
 #include <algorithm>
-#include <memory>
+#include <new>
 
 #include <fmt/core.h>
 
@@ -10,21 +10,16 @@
 namespace ulpgauge {
 namespace {
 
-using MpfrString = std::unique_ptr<char, decltype(&mpfr_free_str)>;
-
-std::string name_of_non_finite(const Real& x) {
-  if (x.is_nan()) {
-    return "nan";
+/// MPFR's printf, with a decimal point even in a locale that has a comma.
+template <class... Arguments> std::string printed(const char* format, Arguments... arguments) {
+  char* buffer = nullptr;
+  if (mpfr_asprintf(&buffer, format, arguments...) < 0) {
+    throw std::bad_alloc();
   }
-  return x.sign() < 0 ? "-inf" : "inf";
-}
-
-std::string_view sign_of(const Real& x) { return mpfr_signbit(x.get()) != 0 ? "-" : ""; }
-
-/// "12" and "500" give "12.5"; "12" and "00" give "12".
-std::string with_point(std::string_view whole, std::string_view fraction) {
-  fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
-  return fmt::format("{}{}{}", whole, fraction.empty() ? "" : ".", fraction);
+  std::string text = buffer;
+  mpfr_free_str(buffer);
+  std::replace(text.begin(), text.end(), ',', '.');
+  return text;
 }
 
 /// MPFR also reads binary, "@" exponents, NaN payloads and leading spaces.
@@ -53,21 +48,15 @@ std::optional<Real> parse_number(std::string_view text, const Format& format) {
 }
 
 std::string to_hex(const Real& x) {
-  if (!x.is_finite()) {
-    return name_of_non_finite(x);
+  if (!x.is_finite() || x.is_zero()) {
+    return printed("%Ra", x.get());
   }
-  if (x.is_zero()) {
-    return fmt::format("{}0x0p+0", sign_of(x));
-  }
-  // Scaled into [1, 2), the first hex digit is the leading one.
-  Real significand = abs(x);
+  // %Ra makes the exponent a multiple of four, and prints 0.75 as 0xcp-4. To get a leading 1, the
+  // significand is scaled into [1, 2) and printed apart from the exponent.
+  Real significand = x;
   mpfr_set_exp(significand.get(), 1);
-  mpfr_exp_t point = 0;
-  const auto count = static_cast<std::size_t>(x.precision() / 4 + 2);
-  const MpfrString text(mpfr_get_str(nullptr, &point, 16, count, significand.get(), MPFR_RNDN),
-                        mpfr_free_str);
-  return fmt::format("{}0x{}p{:+}", sign_of(x),
-                     with_point("1", std::string_view(text.get()).substr(1)), x.binade());
+  const std::string text = printed("%Ra", significand.get());
+  return fmt::format("{}p{:+}", text.substr(0, text.find('p')), x.binade());
 }
 
 std::string to_decimal(const Real& x, const Format& format) {
@@ -75,26 +64,14 @@ std::string to_decimal(const Real& x, const Format& format) {
 }
 
 std::string to_decimal(const Real& x, int digits, mpfr_rnd_t direction) {
-  if (!x.is_finite()) {
-    return name_of_non_finite(x);
+  std::string text = printed("%.*R*g", digits, direction, x.get());
+  if (digits >= 6 || text.find("e+") == std::string::npos) {
+    return text;
   }
-  if (x.is_zero()) {
-    return fmt::format("{}0", sign_of(x));
-  }
-  mpfr_exp_t point = 0;
-  const MpfrString text(
-      mpfr_get_str(nullptr, &point, 10, static_cast<std::size_t>(digits), x.get(), direction),
-      mpfr_free_str);
-  std::string figures(std::string_view(text.get()).substr(sign_of(x).size()));
-  if (point < -3 || point > std::max(digits, 6)) {
-    return fmt::format("{}{}e{:+03}", sign_of(x),
-                       with_point(figures.substr(0, 1), figures.substr(1)), point - 1);
-  }
-  figures.insert(0, static_cast<std::size_t>(std::max(1 - point, 0L)), '0');
-  const auto whole = static_cast<std::size_t>(std::max(point, 1L));
-  figures.resize(std::max(figures.size(), whole), '0');
-  return fmt::format("{}{}", sign_of(x),
-                     with_point(figures.substr(0, whole), figures.substr(whole)));
+  // At two digits %g prints 1300 as 1.3e+03. Six digits spell out every number below a million.
+  Real rounded = Real::with_precision(53);
+  mpfr_set_str(rounded.get(), text.c_str(), 10, MPFR_RNDN);
+  return printed("%.6Rg", rounded.get());
 }
 
 } // namespace ulpgauge
