@@ -15,10 +15,10 @@
 namespace ulpgauge {
 namespace {
 
-struct Closer {
+struct FileDeleter {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
-using File = std::unique_ptr<std::FILE, Closer>;
+using File = std::unique_ptr<std::FILE, FileDeleter>;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -27,19 +27,19 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
   throw InputError(printable(path.string()), fmt::format("cannot {}: {}", action, error.message()));
 }
 
-std::filesystem::path scratch_in(const std::filesystem::path& folder) {
+std::filesystem::path temporary_file_in(const std::filesystem::path& folder) {
   return folder / fmt::format(".ulpgauge-{}-{}.tmp", getpid(), gettid());
 }
 
-bool put(const File& file, std::string_view content) {
+bool write_all(const File& file, std::string_view content) {
   return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
          std::fflush(file.get()) == 0;
 }
 
-/// Writes through to the disk, and leaves no file behind on failure.
+/// Writes and syncs to the disk. On failure it removes the file.
 std::error_code write_new(const std::filesystem::path& path, std::string_view content) {
   const File file(std::fopen(path.c_str(), "wb"));
-  if (put(file, content) && fsync(fileno(file.get())) == 0) {
+  if (write_all(file, content) && fsync(fileno(file.get())) == 0) {
     return {};
   }
   const std::error_code error = last_error();
@@ -73,20 +73,20 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   std::error_code error;
   // A rename would put a plain file in the place of a pipe, a device or a link.
   if (std::filesystem::is_other(path, error)) {
-    if (const File stream(std::fopen(path.c_str(), "wb")); !put(stream, content)) {
+    if (const File stream(std::fopen(path.c_str(), "wb")); !write_all(stream, content)) {
       fail(path, "write", last_error());
     }
     return;
   }
   const std::filesystem::path target =
       std::filesystem::exists(path, error) ? std::filesystem::canonical(path) : path;
-  const std::filesystem::path scratch = scratch_in(target.parent_path());
-  error = write_new(scratch, content);
+  const std::filesystem::path temporary = temporary_file_in(target.parent_path());
+  error = write_new(temporary, content);
   if (!error) {
-    std::filesystem::rename(scratch, target, error);
+    std::filesystem::rename(temporary, target, error);
   }
   if (error) {
-    unlink(scratch.c_str());
+    unlink(temporary.c_str());
     fail(path, "write", error);
   }
 }
@@ -95,8 +95,8 @@ void prepare_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (!error) {
-    error = write_new(scratch_in(folder), std::string(1U << 16U, '\0'));
-    unlink(scratch_in(folder).c_str());
+    error = write_new(temporary_file_in(folder), std::string(1U << 16U, '\0'));
+    unlink(temporary_file_in(folder).c_str());
   }
   if (error) {
     fail(folder, "write in this folder", error);

@@ -15,7 +15,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// A link is followed, and a pipe or a device is simply written to.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-/// Makes the folder if need be, and shows that a file can be written there.
+/// Makes the folder if need be, and checks that a file can be written there.
 void prepare_folder(const std::filesystem::path& folder);
 
 } // namespace ulpgauge

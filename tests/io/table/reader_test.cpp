@@ -7,7 +7,9 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
+#include "support/harness.hpp"
 #include "ulpgauge/io/table/limits.hpp"
+#include "ulpgauge/io/table/lines.hpp"
 #include "ulpgauge/io/table/spelling.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -72,6 +74,22 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_numbers_of_the_clean_file) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_utf16_character_may_straddle_two_reads) {
+  // Lines of three code units put a surrogate pair across one of any three reads of 2^n bytes.
+  constexpr int count = 40'000;
+  std::u16string text = u"\uFEFF";
+  for (int k = 0; k < count; ++k) {
+    text += u"\U0001F680\n";
+  }
+  const testing::Scratch scratch;
+  table::Lines lines(scratch.write("t.csv", utf16(text, false)));
+  int matches = 0;
+  while (lines.next() == "\U0001F680") {
+    ++matches;
+  }
+  BOOST_TEST(matches == count);
+}
+
 BOOST_AUTO_TEST_CASE(columns_are_mapped_by_heading_position_or_list) {
   const std::string rows = "9;1,5;-0,001\n9;3;1e100\n";
   BOOST_TEST(read_all("t;Force [N];b\n" + rows, "fx=force [n], out_y=b") == clean);
@@ -89,6 +107,10 @@ BOOST_AUTO_TEST_CASE(a_refusal_gives_the_place_and_the_cause) {
       {header + "1,2\n\n3\n", "t.csv:4: a ragged row"},
       {header + "1,5,2,5\n", "t.csv:2: a ragged row"},
       {"title\nfx,outy\n1,2\n", "t.csv:2: missing column 'out_y'; did you mean 'outy'?"},
+      {"fx,time\n1,2\n", "t.csv:1: missing column 'out_y'; map other names"},
+      {header + "1,0x1p+-2\n", "t.csv:2: column 'out_y': '0x1p+-2' is not a number"},
+      {utf16(u"fx,out_y\n1,2\n3\xd800,4\n", false), "t.csv:3: a UTF-16 character is malformed"},
+      {utf16(u"fx,out_y\n1,2\n", true) + '\0', "t.csv:3: a UTF-16 character is malformed"},
       {"fx,out_y,FX\n1,2,3\n", "t.csv:1: the column 'fx' is repeated"},
       {"1,2\n", "t.csv:1: the table has no header"},
       {header + "1,\n", "t.csv:2: column 'out_y' is empty"},

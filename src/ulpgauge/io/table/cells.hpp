@@ -8,7 +8,7 @@
 
 namespace ulpgauge::table {
 
-/// Stands for any run of spaces and tabs.
+/// The separator that stands for any run of spaces and tabs.
 constexpr char blanks = ' ';
 
 /// Without the spaces, tabs and no-break spaces at either end.

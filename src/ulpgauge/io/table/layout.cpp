@@ -15,7 +15,7 @@
 namespace ulpgauge::table {
 namespace {
 
-/// Where two of them fit a line equally well, the earlier wins.
+/// Where two separators fit a line equally well, the earlier wins.
 constexpr std::array separators{';', '\t', ',', blanks};
 
 /// "Out X" and "out_x" are one name.
@@ -50,7 +50,8 @@ std::vector<std::string_view> cells_of(Cells& cells, std::string_view line, char
   return filled;
 }
 
-/// A line taken as the header, and how many of the wanted headings it has.
+/// A line tried as the header: how many of the wanted headings it has, and whether those are all
+/// the required ones.
 struct Header {
   Layout layout;
   std::size_t found = 0;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <iconv.h>
 #include <sys/stat.h>
 
 #include "ulpgauge/io/table/limits.hpp"
@@ -28,16 +29,40 @@ void check_file_size(const std::string& name, std::uint64_t bytes) {
   }
 }
 
-void append_utf8(std::string& text, unsigned code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
+void refuse_archive(const std::string& name, std::string_view start) {
+  if (start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError(name, "this is a workbook or an archive; save the table as CSV");
   }
-  const unsigned more = 1 + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> more) | (code >> (6 * more)));
-  for (unsigned k = more; k-- > 0;) {
-    text += static_cast<char>(0x80U | ((code >> (6 * k)) & 0x3FU));
+  if (start.starts_with("\x1F\x8B")) {
+    throw InputError(name, "the file is compressed; pipe it through zcat, and give - for TABLE");
   }
+}
+
+/// iconv must be told the encoding. UTF-16 shows by its byte order mark, or else by the zero half
+/// of its first character. Null for any other text, which is passed on undecoded.
+const char* utf16_variant(std::string_view start) {
+  if (start.starts_with("\xFE\xFF") || start.find('\0') == 0) {
+    return "UTF-16BE";
+  }
+  return start.starts_with("\xFF\xFE") || start.find('\0') == 1 ? "UTF-16LE" : nullptr;
+}
+
+/// Takes from `bytes` all that comes before a malformed or incomplete character, as UTF-8.
+std::string take_decoded(std::string& bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw std::system_error(errno, std::generic_category(), "iconv cannot read UTF-16");
+  }
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  bytes.erase(0, bytes.size() - in_left);
+  text.resize(text.size() - out_left);
+  return text;
 }
 
 } // namespace
@@ -60,9 +85,9 @@ Lines::Lines(std::string name, std::string content)
 
 std::string Lines::place(std::uint64_t line) const { return fmt::format("{}:{}", name_, line); }
 
-bool Lines::read_bytes() {
+void Lines::read_bytes() {
   if (!file_) {
-    return false;
+    return;
   }
   const std::size_t held = raw_.size();
   raw_.resize(held + chunk_bytes);
@@ -75,76 +100,31 @@ bool Lines::read_bytes() {
   if (count < chunk_bytes) {
     file_.reset();
   }
-  return count > 0;
 }
 
-void Lines::detect_encoding() {
-  if (raw_.starts_with("PK\x03\x04") || raw_.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError(name_, "this is a workbook or an archive; save the table as CSV");
-  }
-  if (raw_.starts_with("\x1F\x8B")) {
-    throw InputError(name_, "the file is compressed; pipe it through zcat, and give - for TABLE");
-  }
-  // Without a mark, UTF-16 shows by the zero half of its first character.
-  const bool first_is_half_zero = raw_.size() >= 2 && (raw_[0] == 0) != (raw_[1] == 0);
-  if (raw_.starts_with("\xFF\xFE") || (first_is_half_zero && raw_[1] == 0)) {
-    encoding_ = Encoding::utf16_little;
-  } else if (raw_.starts_with("\xFE\xFF") || first_is_half_zero) {
-    encoding_ = Encoding::utf16_big;
-  } else {
-    encoding_ = Encoding::utf8;
-  }
-}
-
-void Lines::decode_utf16() {
-  const std::size_t high = encoding_ == Encoding::utf16_big ? 0 : 1;
-  const auto unit = [&](std::size_t at) {
-    return static_cast<unsigned char>(raw_[at + high]) * 256U +
-           static_cast<unsigned char>(raw_[at + 1 - high]);
-  };
-  std::size_t at = 0;
-  for (; at + 2 <= raw_.size(); at += 2) {
-    unsigned code = unit(at);
-    if ((code & 0xFC00U) == 0xD800) {
-      if (at + 4 > raw_.size()) {
-        break;
-      }
-      if ((unit(at + 2) & 0xFC00U) == 0xDC00) {
-        at += 2;
-        code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-      }
-    }
-    append_utf8(text_, code);
-  }
-  raw_.erase(0, at);
-}
-
-/// Drops what has been read and decodes more; false at the end of the file.
+/// Drops the lines that have been read and adds more text; false at the end of the file.
 bool Lines::fill() {
-  const bool is_first = encoding_ == Encoding::unknown;
-  if (!read_bytes() && !is_first) {
-    if (!raw_.empty()) {
-      throw InputError(place(number_ + 1), "the file ends inside a UTF-16 character");
-    }
+  read_bytes();
+  if (raw_.empty()) {
     return false;
   }
-  if (is_first) {
-    detect_encoding();
+  if (number_ == 0 && text_.empty()) {
+    refuse_archive(name_, raw_);
+    utf16_ = utf16_variant(raw_);
   }
-  text_.erase(0, std::exchange(next_, 0));
-  if (encoding_ == Encoding::utf8) {
-    text_ += raw_;
-    raw_.clear();
-  } else {
-    decode_utf16();
+  const std::string more = utf16_ == nullptr ? std::exchange(raw_, {}) : take_decoded(raw_, utf16_);
+  if (more.empty()) {
+    throw InputError(place(number_ + 1), "a UTF-16 character is malformed or cut short");
   }
+  text_.erase(0, std::exchange(next_, 0)).append(more);
   return true;
 }
 
 std::optional<std::string_view> Lines::next() {
   std::size_t length = 0;
   do {
-    // Stops at a NUL too, such as the string's own. A CR at the end may be half of a CRLF.
+    // strcspn also stops at a NUL, as at the end of the text. More is read when the line runs to
+    // that end, or when a CR there may be the first half of a CRLF.
     length += std::strcspn(text_.c_str() + next_ + length, "\r\n");
     if (length > max_line_bytes) {
       throw InputError(place(number_ + 1),

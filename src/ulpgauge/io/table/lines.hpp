@@ -25,22 +25,19 @@ public:
   void put_back();
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Of the last line read, from 1.
+  /// The number of the last line read, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
   [[nodiscard]] std::string place(std::uint64_t line) const;
 
 private:
-  enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };
-
-  bool read_bytes();
-  void detect_encoding();
-  void decode_utf16();
+  void read_bytes();
   bool fill();
 
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, nullptr};
   std::uint64_t bytes_read_ = 0;
-  Encoding encoding_ = Encoding::unknown;
+  /// iconv's name for the encoding, if it is UTF-16.
+  const char* utf16_ = nullptr;
   /// Bytes that are not yet decoded, and decoded text, of which `[next_, size)` is unread.
   std::string raw_;
   std::string text_;

@@ -20,7 +20,7 @@ bool is_number(std::string_view cell);
 bool may_group_thousands(std::string_view cell);
 
 /// What parse_number gives, for the usual finite numbers in C's spelling and in binary32 or
-/// binary64. Empty for everything else, which is parse_number's to settle.
+/// binary64. Empty for everything else, which the caller must give to parse_number.
 std::optional<double> parse_quickly(std::string_view text, const Format& format);
 
 } // namespace ulpgauge::table
