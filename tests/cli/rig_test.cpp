@@ -168,6 +168,20 @@ BOOST_AUTO_TEST_CASE(accessors_are_decoded_and_clips_sampled_as_gltf_defines) {
   BOOST_TEST((sample(2, -1) == Vec4<float>{0, 0, 0, 0}));
 }
 
+BOOST_AUTO_TEST_CASE(valid_files_that_tinygltf_alone_would_misread_are_read) {
+  const testing::Scratch scratch;
+  Arm arm;
+  arm.save(scratch);
+  const Json expected = gauged(scratch, "arm.gltf");
+  scratch.write("a+b.bin", arm.bytes + "padding");
+  arm.json["buffers"][0]["uri"] = "a+b.bin";
+  arm.json["buffers"][1] = {{"byteLength", 1}, {"uri", "data:any/type;base64,AAA="}};
+  arm.json["accessors"][2]["byteOffset"] = 4.0;
+  arm.json["meshes"][0]["primitives"][0]["indices"] = 0;
+  arm.save(scratch);
+  BOOST_TEST(gauged(scratch, "arm.gltf") == expected);
+}
+
 BOOST_AUTO_TEST_CASE(scale_and_offset_move_the_rig) {
   const testing::Scratch scratch;
   Arm().save(scratch);
@@ -225,6 +239,8 @@ BOOST_AUTO_TEST_CASE(bad_models_are_refused_with_their_cause) {
       {"/buffers/0/uri", "%2e%2e%2f" + sibling, "outside"},
       {"/buffers/0/uri", "link.bin", "symbolic link"},
       {"/buffers/0/uri", "data:application/gltf-buffer;base64,AAAA", "truncated"},
+      {"/buffers/0/uri", "data:application/gltf-buffer;base64,AA?A", "not base64"},
+      {"/accessors/1/byteOffset", "4", "accessors[1].byteOffset: must be a whole number"},
       {"/extras", Json::parse(std::string(200, '[') + std::string(200, ']')), "nested"}};
   const auto refused = [](const std::string& file) {
     return testing::refusal([&] { read_rig(file); });

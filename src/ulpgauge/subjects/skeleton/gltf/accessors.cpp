@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <span>
+#include <limits>
 
 #include <fmt/core.h>
 
@@ -85,8 +85,8 @@ private:
   const unsigned char* start_ = nullptr;
 };
 
-/// Calls `take(element, source, its element there)` for the dense data, if `is_reading`, and for
-/// each sparse substitution. Checks every range either way.
+/// Checks that the accessor's data is in range. Calls `take(element, source, index in source)` for
+/// each dense element, if `is_reading`, and then for each sparse substitution.
 template <class Take>
 void visit(const tinygltf::Model& model, const tinygltf::Accessor& accessor, bool is_reading,
            Take take) {
@@ -151,14 +151,14 @@ Accessors::Accessors(const tinygltf::Model& model) : model_(&model) {
   for (std::size_t k = 0; k < model.accessors.size(); ++k) {
     at_place(fmt::format("accessors[{}]", k), [&] {
       visit(model, model.accessors[k], false,
-            [&](std::size_t, const Elements&, std::size_t) { charge(1); });
+            [&](std::size_t, const Elements&, std::size_t) { count_towards_limit(1); });
     });
   }
 }
 
-void Accessors::charge(std::size_t numbers) {
-  charged_ += numbers;
-  if (charged_ > most_numbers) {
+void Accessors::count_towards_limit(std::size_t numbers) {
+  numbers_used_ += numbers;
+  if (numbers_used_ > most_numbers) {
     throw InputError(
         fmt::format("the model needs more than the limit of {} numbers", most_numbers));
   }
@@ -171,7 +171,7 @@ std::vector<float> Accessors::read(int index, int type) {
       throw InputError(fmt::format("its type must be {}", name_of_type(type)));
     }
     const std::size_t components = components_of(type);
-    charge(accessor.count * components);
+    count_towards_limit(accessor.count * components);
     std::vector<float> numbers(accessor.count * components);
     visit(*model_, accessor, true, [&](std::size_t element, const Elements& source, std::size_t k) {
       for (std::size_t c = 0; c < components; ++c) {

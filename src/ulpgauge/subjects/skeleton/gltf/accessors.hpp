@@ -19,11 +19,11 @@ public:
 
   /// Counts numbers against the model's limit. Accessors can be shared, or have no data at all, so
   /// the size of the file alone does not bound them.
-  void charge(std::size_t numbers);
+  void count_towards_limit(std::size_t numbers);
 
 private:
   const tinygltf::Model* model_;
-  std::size_t charged_ = 0;
+  std::size_t numbers_used_ = 0;
 };
 
 } // namespace ulpgauge::gltf

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
 
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -32,7 +33,7 @@ std::size_t little_endian(std::string_view bytes) {
 }
 
 /// A percent sign that starts no escape stands for itself.
-std::string unescape(std::string_view uri) {
+std::string percent_decoded(std::string_view uri) {
   std::string text;
   for (std::size_t k = 0; k < uri.size(); ++k) {
     unsigned char byte = 0;
@@ -87,6 +88,22 @@ Chunks split_chunks(std::string_view file) {
   return chunks;
 }
 
+std::vector<unsigned char> decode_data_uri(std::string_view uri) {
+  const std::size_t comma = uri.find(',');
+  if (comma == std::string_view::npos || !uri.substr(0, comma).ends_with(";base64")) {
+    throw InputError("a data: URI must be in base64");
+  }
+  // tinygltf knows only a few media types, and stops at the first character that is not base64.
+  const std::string digits(uri.substr(comma + 1, uri.find_last_not_of('=') - comma));
+  std::vector<unsigned char> data;
+  std::string media_type;
+  if (!tinygltf::DecodeDataURI(&data, media_type, "data:application/octet-stream;base64," + digits,
+                               digits.size() * 3 / 4, true)) {
+    throw InputError("the data: URI is empty, or holds a character that is not base64");
+  }
+  return data;
+}
+
 fs::path resolve_uri(std::string_view uri, const fs::path& folder) {
   const auto refusal = [&](const std::string& cause) {
     return InputError(fmt::format("the URI {} {}", quote(uri), cause));
@@ -94,7 +111,7 @@ fs::path resolve_uri(std::string_view uri, const fs::path& folder) {
   if (uri.starts_with("//") || uri.find(':') < uri.find('/')) {
     throw refusal("is never fetched; put the buffer in the model's folder");
   }
-  const std::string name = unescape(uri);
+  const std::string name = percent_decoded(uri);
   if (name.empty() || name.find('\0') != std::string::npos) {
     throw refusal("is not a file name");
   }

@@ -1,12 +1,14 @@
-// tinygltf passes over a value of the wrong type in silence, checks few indices, and opens any
-// path. So it is given only the members listed here, once they are checked, and buffers already
-// vetted.
+// tinygltf cannot be handed a user's file as it is. It skips a value of the wrong type in silence,
+// checks few indices, recurses without limit and opens any path. It also refuses some valid files:
+// one whose buffer is longer than its byteLength, say, or has a + in its name. So the members that
+// a rig needs are checked against a schema first, and tinygltf is given only those.
 #include "ulpgauge/subjects/skeleton/gltf/document.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -36,9 +38,7 @@ struct Member {
   std::size_t size = 0;
 };
 
-constexpr auto members = std::to_array<Member>({
-    {"buffers/*/!byteLength", Type::count},
-    {"buffers/*/uri", Type::text},
+constexpr auto model_members = std::to_array<Member>({
     {"bufferViews/*/!buffer", Type::index, "buffers"},
     {"bufferViews/*/!byteLength", Type::count},
     {"bufferViews/*/byteOffset", Type::count},
@@ -57,7 +57,6 @@ constexpr auto members = std::to_array<Member>({
     {"accessors/*/sparse/!values/byteOffset", Type::count},
     {"meshes/*/!primitives/*/!attributes/?", Type::index, "accessors"},
     {"meshes/*/!primitives/*/targets/*/?", Type::index, "accessors"},
-    {"meshes/*/!primitives/*/indices", Type::index, "accessors"},
     {"nodes/*/name", Type::text},
     {"nodes/*/children/*", Type::index, "nodes"},
     {"nodes/*/mesh", Type::index, "meshes"},
@@ -80,92 +79,99 @@ constexpr auto members = std::to_array<Member>({
     {"animations/*/samplers/*/interpolation", Type::text},
 });
 
+/// Checked, but kept from tinygltf. Buffers are read by read_buffer. Triangles do not matter to a
+/// rig, and tinygltf refuses their indices if they have no buffer view.
+constexpr auto withheld_members = std::to_array<Member>({
+    {"buffers/*/!byteLength", Type::count},
+    {"buffers/*/uri", Type::text},
+    {"meshes/*/!primitives/*/indices", Type::index, "accessors"},
+});
+
 void require(bool condition, const std::string& place, std::string_view cause) {
   if (!condition) {
     throw InputError(place, std::string(cause));
   }
 }
 
-/// Copies members from one document to another, and checks them on the way.
-class Sieve {
-public:
-  explicit Sieve(const Json& root) : root_(&root) {}
-
-  void copy(const Member& member, Json& to) const { follow(member, member.path, *root_, to, ""); }
-
-private:
-  void follow(const Member& member, std::string_view path, const Json& from, Json& to,
-              const std::string& place) const {
-    if (path.empty()) {
-      to = checked(member, from, place);
-      return;
-    }
-    std::string_view step = path.substr(0, path.find('/'));
-    path.remove_prefix(std::min(step.size() + 1, path.size()));
-    require(step == "*" ? from.is_array() : from.is_object(), place,
-            step == "*" ? "must be a list" : "must be an object");
-    if (to.is_null()) {
-      to = step == "*" ? Json::array() : Json::object();
-    }
-    const auto enter = [&](const std::string& key) {
-      follow(member, path, from[key], to[key], place + (place.empty() ? "" : ".") + printable(key));
-    };
-    if (step == "*") {
-      for (std::size_t k = 0; k < from.size(); ++k) {
-        follow(member, path, from[k], to[k], fmt::format("{}[{}]", place, k));
-      }
-    } else if (step == "?") {
-      for (const auto& entry : from.items()) {
-        enter(entry.key());
-      }
-    } else if (const std::string key(step.substr(step[0] == '!' ? 1 : 0)); from.contains(key)) {
-      enter(key);
-    } else {
-      require(step[0] != '!', place, key + " is missing");
-    }
-  }
-
-  [[nodiscard]] Json checked(const Member& member, const Json& value,
-                             const std::string& place) const {
-    switch (member.type) {
-    case Type::text: require(value.is_string(), place, "must be text"); return value;
-    case Type::flag: require(value.is_boolean(), place, "must be true or false"); return value;
-    case Type::numbers: check_numbers(value, member.size, place); return value;
-    case Type::count:
-    case Type::index: break;
-    }
-    require(value.is_number(), place, "must be a whole number");
-    const double number = value.get<double>();
-    if (number < 0 || number > std::numeric_limits<int>::max() || number != std::floor(number)) {
-      throw InputError(place, value.dump() + " is out of range for an index or a count");
-    }
-    const auto whole = static_cast<std::size_t>(number);
-    if (member.type == Type::index) {
-      const auto list = root_->find(member.list);
-      const std::size_t size = list != root_->end() && list->is_array() ? list->size() : 0;
-      if (whole >= size) {
-        throw InputError(place, fmt::format("index {} is out of range: the file has {} {}", whole,
-                                            size, member.list));
-      }
-    }
-    return whole;
-  }
-
-  static void check_numbers(const Json& value, std::size_t size, const std::string& place) {
-    require(value.is_array() && value.size() == size, place,
-            fmt::format("must be a list of {} numbers", size));
+/// The value at the end of a member's path. A whole number written as 1.0 becomes 1.
+Json checked_value(const Json& root, const Member& member, const Json& value,
+                   const std::string& place) {
+  switch (member.type) {
+  case Type::text: require(value.is_string(), place, "must be text"); return value;
+  case Type::flag: require(value.is_boolean(), place, "must be true or false"); return value;
+  case Type::numbers:
+    require(value.is_array() && value.size() == member.size, place,
+            fmt::format("must be a list of {} numbers", member.size));
     for (const Json& entry : value) {
       require(entry.is_number(), place, "an entry is NaN, or not a number");
-      require(std::isfinite(static_cast<float>(entry.get<double>())), place,
-              "an entry is not finite in binary32");
+      require(std::isfinite(entry.get<float>()), place, "an entry is not finite in binary32");
+    }
+    return value;
+  case Type::count:
+  case Type::index: break;
+  }
+  require(value.is_number(), place, "must be a whole number");
+  const double number = value.get<double>();
+  if (number < 0 || number > std::numeric_limits<int>::max() || number != std::floor(number)) {
+    throw InputError(place, value.dump() + " is out of range for an index or a count");
+  }
+  const auto whole = static_cast<std::size_t>(number);
+  if (member.type == Type::index) {
+    const auto list = root.find(member.list);
+    const std::size_t size = list != root.end() && list->is_array() ? list->size() : 0;
+    if (whole >= size) {
+      throw InputError(place, fmt::format("index {} is out of range: the file has {} {}", whole,
+                                          size, member.list));
     }
   }
+  return whole;
+}
 
-  const Json* root_;
-};
+/// Follows what is left of the member's path, from `from`, which is at `place` in the document.
+void copy_member(const Json& root, Member member, const Json& from, Json& to,
+                 const std::string& place) {
+  if (member.path.empty()) {
+    to = checked_value(root, member, from, place);
+    return;
+  }
+  const std::string_view step = member.path.substr(0, member.path.find('/'));
+  member.path.remove_prefix(std::min(step.size() + 1, member.path.size()));
+  require(step == "*" ? from.is_array() : from.is_object(), place,
+          step == "*" ? "must be a list" : "must be an object");
+  if (to.is_null()) {
+    to = Json(from.type());
+  }
+  const auto enter = [&](const std::string& key) {
+    copy_member(root, member, from[key], to[key],
+                place + (place.empty() ? "" : ".") + printable(key));
+  };
+  if (step == "*") {
+    for (std::size_t k = 0; k < from.size(); ++k) {
+      copy_member(root, member, from[k], to[k], fmt::format("{}[{}]", place, k));
+    }
+  } else if (step == "?") {
+    for (const auto& entry : from.items()) {
+      enter(entry.key());
+    }
+  } else if (const std::string key(step.substr(step[0] == '!' ? 1 : 0)); from.contains(key)) {
+    enter(key);
+  } else {
+    require(step[0] != '!', place, key + " is missing");
+  }
+}
 
-/// Catches, before any value is built, deep nesting and the NaNs that some exporters write.
-void scan(std::string_view text) {
+/// A document with only these members, each of which is checked.
+Json checked_copy(const Json& root, std::span<const Member> members) {
+  Json copy;
+  for (const Member& member : members) {
+    copy_member(root, member, root, copy, "");
+  }
+  return copy;
+}
+
+/// Refuses deep nesting, and the NaNs that some exporters write, before any value is built.
+/// nlohmann-json has no limit on depth, and its parser with a callback takes quadratic time.
+void check_text(std::string_view text) {
   int depth = 0;
   int line = 1;
   bool is_quoted = false;
@@ -195,7 +201,7 @@ Json parse_json(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   require(start != std::string_view::npos && text[start] == '{', "",
           "this is neither binary glTF nor a JSON object");
-  scan(text);
+  check_text(text);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
@@ -212,11 +218,10 @@ void check_support(const Json& root) {
   require(version.starts_with("2."), "asset.version",
           fmt::format("glTF {} is not supported; only 2.0 is", quote(version)));
 
-  // Quantised attributes are read, and the rest cannot move a vertex.
+  // Quantised attributes are supported. The other extensions here cannot move a vertex.
   constexpr std::array harmless{"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_",
                                 "EXT_texture_", "KHR_lights_"};
-  Json required;
-  Sieve(root).copy({"extensionsRequired/*", Type::text}, required);
+  Json required = checked_copy(root, std::array{Member{"extensionsRequired/*", Type::text}});
   for (const Json& extension : required["extensionsRequired"]) {
     const auto name = extension.get<std::string>();
     require(std::any_of(harmless.begin(), harmless.end(),
@@ -225,68 +230,20 @@ void check_support(const Json& root) {
   }
 }
 
-/// Makes the header of a data: URI one that tinygltf knows, and gives the size of its content.
-std::size_t vet_data_uri(std::string& uri) {
-  const std::size_t comma = uri.find(',');
-  require(comma != std::string::npos && std::string_view(uri).substr(0, comma).ends_with(";base64"),
-          "", "a data: URI must be in base64");
-  const std::string_view digits =
-      std::string_view(uri).substr(comma + 1, uri.find_last_not_of('=') - comma);
-  require(digits.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                   "0123456789+/") == std::string_view::npos,
-          "", "the data: URI holds a character that is not base64");
-  const std::size_t size = digits.size() * 3 / 4;
-  uri.replace(0, comma, "data:application/octet-stream;base64");
-  return size;
-}
-
-/// The only files that tinygltf can see. Each is named by its number.
-struct Store {
-  std::vector<std::string> contents;
-  std::size_t bytes = 0;
-
-  tinygltf::FsCallbacks callbacks() {
-    const auto read = [](std::vector<unsigned char>* out, std::string*, const std::string& name,
-                         void* self) {
-      const std::string content =
-          std::move(static_cast<Store*>(self)->contents.at(std::stoul(name)));
-      out->assign(content.begin(), content.end());
-      return true;
-    };
-    return {[](const std::string&, void*) { return true; },
-            [](const std::string& name, void*) { return name; }, read, nullptr, this};
+/// `chunk` is the binary chunk of a .glb, if this buffer may use it.
+std::vector<unsigned char> read_buffer(const Json& buffer, std::optional<std::string_view> chunk,
+                                       const std::filesystem::path& folder, Document& document) {
+  if (!buffer.contains("uri")) {
+    require(chunk.has_value(), "", "it has no URI, and no binary chunk stands for it");
+    return {chunk->begin(), chunk->end()};
   }
-};
-
-void vet_buffer(Json& buffer, std::optional<std::string_view> chunk,
-                const std::filesystem::path& folder, Store& store, Document& document) {
-  const auto declared = buffer["byteLength"].get<std::size_t>();
-  store.bytes += declared;
-  require(declared > 0, "", "byteLength must be above zero");
-  require(store.bytes <= most_bytes, "",
-          fmt::format("the buffers are larger than the limit of {} bytes", most_bytes));
-  require(chunk || buffer.contains("uri"), "", "it has no URI, and no binary chunk stands for it");
-
-  std::string uri = buffer.value("uri", "");
-  std::size_t size = 0;
+  const auto& uri = buffer["uri"].get_ref<const std::string&>();
   if (lower_case(uri.substr(0, 5)) == "data:") {
-    size = vet_data_uri(uri);
-    buffer["byteLength"] = size;
-  } else {
-    std::string content;
-    if (buffer.contains("uri")) {
-      document.buffer_files.push_back(resolve_uri(uri, folder));
-      content = read_file(folder / document.buffer_files.back(), most_bytes);
-    } else {
-      content = *chunk;
-    }
-    size = content.size();
-    uri = std::to_string(store.contents.size());
-    store.contents.push_back(content.substr(0, declared));
+    return decode_data_uri(uri);
   }
-  buffer["uri"] = uri;
-  require(size >= declared, "",
-          fmt::format("the data is truncated: it has {} of its {} bytes", size, declared));
+  document.buffer_files.push_back(resolve_uri(uri, folder));
+  const std::string content = read_file(folder / document.buffer_files.back(), most_bytes);
+  return {content.begin(), content.end()};
 }
 
 } // namespace
@@ -295,34 +252,32 @@ Document parse_document(std::string_view file, const std::filesystem::path& fold
   const Chunks chunks = split_chunks(file);
   const Json root = parse_json(chunks.json);
   check_support(root);
-  Json kept = Json::object();
+  const Json buffers = std::move(checked_copy(root, withheld_members)["buffers"]);
+  Json kept = checked_copy(root, model_members);
   kept["asset"]["version"] = "2.0";
-  for (const Member& member : members) {
-    Sieve(root).copy(member, kept);
-  }
-  // Triangles do not matter here, and tinygltf refuses indices that have no buffer view.
-  for (Json& mesh : kept["meshes"]) {
-    for (Json& primitive : mesh["primitives"]) {
-      primitive.erase("indices");
-    }
-  }
 
   Document document;
-  Store store;
-  for (std::size_t k = 0; k < kept["buffers"].size(); ++k) {
-    at_place(fmt::format("buffers[{}]", k), [&] {
-      vet_buffer(kept["buffers"][k], k == 0 ? chunks.binary : std::nullopt, folder, store,
-                 document);
-    });
-  }
-  tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks(store.callbacks());
   const std::string text = kept.dump();
   std::string error;
   std::string warning;
-  if (!loader.LoadASCIIFromString(&document.model, &error, &warning, text.data(),
-                                  static_cast<unsigned>(text.size()), "")) {
+  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&document.model, &error, &warning, text.data(),
+                                                static_cast<unsigned>(text.size()), "")) {
     throw InputError(printable(error.substr(0, std::min<std::size_t>(error.find('\n'), 200))));
+  }
+  std::size_t total = 0;
+  for (std::size_t k = 0; k < buffers.size(); ++k) {
+    at_place(fmt::format("buffers[{}]", k), [&] {
+      const auto length = buffers[k]["byteLength"].get<std::size_t>();
+      total += length;
+      require(length > 0, "", "byteLength must be above zero");
+      require(total <= most_bytes, "",
+              fmt::format("the buffers are larger than the limit of {} bytes", most_bytes));
+      const auto data =
+          read_buffer(buffers[k], k == 0 ? chunks.binary : std::nullopt, folder, document);
+      require(data.size() >= length, "",
+              fmt::format("the data is truncated: it has {} of its {} bytes", data.size(), length));
+      document.model.buffers.emplace_back().data.assign(data.data(), data.data() + length);
+    });
   }
   return document;
 }

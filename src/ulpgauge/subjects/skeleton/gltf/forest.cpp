@@ -58,7 +58,7 @@ std::vector<std::size_t> find_roots(const tinygltf::Model& model) {
   std::vector<std::size_t> found;
   for (std::size_t node = 0; node < roots.size(); ++node) {
     if (!roots[node]) {
-      // It hangs from a cycle, and so many steps up must end on that.
+      // A node with no root is on or below a cycle. As many steps up as there are nodes end on it.
       for (std::size_t step = 0; step < roots.size(); ++step) {
         node = *parents[node];
       }

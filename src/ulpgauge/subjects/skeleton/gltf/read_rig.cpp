@@ -27,8 +27,8 @@ std::optional<Value> look_up(std::string_view name, const std::array<std::string
                               : std::optional(static_cast<Value>(found - names.begin()));
 }
 
-/// Vertices that differ only in their normals or texture coordinates skin alike.
-void drop_repeats(std::vector<rig::Vertex>& vertices) {
+/// Vertices that differ only in their normals or texture coordinates have the same error.
+void drop_duplicates(std::vector<rig::Vertex>& vertices) {
   const auto key = [](const rig::Vertex& v) { return std::tie(v.position, v.influences); };
   std::stable_sort(vertices.begin(), vertices.end(),
                    [&](const auto& a, const auto& b) { return key(a) < key(b); });
@@ -40,7 +40,7 @@ void drop_repeats(std::vector<rig::Vertex>& vertices) {
 class RigReader {
 public:
   explicit RigReader(const tinygltf::Model& model)
-      : model_(model), accessors_(model), places_(model.nodes.size()),
+      : model_(model), accessors_(model), rig_indices_(model.nodes.size()),
         slots_needed_(model.meshes.size()) {}
 
   rig::Rig read(std::optional<std::size_t> scene) {
@@ -51,7 +51,7 @@ public:
     rig_.skins.resize(model_.skins.size());
     rig_.meshes.resize(model_.meshes.size());
     for (std::size_t n = 0; n < rig_.nodes.size(); ++n) {
-      places_[rig_.nodes[n].index] = n;
+      rig_indices_[rig_.nodes[n].index] = n;
     }
     for (std::size_t n = 0; n < rig_.nodes.size(); ++n) {
       at_place(fmt::format("nodes[{}]", rig_.nodes[n].index), [&] { read_node(n); });
@@ -128,7 +128,7 @@ private:
     constexpr Mat4<float> identity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     for (std::size_t k = 0; k < source.joints.size(); ++k) {
       rig_.skins[skin].push_back(
-          {*places_[static_cast<std::size_t>(source.joints[k])],
+          {*rig_indices_[static_cast<std::size_t>(source.joints[k])],
            binds.empty() ? identity : affine_matrix(std::span(binds).subspan(16 * k))});
     }
   }
@@ -141,7 +141,7 @@ private:
         at_place(fmt::format("meshes[{}].primitives[{}]", instance.mesh, p),
                  [&] { read_primitive(instance.mesh, p); });
       }
-      drop_repeats(rig_.meshes[instance.mesh]);
+      drop_duplicates(rig_.meshes[instance.mesh]);
     }
     const std::size_t slots = rig_.skins[instance.skin].size();
     if (*needed > slots) {
@@ -162,7 +162,7 @@ private:
     }
     const std::vector<float> xyz =
         accessors_.read(source.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
-    accessors_.charge(xyz.size() * 5);
+    accessors_.count_towards_limit(xyz.size() * 5);
     std::vector<rig::Vertex> vertices(xyz.size() / 3);
     const auto sets = static_cast<std::size_t>(std::count_if(
         source.attributes.begin(), source.attributes.end(), [](const auto& attribute) {
@@ -236,7 +236,7 @@ private:
           look_up<rig::Property>(source.target_path, {"translation", "rotation", "scale"});
       const auto node = source.target_node < 0
                             ? std::nullopt
-                            : places_[static_cast<std::size_t>(source.target_node)];
+                            : rig_indices_[static_cast<std::size_t>(source.target_node)];
       if (property && node) {
         clip.channels.push_back(
             at_place(fmt::format("animations[{}].samplers[{}]", number, sampler),
@@ -284,8 +284,8 @@ private:
   const tinygltf::Model& model_;
   gltf::Accessors accessors_;
   rig::Rig rig_;
-  /// By the file's index: a node's place in the rig.
-  std::vector<std::optional<std::size_t>> places_;
+  /// For each node of the file, its index in the rig, if it is in the scene.
+  std::vector<std::optional<std::size_t>> rig_indices_;
   /// For each mesh that has been read, one more than its largest joint index.
   std::vector<std::optional<std::size_t>> slots_needed_;
 };
