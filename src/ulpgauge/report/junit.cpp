@@ -1,8 +1,11 @@
 #include "ulpgauge/report/junit.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "ulpgauge/report/escape.hpp"
+#include "ulpgauge/report/page/view.hpp"
+#include "ulpgauge/report/templates/templates.hpp"
 #include "ulpgauge/report/wording.hpp"
 
 namespace ulpgauge {
@@ -10,7 +13,7 @@ namespace {
 
 using namespace report;
 
-std::string totals(std::span<const Results> experiments) {
+View totals(std::span<const Results> experiments) {
   std::size_t tests = 0;
   std::map<Outcome, std::size_t> outcomes;
   double seconds = 0;
@@ -21,42 +24,40 @@ std::string totals(std::span<const Results> experiments) {
       ++outcomes[outcome_of(claim)];
     }
   }
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests,
-                     outcomes[Outcome::wrong], outcomes[Outcome::open], seconds);
+  return View()
+      .text("tests", std::to_string(tests))
+      .text("failures", std::to_string(outcomes[Outcome::wrong]))
+      .text("errors", std::to_string(outcomes[Outcome::open]))
+      .text("time", fmt::format("{:.3f}", seconds));
 }
 
-std::string test_case(const ClaimResult& claim, const std::string& suite) {
+View test_case(const ClaimResult& claim) {
   std::string details = fmt::format("{}. {}", name_of(claim.verdict), grounds_of(claim));
   std::string element = "system-out";
-  std::string attributes;
   if (outcome_of(claim) != Outcome::as_expected) {
     element = outcome_of(claim) == Outcome::wrong ? "failure" : "error";
-    attributes = fmt::format(R"( type="{}" message="{}")", name_of(claim.verdict),
-                             xml_text(complaint_of(claim)));
     details +=
         claim.worst && !claim.worst->replay.empty() ? "\nReplay: " + claim.worst->replay : "";
   }
-  return fmt::format(R"(    <testcase classname="{0}" name="{1}">
-      <{2}{3}>{4}</{2}>
-    </testcase>
-)",
-                     suite, xml_text(full_name(claim)), element, attributes, xml_text(details));
+  return View()
+      .markup("element", element)
+      .text("name", full_name(claim))
+      .text("verdict", std::string(name_of(claim.verdict)))
+      .text("complaint", complaint_of(claim))
+      .text("details", details);
 }
 
 } // namespace
 
 std::string junit_xml(std::span<const Results> experiments) {
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-  xml += fmt::format("<testsuites name=\"ulpgauge\" {}>\n", totals(experiments));
+  std::vector<View> suites;
   for (const Results& results : experiments) {
-    const std::string suite = xml_text(one_line(results.title));
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", suite, totals({&results, 1}));
-    for (const ClaimResult& claim : results.claims) {
-      xml += test_case(claim, suite);
-    }
-    xml += "  </testsuite>\n";
+    std::vector<View> cases(results.claims.size());
+    std::transform(results.claims.begin(), results.claims.end(), cases.begin(), test_case);
+    suites.push_back(
+        totals({&results, 1}).text("suite", one_line(results.title)).list("cases", cases));
   }
-  return xml + "</testsuites>\n";
+  return render(templates::junit_xml, totals(experiments).list("suites", suites), Dialect::html);
 }
 
 } // namespace ulpgauge

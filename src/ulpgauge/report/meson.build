@@ -10,10 +10,7 @@ front_sources += files(
   'page/brackets.cpp',
   'page/candidates.cpp',
   'page/claim.cpp',
-  'page/html_template.cpp',
-  'page/markdown_template.cpp',
   'page/outline.cpp',
-  'page/style.cpp',
   'page/summary.cpp',
   'page/view.cpp',
   'paste/phrasebook.cpp',
@@ -28,3 +25,4 @@ front_sources += files(
   'tolerance.cpp',
   'wording.cpp',
 )
+subdir('templates')

@@ -7,8 +7,9 @@
 #include "ulpgauge/report/escape.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/sections.hpp"
-#include "ulpgauge/report/page/templates.hpp"
+#include "ulpgauge/report/templates/templates.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/study/series_lines.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
@@ -31,8 +32,8 @@ View finding_view(const FindingCases& cases) {
       .block("example", has_example ? listed((*seen)->example) : "");
 }
 
-/// A claim's plot with what a reader needs of the claim: its base, and its limit. A median is known
-/// only to its bin, and is kept from rising above the worst error.
+/// Adds to a claim's plot its base, in the axis label, and its limit, as a line. A median is known
+/// only to within a histogram bin, so its upper end is capped at the worst error.
 Series annotated(Series series, const Chapter& chapter) {
   const auto topic =
       std::find_if(chapter.topics.begin(), chapter.topics.end(),
@@ -50,14 +51,15 @@ Series annotated(Series series, const Chapter& chapter) {
   }
   const std::vector<Series::Point> first = series.lines.front().points;
   if (claim.vary.size() > 1 && claim.ulps && is_shared(&ClaimResult::ulps)) {
-    series.lines.push_back({"tolerance", first});
+    series.lines.push_back({series_lines::tolerance, first});
     for (Series::Point& point : series.lines.back().points) {
       point.y = {*claim.ulps, *claim.ulps};
     }
   }
   for (Series::Line& line : series.lines) {
-    for (std::size_t k = 0;
-         line.name == "median" && line.points.size() == first.size() && k < first.size(); ++k) {
+    for (std::size_t k = 0; line.name == series_lines::median &&
+                            line.points.size() == first.size() && k < first.size();
+         ++k) {
       line.points[k].y.hi = std::min(line.points[k].y.hi, first[k].y.hi);
     }
   }
@@ -130,7 +132,10 @@ std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog 
   }
   View page;
   show_summary(page, chapters);
-  page.markup("style", page_style())
+  page.markup("page_css", std::string(templates::page_css))
+      .markup("dark_css", std::string(templates::dark_css))
+      .markup("light_plot_css", plot_css(Theme::light))
+      .markup("dark_plot_css", plot_css(Theme::dark))
       .list("brackets", bracket_views(chapters))
       .list("statements", statement_views(chapters))
       .list("advice", advice_views(chapters))
@@ -138,8 +143,8 @@ std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog 
       .list("platforms", platform_views(chapters));
 
   std::vector<ReportFile> report = gallery.take_files();
-  report.push_back({"report.md", render(markdown_template(), page, Dialect::markdown)});
-  report.push_back({"index.html", render(html_template(), page, Dialect::html)});
+  report.push_back({"report.md", render(templates::page_md, page, Dialect::markdown)});
+  report.push_back({"index.html", render(templates::page_html, page, Dialect::html)});
   return report;
 }
 

@@ -17,7 +17,7 @@ struct ResultsFile {
 };
 
 struct ReportFile {
-  /// Relative to the report's folder. It holds nothing of a user's text but letters and digits.
+  /// Relative to the report's folder. Of a user's text it keeps only letters and digits.
   std::string path;
   std::string content;
 };

@@ -41,7 +41,7 @@ std::string effort_of(const ClaimResult& claim);
 /// "held" if all agree, or else "38 held, 2 refuted".
 std::string verdict_counts(const Cases& cases);
 
-/// "UNEXPECTED", "OPEN", "as expected" for a refutation that was, or nothing.
+/// "UNEXPECTED", "OPEN", "as expected" for an expected refutation, or nothing.
 std::string remark_on(const ClaimResult& claim);
 
 /// What the verdict rests on, in a sentence or two.

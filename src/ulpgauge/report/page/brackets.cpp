@@ -14,8 +14,8 @@ namespace {
 /// A bracket within this ratio is printed with the digits that show so.
 constexpr double very_tight = 1.001;
 
-/// Bound over witness, rounded up; infinite if either is lacking. Both are of one claim, as a
-/// witness from other inputs says nothing on how tight a bound is.
+/// The proved bound divided by the witness, rounded up; infinite if either is lacking. Both come
+/// from one claim, since a witness from other inputs does not show how tight a bound is.
 double ratio_of(const Candidate& candidate) {
   const ClaimResult& claim = candidate.worst();
   const std::optional<double> bound = telling_bound(candidate.cases);

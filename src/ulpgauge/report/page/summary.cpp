@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-
 #include <tuple>
 
 #include <fmt/core.h>
@@ -20,7 +19,7 @@ View item(const std::string& anchor, const std::string& name, const std::string&
 }
 
 /// The evidence on a claim, in one clause.
-std::string gist_of(const Cases& cases) {
+std::string evidence_in_brief(const Cases& cases) {
   const ClaimResult& claim = leading_case(cases);
   if (!claim.worst) {
     return "no sample counted";
@@ -39,8 +38,8 @@ std::vector<View> evidence_for(const Statement& statement, const Chapter& chapte
   std::vector<View> views;
   for (const Topic& topic : chapter.topics) {
     if (const std::string& name = topic.cases.front()->name; is_cited(name)) {
-      views.push_back(
-          item(topic.anchor, name, verdict_counts(topic.cases) + ": " + gist_of(topic.cases)));
+      views.push_back(item(topic.anchor, name,
+                           verdict_counts(topic.cases) + ": " + evidence_in_brief(topic.cases)));
     }
   }
   for (const FindingCases& cases : findings_by_name(chapter.results())) {
@@ -51,16 +50,15 @@ std::vector<View> evidence_for(const Statement& statement, const Chapter& chapte
   return views;
 }
 
-/// Lists under headings, in the order that the headings were given.
-class Lists {
+/// The lists of the Findings section, in the order of Heading. The first two are never cut short.
+class Highlights {
 public:
-  enum Heading : std::uint8_t { surprises, statements, refutations, audits, counts };
+  enum Heading : std::uint8_t { unexpected, statements, refutations, audits, counts };
 
   void add(Heading heading, View view) { items_[heading].push_back(std::move(view)); }
 
   std::vector<View> take() {
     constexpr std::array headings{"Not as expected", "Statements that are false",
-
                                   "Claims that are refuted", "Tolerances that let a fault through",
                                   "Events that were counted"};
     std::vector<View> views;
@@ -82,7 +80,7 @@ private:
   std::map<Heading, std::vector<View>> items_;
 };
 
-void note_audit(Lists& lists, const Topic& topic, const std::string& name) {
+void highlight_audit(Highlights& highlights, const Topic& topic, const std::string& name) {
   for (const ClaimResult* claim : topic.cases) {
     if (!claim->audit) {
       continue;
@@ -91,8 +89,8 @@ void note_audit(Lists& lists, const Topic& topic, const std::string& name) {
     const auto missed =
         std::count_if(faults.begin(), faults.end(), [](const auto& f) { return !f.caught; });
     if (missed > 0) {
-      lists.add(
-          Lists::audits,
+      highlights.add(
+          Highlights::audits,
           item(topic.anchor, name,
                fmt::format("It is at least {} times the worst error seen, and missed {} of {}.",
                            rounded_down(claim->audit->slack.lo), missed,
@@ -102,36 +100,37 @@ void note_audit(Lists& lists, const Topic& topic, const std::string& name) {
   }
 }
 
-void note_claim(Lists& lists, const Topic& topic, const std::string& title) {
+void highlight_claim(Highlights& highlights, const Topic& topic, const std::string& title) {
   const ClaimResult& leading = leading_case(topic.cases);
   const std::string name = fmt::format("{} ({})", title, leading.name);
   if (outcome_of(leading) != Outcome::as_expected) {
-    lists.add(Lists::surprises,
-              item(topic.anchor, name, complaint_of(leading) + " " + grounds_of(leading)));
+    highlights.add(Highlights::unexpected,
+                   item(topic.anchor, name, complaint_of(leading) + " " + grounds_of(leading)));
   } else if (leading.verdict == Verdict::refuted) {
-    lists.add(Lists::refutations, item(topic.anchor, name,
-                                       fmt::format("In {}, {}. {}", leading.format,
-                                                   gist_of(topic.cases), leading.note)));
+    highlights.add(Highlights::refutations,
+                   item(topic.anchor, name,
+                        fmt::format("In {}, {}. {}", leading.format, evidence_in_brief(topic.cases),
+                                    leading.note)));
   }
-  note_audit(lists, topic, name);
+  highlight_audit(highlights, topic, name);
 }
 
-void note_chapter(Lists& lists, const Chapter& chapter) {
+void highlight_chapter(Highlights& highlights, const Chapter& chapter) {
   for (const Statement& statement : chapter.results().statements) {
     if (statement.verdict == Verdict::refuted) {
-      lists.add(Lists::statements,
-                item(chapter.anchor, "“" + statement.name + "”", statement.note));
+      highlights.add(Highlights::statements,
+                     item(chapter.anchor, "“" + statement.name + "”", statement.note));
     }
   }
   for (const Topic& topic : chapter.topics) {
-    note_claim(lists, topic, chapter.results().title);
+    highlight_claim(highlights, topic, chapter.results().title);
   }
   for (const FindingCases& cases : findings_by_name(chapter.results())) {
     if (std::any_of(cases.begin(), cases.end(), [](const Finding* f) { return f->count > 0; })) {
-      lists.add(Lists::counts,
-                item(chapter.anchor,
-                     fmt::format("{} ({})", chapter.results().title, cases.front()->name),
-                     fmt::format("Seen in {}. {}", finding_count(cases), cases.front()->note)));
+      highlights.add(
+          Highlights::counts,
+          item(chapter.anchor, fmt::format("{} ({})", chapter.results().title, cases.front()->name),
+               fmt::format("Seen in {}. {}", finding_count(cases), cases.front()->note)));
     }
   }
 }
@@ -139,17 +138,17 @@ void note_chapter(Lists& lists, const Chapter& chapter) {
 } // namespace
 
 void show_summary(View& page, const std::vector<Chapter>& chapters) {
-  Lists lists;
+  Highlights highlights;
   Cases all;
   std::size_t claims = 0;
   for (const Chapter& chapter : chapters) {
-    note_chapter(lists, chapter);
+    highlight_chapter(highlights, chapter);
     claims += chapter.topics.size();
     for (const ClaimResult& claim : chapter.results().claims) {
       all.push_back(&claim);
     }
   }
-  const auto surprises =
+  const auto unexpected =
       static_cast<std::uint64_t>(std::count_if(all.begin(), all.end(), [](const auto* claim) {
         return outcome_of(*claim) != Outcome::as_expected;
       }));
@@ -157,10 +156,10 @@ void show_summary(View& page, const std::vector<Chapter>& chapters) {
             fmt::format("{} examined {} in {}{}. {}", counted(chapters.size(), "experiment"),
                         counted(claims, "claim"), counted(all.size(), "case"),
                         all.empty() ? "" : ": " + verdict_counts(all),
-                        surprises == 0
+                        unexpected == 0
                             ? "Every verdict is the expected one."
-                            : counted(surprises, "case") + " did not turn out as expected."))
-      .list("highlights", lists.take());
+                            : counted(unexpected, "case") + " did not turn out as expected."))
+      .list("highlights", highlights.take());
 }
 
 std::vector<View> statement_views(const std::vector<Chapter>& chapters) {

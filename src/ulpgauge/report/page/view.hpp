@@ -20,7 +20,7 @@ public:
     std::vector<View> items;
   };
 
-  /// Empty text is false in a section.
+  /// Plain text. A Mustache section on it is skipped if it is empty.
   View& text(std::string key, std::string value);
   /// An expression, within a line.
   View& code(std::string key, std::string value);
@@ -40,6 +40,7 @@ private:
   std::vector<Entry> entries_;
 };
 
+/// How values are escaped. `html` also serves for XML and SVG.
 enum class Dialect : std::uint8_t { html, markdown };
 
 /// Fills a Mustache template.

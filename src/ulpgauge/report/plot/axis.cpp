@@ -17,8 +17,8 @@ constexpr double most_ticks = 6;
 /// Keeps the arithmetic of a linear scale from overflowing.
 constexpr double largest_linear = 1e300;
 
-/// Correctly rounded, so that a plot is the same on every machine.
-double decades(double value) {
+/// MPFR's is correctly rounded, so that a plot is the same on every machine.
+double log10_of(double value) {
   Real result(value);
   mpfr_log10(result.get(), result.get(), MPFR_RNDN);
   return mpfr_get_d(result.get(), MPFR_RNDN);
@@ -33,7 +33,7 @@ double scientific(int leading, int exponent) {
 
 /// The least of 1, 2 or 5 times a power of ten that is no smaller than `least`.
 double round_step(double least) {
-  const int exponent = static_cast<int>(std::floor(decades(least)));
+  const int exponent = static_cast<int>(std::floor(log10_of(least)));
   for (const int leading : {1, 2, 5}) {
     if (scientific(leading, exponent) >= least) {
       return scientific(leading, exponent);
@@ -63,7 +63,7 @@ Axis::Axis(const std::vector<double>& values, bool logarithmic, double from, dou
       zero_pixel_ = from + inward / 4;
       low_pixel_ = zero_pixel_ + inward;
     } else {
-      coordinates.push_back(logarithmic_ ? decades(value)
+      coordinates.push_back(logarithmic_ ? log10_of(value)
                                          : std::clamp(value, -largest_linear, largest_linear));
     }
   }
@@ -91,7 +91,7 @@ double Axis::operator()(double value) const {
   if (!logarithmic_) {
     return pixel_of(value);
   }
-  return value <= 0 ? zero_pixel_ : pixel_of(decades(value));
+  return value <= 0 ? zero_pixel_ : pixel_of(log10_of(value));
 }
 
 std::vector<Axis::Tick> Axis::decade_ticks() const {
@@ -100,7 +100,7 @@ std::vector<Axis::Tick> Axis::decade_ticks() const {
   std::vector<Tick> ticks;
   for (int exponent = static_cast<int>(std::floor(low_)); exponent <= high_; ++exponent) {
     for (const int leading : leads) {
-      const double coordinate = exponent + decades(leading);
+      const double coordinate = exponent + log10_of(leading);
       if (exponent % step == 0 && coordinate >= low_ && coordinate <= high_) {
         ticks.push_back({pixel_of(coordinate), decade_label(leading, exponent)});
       }

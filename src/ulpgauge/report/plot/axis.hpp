@@ -33,7 +33,8 @@ private:
   double high_ = 1;
   double low_pixel_;
   double high_pixel_;
-  /// The gutters. One that is not needed lies at the scale's end.
+  /// Where zero and infinity are drawn: in their gutters, or at the scale's ends if no value needs
+  /// one.
   double zero_pixel_;
   double infinity_pixel_;
 };

@@ -71,9 +71,9 @@ Plot bracket_plot(const Cases& cases) {
   const ClaimResult& first = *cases.front();
   const std::string title = one_line(first.name) + ": where the worst case lies";
   Canvas canvas;
-  canvas.paragraph(title, "heading");
+  canvas.paragraph(title, TextStyle::heading);
   canvas.paragraph(first.vary.empty() ? "" : part_of(first.vary, &Fields::value_type::first),
-                   "start");
+                   TextStyle::start);
 
   std::size_t letters = 0;
   for (const ClaimResult* claim : cases) {
@@ -86,7 +86,7 @@ Plot bracket_plot(const Cases& cases) {
   for (const ClaimResult* claim : cases) {
     const double y = canvas.cursor() + row_height / 2;
     const Marks marks = marks_of(*claim);
-    canvas.label({left - 8, y}, part_of(claim->vary, &Fields::value_type::second), "end",
+    canvas.label({left - 8, y}, part_of(claim->vary, &Fields::value_type::second), TextStyle::end,
                  longest_label);
     if (marks[1]) {
       // Without a proof the true worst case may lie anywhere to the right of the witness.
@@ -110,7 +110,7 @@ Plot bracket_plot(const Cases& cases) {
                                           {{"ink", Marker::bar}, "claimed"}}};
   std::vector<LegendEntry> legend;
   for (std::size_t k = 0; k < kinds.size(); ++k) {
-    canvas.markers(kinds.at(k).pen, points.at(k));
+    canvas.markers(kinds.at(k).style, points.at(k));
     if (!points.at(k).empty()) {
       legend.push_back(kinds.at(k));
     }

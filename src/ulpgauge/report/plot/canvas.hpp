@@ -1,4 +1,4 @@
-// The little of SVG that the plots need. Colours and dashes are classes of `plot_style`.
+// The SVG elements that the plots need. Colours and dashes are classes of templates/plot.css.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +13,11 @@ namespace ulpgauge::report {
 
 enum class Marker : std::uint8_t { circle, diamond, square, triangle, cross, wedge, bar, none };
 
-/// How one thing is drawn. No two pens of a plot differ in colour alone.
-struct Pen {
+/// `start`, `middle` and `end` are SVG's text anchors. A heading is bold.
+enum class TextStyle : std::uint8_t { start, middle, end, heading };
+
+/// How a line and its markers are drawn. No two styles in a plot differ in colour alone.
+struct LineStyle {
   /// A class, "c0" to "c5", or "ink".
   std::string colour;
   Marker marker = Marker::none;
@@ -24,7 +27,7 @@ struct Pen {
 };
 
 struct LegendEntry {
-  Pen pen;
+  LineStyle style;
   std::string name;
 };
 
@@ -45,28 +48,25 @@ public:
   void advance(double pixels) { cursor_ += pixels; }
   [[nodiscard]] const std::string& body() const { return body_; }
 
-  /// Wrapped at the cursor. `style` is "start", "middle" or "heading".
-  void paragraph(std::string_view text, std::string_view style);
+  /// Wrapped at the cursor.
+  void paragraph(std::string_view text, TextStyle style);
   void legend(const std::vector<LegendEntry>& entries);
   /// Grid lines from `top` down to the cursor, with their labels and the axis's name below.
   void horizontal_axis(const std::vector<Axis::Tick>& ticks, double left, double top,
                        std::string_view name);
   void vertical_axis(const std::vector<Axis::Tick>& ticks, double left);
 
-  /// Cut short at `letters`. `style` is "start", "middle" or "end".
-  void label(Pixel at, std::string_view text, std::string_view style, std::size_t letters = 60);
+  /// Cut short at `letters`.
+  void label(Pixel at, std::string_view text, TextStyle style, std::size_t letters = 60);
   void path(std::string_view classes, std::string_view data);
-  void line(const Pen& pen, const std::vector<Pixel>& points);
-  void markers(const Pen& pen, const std::vector<Pixel>& points);
+  void line(const LineStyle& style, const std::vector<Pixel>& points);
+  void markers(const LineStyle& style, const std::vector<Pixel>& points);
 
 private:
+  void grid(std::string_view data);
+
   std::string body_;
   double cursor_ = 4;
 };
-
-enum class Theme : std::uint8_t { light, dark };
-
-/// The CSS of every plot. It uses no variables, which the converters used for papers do not know.
-std::string plot_style(Theme theme);
 
 } // namespace ulpgauge::report

@@ -64,7 +64,7 @@ Plot histogram_plot(const ClaimResult& claim) {
 
   const std::string title = full_name(claim) + ": samples by error";
   Canvas canvas;
-  canvas.paragraph(title, "heading");
+  canvas.paragraph(title, TextStyle::heading);
   const double top = canvas.cursor() + 8;
   const Axis x(errors, true, left, Canvas::right);
   const Axis y(counts, true, top + height, top);
@@ -73,9 +73,9 @@ Plot histogram_plot(const ClaimResult& claim) {
   canvas.advance(8 + height);
   canvas.horizontal_axis(x.ticks(), left, top, "error in " + measure_of(claim));
   if (claim.ulps) {
-    const Pen pen{"ink", Marker::none, "d1"};
-    canvas.line(pen, {{x(*claim.ulps), top}, {x(*claim.ulps), top + height}});
-    canvas.legend({{pen, "claimed: " + exactly(*claim.ulps)}});
+    const LineStyle style{"ink", Marker::none, "d1"};
+    canvas.line(style, {{x(*claim.ulps), top}, {x(*claim.ulps), top + height}});
+    canvas.legend({{style, "claimed: " + exactly(*claim.ulps)}});
   }
   return {title, canvas.body(), canvas.cursor() + 2, csv};
 }

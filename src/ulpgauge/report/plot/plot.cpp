@@ -1,28 +1,51 @@
 #include "ulpgauge/report/plot/plot.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
-#include "ulpgauge/report/escape.hpp"
+#include "ulpgauge/report/page/view.hpp"
 #include "ulpgauge/report/plot/canvas.hpp"
+#include "ulpgauge/report/templates/templates.hpp"
 
 namespace ulpgauge::report {
 namespace {
 
-std::string svg(const Plot& plot, std::string_view attributes, std::string_view preamble) {
-  return fmt::format(R"(<svg {0}class="plot" role="img" viewBox="0 0 {1} {2:.0f}" width="{1}" )"
-                     R"(height="{2:.0f}"><title>{3}</title>{4}{5}</svg>)",
-                     attributes, Canvas::width, plot.height, xml_text(plot.title), preamble,
-                     plot.body);
+std::string svg(const Plot& plot, const std::string& css) {
+  const View view = View()
+                        .text("title", plot.title)
+                        .text("width", fmt::format("{}", Canvas::width))
+                        .text("height", fmt::format("{:.0f}", plot.height))
+                        .markup("css", css)
+                        .markup("body", plot.body);
+  return render(templates::plot_svg, view, Dialect::html);
 }
 
 } // namespace
 
-std::string inline_svg(const Plot& plot) { return svg(plot, "", ""); }
+std::string plot_css(Theme theme) {
+  // The six colours of lines stay apart under the common colour blindnesses.
+  constexpr std::array names{"paper", "ink", "grid", "c0", "c1", "c2", "c3", "c4", "c5"};
+  constexpr std::array light{"#fff",    "#1c2128", "#e1e4e8", "#0a62a9", "#c04a00",
+                             "#087a57", "#9c3f86", "#806400", "#5a6470"};
+  constexpr std::array dark{"#14171c", "#e3e7ec", "#2f353d", "#6cb6ff", "#ffa066",
+                            "#56d3a5", "#e59bd4", "#e3c65b", "#a7b1bd"};
+  View palette;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    palette.markup(names.at(k), (theme == Theme::light ? light : dark).at(k));
+  }
+  return render(templates::plot_css, palette, Dialect::html);
+}
+
+std::string inline_svg(const Plot& plot) {
+  std::string text = svg(plot, "");
+  text.pop_back(); // The template file's final line break.
+  return text;
+}
 
 std::string standalone_svg(const Plot& plot) {
-  static const std::string preamble = fmt::format(
-      R"(<style>{}</style><rect width="100%" height="100%"/>)", plot_style(Theme::light));
-  return svg(plot, R"(xmlns="http://www.w3.org/2000/svg" )", preamble) + '\n';
+  static const std::string css = plot_css(Theme::light);
+  return svg(plot, css);
 }
 
 } // namespace ulpgauge::report

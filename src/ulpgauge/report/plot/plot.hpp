@@ -1,6 +1,7 @@
 // The report's three kinds of plot, each with its data.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "ulpgauge/report/cases.hpp"
@@ -22,7 +23,12 @@ Plot bracket_plot(const Cases& cases);
 Plot histogram_plot(const ClaimResult& claim);
 Plot series_plot(const Series& series);
 
-/// For a page that has `plot_style` in its style sheet.
+enum class Theme : std::uint8_t { light, dark };
+
+/// The CSS of every plot. It has no CSS variables, which many SVG converters do not support.
+std::string plot_css(Theme theme);
+
+/// For a page that has `plot_css` in its style sheet.
 std::string inline_svg(const Plot& plot);
 std::string standalone_svg(const Plot& plot);
 

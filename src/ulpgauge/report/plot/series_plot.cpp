@@ -8,6 +8,7 @@
 #include "ulpgauge/report/plot/canvas.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/study/series_lines.hpp"
 
 namespace ulpgauge::report {
 namespace {
@@ -17,11 +18,14 @@ constexpr double height = 210;
 constexpr std::size_t most_markers = 24;
 constexpr std::size_t most_named_ticks = 16;
 
-/// Five markers, five dashes and two fills: fifty lines differ without colour.
-Pen pen_for(std::size_t line, const std::string& name) {
-  // These two come and go between plots, and must not be taken for each other.
-  if (name == "tolerance" || name == "proved bound") {
-    return name == "tolerance" ? Pen{"ink", Marker::none, "d1"} : Pen{"c2", Marker::wedge, "d2"};
+/// Cycles through five markers, five dashes and two fills, so that lines differ without colour.
+LineStyle style_for(std::size_t line, const std::string& name) {
+  // Not every plot has these two lines, so each has a fixed style that the other cannot get.
+  if (name == series_lines::tolerance) {
+    return {"ink", Marker::none, "d1"};
+  }
+  if (name == series_lines::proved_bound) {
+    return {"c2", Marker::wedge, "d2"};
   }
   return {fmt::format("c{}", line % 6), static_cast<Marker>(line % 5),
           fmt::format("d{}", (line + line / 10) % 5), line % 2 == 1};
@@ -63,8 +67,10 @@ bool is_named(const Series::Line& line) {
   return !line.points.empty() && !line.points.front().label.empty();
 }
 
-/// Through the upper ends, with a whisker down to any lower end that can be told from them.
-void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& x, const Axis& y) {
+/// The line joins the enclosures' upper ends. A whisker goes down to a lower end that is visibly
+/// below.
+void draw(Canvas& canvas, const Series::Line& line, const LineStyle& style, const Axis& x,
+          const Axis& y) {
   const std::size_t stride = 1 + line.points.size() / (most_markers + 1);
   std::vector<Pixel> points;
   std::vector<Pixel> marked;
@@ -79,15 +85,18 @@ void draw(Canvas& canvas, const Series::Line& line, const Pen& pen, const Axis& 
     }
     points.push_back(at);
   }
-  canvas.path("frame " + pen.colour, whiskers);
-  // Nothing lies between two names, and a proof for two cases says nothing of those between them.
-  if (pen.marker == Marker::none || !(is_named(line) || line.name == "proved bound")) {
-    canvas.line(pen, points);
+  canvas.path("frame " + style.colour, whiskers);
+  // Points are left unjoined if they are categories, or proved bounds: a proof for two cases says
+  // nothing of those between them.
+  if (style.marker == Marker::none ||
+      !(is_named(line) || line.name == series_lines::proved_bound)) {
+    canvas.line(style, points);
   } else {
     marked = points;
   }
-  canvas.markers(points.size() == 1 && pen.marker == Marker::none ? Pen{pen.colour, Marker::cross}
-                                                                  : pen,
+  canvas.markers(points.size() == 1 && style.marker == Marker::none
+                     ? LineStyle{style.colour, Marker::cross}
+                     : style,
                  marked);
 }
 
@@ -108,8 +117,8 @@ Plot series_plot(const Series& series) {
   }
 
   Canvas canvas;
-  canvas.paragraph(series.title, "heading");
-  canvas.paragraph(series.y_label, "start");
+  canvas.paragraph(series.title, TextStyle::heading);
+  canvas.paragraph(series.y_label, TextStyle::start);
   const double top = canvas.cursor() + 8;
   // Names are wider than numbers, and need room at the ends.
   const double inset = !series.lines.empty() && is_named(series.lines.front()) ? 24 : 0;
@@ -120,8 +129,8 @@ Plot series_plot(const Series& series) {
   canvas.horizontal_axis(ticks_of(series, x), left, top, series.x_label);
   std::vector<LegendEntry> legend;
   for (const Series::Line& line : series.lines) {
-    legend.push_back({pen_for(legend.size(), line.name), one_line(line.name)});
-    draw(canvas, line, legend.back().pen, x, y);
+    legend.push_back({style_for(legend.size(), line.name), one_line(line.name)});
+    draw(canvas, line, legend.back().style, x, y);
   }
   canvas.legend(legend);
   return {one_line(series.title), canvas.body(), canvas.cursor(), data_of(series)};
