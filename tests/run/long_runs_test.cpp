@@ -52,7 +52,7 @@ boost::unit_test::precondition needs_mpi() {
 
 BOOST_AUTO_TEST_SUITE(long_runs)
 
-BOOST_AUTO_TEST_CASE(a_team_stopped_after_any_wave_goes_on_to_the_same_tally) {
+BOOST_AUTO_TEST_CASE(a_run_stopped_after_any_batch_goes_on_to_the_same_tally) {
   const Tally expected = SerialExecutor().run(synthetic_stage());
   BOOST_TEST(expected[0].counted == 500 * (1ULL << 31U) + 499 * 500 / 2);
   BOOST_TEST(expected[0].worst->number == 6U);

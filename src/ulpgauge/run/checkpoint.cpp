@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::string_view first_line = "ulpgauge checkpoint 1";
 
-/// A line that a checkpoint shares with its experiment, and what it means if they differ.
-struct Tie {
-  std::string line;
-  std::string_view difference;
+/// A line of a checkpoint that identifies its experiment, and what to say if it does not match.
+struct HeaderLine {
+  std::string text;
+  std::string_view mismatch;
 };
 
 std::string on_one_line(const Fields& fields) {
@@ -27,7 +27,7 @@ std::string on_one_line(const Fields& fields) {
   return line;
 }
 
-std::array<Tie, 3> ties_of(const Provenance& experiment) {
+std::array<HeaderLine, 3> header_of(const Provenance& experiment) {
   return {{{"experiment " + sha256(experiment.text), "the experiment file has changed"},
            {"overrides" + on_one_line(experiment.overrides), "--samples or --seed has changed"},
            {"inputs" + on_one_line(experiment.input_files), "an input file has changed"}}};
@@ -43,8 +43,8 @@ std::string_view take_line(std::string_view& text) {
 
 std::string write_checkpoint(const Provenance& experiment, const Journal& journal) {
   std::string body;
-  for (const Tie& tie : ties_of(experiment)) {
-    body += tie.line + '\n';
+  for (const HeaderLine& header : header_of(experiment)) {
+    body += header.text + '\n';
   }
   body += encode(journal) + '\n';
   return fmt::format("{}\n{}\n{}", first_line, sha256(body), body);
@@ -58,11 +58,11 @@ Journal read_checkpoint(const Provenance& experiment, std::string_view text) {
   if (digest != sha256(text)) {
     throw InputError("the checkpoint is damaged; run without --resume to start again");
   }
-  for (const Tie& tie : ties_of(experiment)) {
-    if (const std::string_view line = take_line(text); line != tie.line) {
+  for (const HeaderLine& header : header_of(experiment)) {
+    if (const std::string_view line = take_line(text); line != header.text) {
       throw InputError(fmt::format("{} since this checkpoint, which has {}; undo the change, or "
                                    "run without --resume to start again",
-                                   tie.difference, quote(line)));
+                                   header.mismatch, quote(line)));
     }
   }
   return decode_journal(text);

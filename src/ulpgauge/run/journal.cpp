@@ -79,8 +79,8 @@ private:
   std::string_view text_;
 };
 
-/// The one description of the layout, for both directions.
-template <class Codec, class Records> void transcribe(Codec& codec, Records& journal) {
+/// The layout of a journal. With a Writer this encodes it, and with a Reader it decodes it.
+template <class Codec, class Records> void serialise(Codec& codec, Records& journal) {
   codec.size(journal);
   for (auto& stage : journal) {
     codec.number(stage.jobs);
@@ -110,14 +110,14 @@ template <class Codec, class Records> void transcribe(Codec& codec, Records& jou
 
 std::string encode(const Journal& journal) {
   Writer writer;
-  transcribe(writer, journal);
+  serialise(writer, journal);
   return writer.text();
 }
 
 Journal decode_journal(std::string_view text) {
   Reader reader(text);
   Journal journal;
-  transcribe(reader, journal);
+  serialise(reader, journal);
   return journal;
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::duration<double> wave_time(0.5);
+constexpr std::chrono::duration<double> batch_time(0.5);
 constexpr double fastest_growth = 16;
 
 /// Runs the jobs first, first + stride, ... below `end`, with a thread for each worker.
@@ -79,12 +79,12 @@ Tally ParallelExecutor::run(const Stage& stage) {
   }
 
   std::vector<Stage::Worker> workers(threads_);
-  const auto smallest_wave = static_cast<double>(threads_ * ranks_->count());
-  double wave = 4 * smallest_wave;
+  const auto smallest_batch = static_cast<double>(threads_ * ranks_->count());
+  double batch = 4 * smallest_batch;
   while (record.jobs_done < stage.jobs) {
     const auto start = Clock::now();
-    // Every rank follows the leader's clock.
-    const std::uint64_t size = std::stoull(ranks_->exchange(std::to_string(wave)).front());
+    // All ranks must run the same batch, so each takes the size that rank 0 chose.
+    const std::uint64_t size = std::stoull(ranks_->exchange(std::to_string(batch)).front());
     const std::uint64_t end = std::min(stage.jobs, record.jobs_done + size);
     const Tally own =
         run_jobs(stage, workers, record.jobs_done + ranks_->rank(), ranks_->count(), end);
@@ -92,8 +92,8 @@ Tally ParallelExecutor::run(const Stage& stage) {
       merge(record.tally, decode_journal(message).front().tally);
     }
     record.jobs_done = end;
-    const double growth = wave_time / (Clock::now() - start);
-    wave = std::max(smallest_wave, wave * std::min(growth, fastest_growth));
+    const double growth = batch_time / (Clock::now() - start);
+    batch = std::max(smallest_batch, batch * std::min(growth, fastest_growth));
     if (observer_) {
       observer_(stage, record);
     }

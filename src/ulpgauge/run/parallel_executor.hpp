@@ -14,12 +14,12 @@ namespace ulpgauge {
 /// This process's fair share of the cores that it may use.
 unsigned default_threads(const Ranks& ranks);
 
-/// Runs a stage in waves of consecutive jobs, about half a second each. After a wave every rank
-/// holds the same journal, so a run can stop there and go on with any other team. Timing decides
-/// only where the waves end, which no tally depends on.
+/// Runs a stage in batches of consecutive jobs, about half a second each. After a batch every rank
+/// holds the same journal, so a run can stop there and resume on any number of threads and ranks.
+/// Timing decides only where the batches end, which no tally depends on.
 class ParallelExecutor final : public Executor {
 public:
-  /// Called after each wave, with the stage's record. It may throw to stop the run.
+  /// Called after each batch, with the stage's record. It may throw to stop the run.
   using Observer = std::function<void(const Stage&, const StageRecord&)>;
 
   /// Work that `journal` records is not done again.

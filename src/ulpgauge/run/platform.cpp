@@ -19,8 +19,8 @@ template <class T> T opaque(T value) {
   return hidden;
 }
 
-/// x * x - RN(x * x) is zero, unless the product keeps its low half. A matrix product tempts the
-/// vectoriser as the kernels do.
+/// x * x - RN(x * x) is zero, unless the multiply and add are fused. It is computed in a matrix
+/// product, because a compiler may fuse only in the code that it vectorises.
 template <class T> bool fuses() {
   const T x = opaque(1 + 4 * Constants<T>::eps());
   const T square = opaque(x * x);

@@ -26,7 +26,7 @@ private:
   std::string title_;
   bool is_shown_;
   std::chrono::steady_clock::time_point last_update_ = std::chrono::steady_clock::now();
-  /// Of the stage under way, at the last update; 0 between stages.
+  /// The current stage's finished jobs at the last update; 0 between stages.
   std::uint64_t jobs_done_ = 0;
 };
 

@@ -23,13 +23,14 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-/// Waves take about half a second, so this is met on every second one.
+/// Batches take about half a second, so a checkpoint follows every second one.
 constexpr std::chrono::milliseconds checkpoint_interval(800);
 constexpr std::size_t largest_stored_file = std::size_t{1} << 30U;
 
 std::atomic<int> stop_signal = 0;
 
-/// `timeout` and launchers send a signal twice at once, so only a later one means "now".
+/// `timeout` and launchers send a signal twice at once, so only one that comes over a second after
+/// the first ends the process without a checkpoint.
 void ask_to_stop(int number) {
   static std::atomic<Clock::time_point> first_asked;
   Clock::time_point earlier;

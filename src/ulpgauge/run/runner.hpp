@@ -16,7 +16,7 @@ struct RunOptions {
   std::filesystem::path out;
   unsigned threads = 1;
   bool resume = false;
-  /// Whether to keep the quick tiers out.
+  /// Whether to evaluate every sample in MPFR, without the vectorised filter.
   bool mpfr_only = false;
 };
 
