@@ -4,6 +4,7 @@ test_programs = {
   'cli': files(
     'cli/check_test.cpp',
     'cli/eval_test.cpp',
+    'cli/results_output_test.cpp',
     'cli/rig_test.cpp',
     'cli/run_test.cpp',
     'cli/trajectory_test.cpp',

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "support/harness.hpp"
-#include "ulpgauge/io/json_tree.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
 #include "ulpgauge/number/numeral.hpp"
@@ -23,16 +23,12 @@ constexpr const char* tumbler = "ulpgauge trajectory --inertia 4,9,12 --rate 0.8
 
 /// The text at a path of member names, in the first element if the document is a list.
 std::string member(const std::string& json, std::initializer_list<std::string_view> path) {
-  const JsonTree document = parse_json(json, "output");
-  const JsonTree* at =
-      document.kind == JsonTree::Kind::array ? &document.children.at(0) : &document;
+  const auto document = nlohmann::json::parse(json);
+  const nlohmann::json* at = document.is_array() ? &document.at(0) : &document;
   for (const std::string_view key : path) {
-    const auto found = std::find_if(at->children.begin(), at->children.end(),
-                                    [&](const JsonTree& child) { return child.key == key; });
-    BOOST_REQUIRE_MESSAGE(found != at->children.end(), "no member " << key);
-    at = &*found;
+    at = &at->at(key);
   }
-  return at->text;
+  return at->is_string() ? at->get<std::string>() : at->dump();
 }
 
 double number(const std::string& json, std::initializer_list<std::string_view> path) {

@@ -4,6 +4,7 @@
 
 #include "support/example_results.hpp"
 #include "support/harness.hpp"
+#include "ulpgauge/io/json_writer.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -56,6 +57,21 @@ BOOST_AUTO_TEST_CASE(the_fixed_fields_are_enough) {
   BOOST_TEST(!claim.proved_ulps);
 }
 
+BOOST_AUTO_TEST_CASE(a_witness_of_many_inputs_keeps_their_order) {
+  Results results = results_full_of("x");
+  Fields& inputs = results.claims.at(0).worst->inputs;
+  for (int k = 50'000; k > 0; --k) {
+    inputs.emplace_back("m" + std::to_string(k), "0x1p+0");
+  }
+  BOOST_TEST((results_from_json(to_json(results), "r").claims.at(0).worst->inputs == inputs));
+}
+
+// The double nearest to 0.1 is 0.10000000000000000555...
+BOOST_AUTO_TEST_CASE(an_enclosure_printed_outward_holds_as_decimals) {
+  BOOST_TEST(json::outward({0.1, 0.1}).text().text == R"({"lo": 0.1, "hi": 0.10000000000000001})");
+  BOOST_TEST(json::outward({0, infinity}).text().text == R"({"lo": 0, "hi": "inf"})");
+}
+
 BOOST_AUTO_TEST_CASE(bytes_that_are_not_utf8_are_replaced) {
   BOOST_TEST(results_from_json(to_json(results_full_of("a\xff")), "r").title == "a\xef\xbf\xbd");
 }
@@ -68,11 +84,18 @@ BOOST_AUTO_TEST_CASE(a_refusal_has_the_place_and_the_cause) {
   BOOST_TEST(contains(refusal_with("\"inf\"", "4"), "claims[0].worst: lo is above hi"));
   BOOST_TEST(contains(refusal_with("4.06", "\"nan\""), "must be 0 or more"));
   BOOST_TEST(contains(refusal_with("1e6", "-1"), "claims[0].samples: expected a whole number"));
+  BOOST_TEST(contains(refusal_with("1e6", "1.5"), "claims[0].samples: expected a whole number"));
+  BOOST_TEST(contains(refusal_with(": 2,", ": 4294967296,"), "run.threads: expected a whole"));
   BOOST_TEST(contains(refusal_with("held", "hold"), "did you mean 'held'"));
   BOOST_TEST(
       contains(refusal_with("\"base\"", "\"bass\""), "claims[0]: the field 'base' is missing"));
   BOOST_TEST(contains(refusal_with("\"later\"", "\"ulps\""), "'ulps' twice"));
   BOOST_TEST(contains(refusal_of(std::string(100000, '[')), "nested more than 32 deep"));
+  std::string zeros = "[";
+  for (int k = 0; k < 4'000'000; ++k) {
+    zeros += "0,";
+  }
+  BOOST_TEST(contains(refusal_of(zeros + "0]"), "more than 4000000 values"));
   BOOST_TEST(contains(refusal_of(minimal + '\0'), "zero byte"));
   BOOST_TEST(contains(refusal_of(""), "r.json:1: malformed JSON"));
 }

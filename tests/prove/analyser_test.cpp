@@ -6,6 +6,7 @@
 #include "support/harness.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 
@@ -120,9 +121,10 @@ BOOST_AUTO_TEST_CASE(a_scaling_base_needs_its_underflow_term_and_room_to_spare) 
 }
 
 BOOST_AUTO_TEST_CASE(a_witness_above_a_bound_is_a_bug) {
-  BOOST_CHECK_THROW(require_consistent({1.0, "", Witness{.error = {1.5, 2}}}, "f"),
-                    std::logic_error);
-  BOOST_CHECK_NO_THROW(require_consistent({1.0, "", Witness{.error = {1, 2}}}, "f"));
+  ClaimResult claim{.worst = Witness{.error = {1, 2}}, .proved_ulps = 1.0};
+  BOOST_CHECK_NO_THROW(decide_verdict(claim));
+  claim.worst->error.lo = 1.5;
+  BOOST_CHECK_THROW(decide_verdict(claim), std::logic_error);
 }
 
 BOOST_AUTO_TEST_CASE(fpbench_is_within_a_tenth_of_the_best_published, *testing::needs_shared()) {
@@ -139,10 +141,10 @@ BOOST_AUTO_TEST_CASE(fpbench_is_within_a_tenth_of_the_best_published, *testing::
   for (const auto& [name, published] : best) {
     BOOST_TEST_INFO_SCOPE(name);
     const fpcore::Core& core = fpcore::find_core(cores, name);
-    const AbsoluteBound result = bound_absolute_error(core.kernel, core.box, core.condition);
-    BOOST_REQUIRE(result.bound && result.worst);
-    BOOST_TEST(*result.bound <= 1.1 * published);
-    BOOST_TEST(result.worst->error.lo >= *result.bound / 5);
+    const ClaimResult result = bound_absolute_error(core.kernel, core.box, core.condition);
+    BOOST_REQUIRE(result.proved_ulps && result.worst);
+    BOOST_TEST(*result.proved_ulps <= 1.1 * published);
+    BOOST_TEST(result.worst->error.lo >= *result.proved_ulps / 5);
   }
 }
 

@@ -7,6 +7,7 @@ cli_sources = files(
   'list.cpp',
   'main.cpp',
   'report.cpp',
+  'results_output.cpp',
   'rig.cpp',
   'run.cpp',
   'sample.cpp',

@@ -3,18 +3,17 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
-#include "ulpgauge/subjects/skeleton/rig/json.hpp"
-#include "ulpgauge/subjects/skeleton/rig/text.hpp"
+#include "ulpgauge/subjects/skeleton/rig/output.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
 namespace {
 
-constexpr std::size_t usually_shown = 5;
+constexpr std::size_t default_top = 5;
 
 Vec3<float> read_offset(const std::string& text) {
   const auto commas = static_cast<std::size_t>(std::count(text.begin(), text.end(), ','));
@@ -68,13 +67,21 @@ std::vector<rig::Pose> choose_poses(const rig::Rig& rig, const Arguments& argume
 int run_rig(const Arguments& arguments) {
   const std::string file = arguments.text("MODEL");
   const rig::Placement placement = read_placement(arguments);
-  const std::size_t shown = arguments.count("--top").value_or(usually_shown);
-  const rig::Rig rig = read_rig(file, arguments.count("--scene")).rig;
-  const std::vector<rig::Pose> poses = choose_poses(rig, arguments);
+  const std::size_t shown = arguments.count("--top").value_or(default_top);
+  const RigFile model = read_rig(file, arguments.count("--scene"));
+  const std::vector<rig::Pose> poses = choose_poses(model.rig, arguments);
+  std::vector<std::filesystem::path> inputs{file};
+  for (const std::filesystem::path& buffer : model.buffers) {
+    inputs.push_back(inputs.front().parent_path() / buffer);
+  }
+  const ResultsOutput output(arguments, file, inputs);
   const rig::Summary summary =
-      at_place(printable(file), [&] { return rig::summarise(rig, poses, placement, shown); });
-  fmt::print("{}",
-             arguments.has("--json") ? rig_json(file, summary) + '\n' : rig_text(file, summary));
+      at_place(printable(file), [&] { return rig::summarise(model.rig, poses, placement, shown); });
+  fmt::print("{}", arguments.has("--json") ? rig_json(file, summary) : rig_text(file, summary));
+  const std::string command =
+      "ulpgauge rig " + shell_word(file) + (arguments.has("--rest") ? " --rest" : "") +
+      options_as_typed(arguments, {"--clip", "--scene", "--scale", "--offset"});
+  output.write(rig_results(file, summary, command));
   return 0;
 }
 
@@ -91,7 +98,8 @@ Verb rig_verb() {
            {option, "--scale", "Multiply every length: 100 puts a model of metres in centimetres"},
            {option, "--offset", "Move the roots by X or X,Y,Z, in the file's own units"},
            {option, "--top", "How many of the worst to name (5)"},
-           {flag, "--json", "Print JSON, with every node"}},
+           {flag, "--json", "Print JSON, with every node"},
+           ResultsOutput::parameter()},
           run_rig};
 }
 

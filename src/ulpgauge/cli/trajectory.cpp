@@ -4,13 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/reference/ladder.hpp"
-#include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/subjects/rigid_body/claims.hpp"
 #include "ulpgauge/subjects/rigid_body/input.hpp"
 #include "ulpgauge/subjects/rigid_body/output.hpp"
-#include "ulpgauge/subjects/rigid_body/text.hpp"
 #include "ulpgauge/subjects/rigid_body/validation.hpp"
 #include "ulpgauge/support/error.hpp"
 
@@ -18,6 +17,9 @@ namespace ulpgauge::cli {
 namespace {
 
 using namespace trajectory;
+
+/// Keeps a table's results within what `report` can read.
+constexpr std::size_t max_rows_written = 1000;
 
 void refuse_any(const Arguments& arguments, std::initializer_list<const char*> names,
                 const std::string& mode) {
@@ -81,32 +83,21 @@ Scenario typed_scenario(const Arguments& arguments, const Format& format) {
   return scenario;
 }
 
-/// Says on standard error whatever is not as expected.
-Outcome judge(const std::string& prefix, const Gap& peak, std::optional<double> limit,
-              const std::optional<Loss>& loss, const std::string& unit) {
-  if (loss) {
-    fmt::print(stderr, "{}{}", prefix, report::describe(*loss, unit));
-  }
-  const DoubleInterval& attitude = peak[Quantity::attitude];
-  if (limit && attitude.lo > *limit) {
-    fmt::print(stderr, "{}the attitude is off by at least {} arcsec, past the limit of {}\n",
-               prefix, report::rounded_down(attitude.lo, limit), *limit);
-    return Outcome::wrong;
-  }
-  if (limit && !loss && attitude.hi > *limit) {
-    fmt::print(stderr, "{}undecided: the attitude's error is too near the limit to place\n",
-               prefix);
-    return Outcome::open;
-  }
-  return loss ? Outcome::open : Outcome::as_expected;
+/// The name of the table or log that `parameter` gives, or else "trajectory".
+std::string source_name(const Arguments& arguments, const std::string& parameter) {
+  const std::filesystem::path path = arguments.text(parameter);
+  return path.empty() || path == "-" ? "trajectory" : path.filename();
 }
 
-/// Before the work, so that none is lost for want of a place to write it.
-void prepare_history(const Arguments& arguments) {
+/// Checks every place to write before the work, so that no work is lost.
+ResultsOutput prepare_output(const Arguments& arguments, const std::string& source) {
   if (arguments.has("--history")) {
     const auto folder = std::filesystem::path(arguments.text("--history")).parent_path();
     prepare_folder(folder.empty() ? "." : folder);
   }
+  return {arguments,
+          source_name(arguments, source),
+          {arguments.text(source), arguments.text("--history")}};
 }
 
 void write_history(const Arguments& arguments, const std::string& csv) {
@@ -117,24 +108,27 @@ void write_history(const Arguments& arguments, const std::string& csv) {
 
 int run_log(const Arguments& arguments, const Format& format) {
   refuse_any(arguments, {"TABLE", "--attitude", "--rate", "--steps", "--points"}, "--log");
-  LogRequest request{arguments.text("--log"),
-                     arguments.text("--columns"),
-                     format,
-                     read_tensor("--inertia", value_of(arguments, "--inertia"), format),
-                     vector_of(arguments, "--torque", format, "0,0,0"),
-                     std::nullopt,
-                     top_precision(arguments)};
+  LogRequest request{.path = arguments.text("--log"),
+                     .mapping = arguments.text("--columns"),
+                     .format = format,
+                     .inertia = read_tensor("--inertia", value_of(arguments, "--inertia"), format),
+                     .torque = vector_of(arguments, "--torque", format, "0,0,0"),
+                     .top_precision = top_precision(arguments),
+                     .arcsec = attitude_limit(arguments),
+                     .wants_csv = arguments.has("--history")};
   if (arguments.has("--dt")) {
     request.dt = read_numbers("--dt", arguments.text("--dt"), 1, format).front();
   }
-  const std::optional<double> limit = attitude_limit(arguments);
-  prepare_history(arguments);
-  std::string csv;
-  const LogSummary summary = judge_log(request, arguments.has("--history") ? &csv : nullptr);
-  fmt::print("{}", arguments.has("--json") ? print_json(to_json_tree(summary)) + '\n'
-                                           : report::describe(summary));
+  request.replay = "ulpgauge trajectory" +
+                   options_as_typed(arguments, {"--log", "--columns", "--format", "--inertia",
+                                                "--torque", "--dt", "--max-bits"});
+  const ResultsOutput output = prepare_output(arguments, "--log");
+  const auto [summary, results, csv] = judge_log(request);
+  fmt::print("{}", arguments.has("--json") ? json_of(summary).text + '\n' : text_of(summary));
   write_history(arguments, csv);
-  return exit_code(judge("", summary.peak, limit, summary.loss, "row"));
+  fmt::print(stderr, "{}", complaints("", results.claims.front(), summary.loss, "row"));
+  output.write(results);
+  return exit_code(outcome_of(results.claims.front()));
 }
 
 int run_scenarios(const Arguments& arguments, const Format& format,
@@ -142,28 +136,37 @@ int run_scenarios(const Arguments& arguments, const Format& format,
   HistoryOptions options{.top_precision = top_precision(arguments)};
   options.points = count_in(arguments, "--points", 1, max_points).value_or(options.points);
   const std::optional<double> limit = attitude_limit(arguments);
-  prepare_history(arguments);
-  JsonTree list{.kind = JsonTree::Kind::array};
+  if (arguments.has("--out") && scenarios.size() > max_rows_written) {
+    throw InputError("--out", fmt::format("it takes tables of up to {} rows", max_rows_written));
+  }
+  const ResultsOutput output = prepare_output(arguments, "TABLE");
+  Results all;
+  std::vector<json::Text> list;
   std::string csv = history_csv_header();
   Outcome worst = Outcome::as_expected;
-  for (std::size_t row = 1; row <= scenarios.size(); ++row) {
+  for (std::uint64_t row = 1; row <= scenarios.size(); ++row) {
     const History history = follow(scenarios[row - 1], format, options);
-    const std::string prefix = arguments.has("TABLE") ? fmt::format("row {}: ", row) : "";
+    const auto table_row = arguments.has("TABLE") ? std::optional(row) : std::nullopt;
+    const Results results =
+        results_of(scenarios[row - 1], history, limit, source_name(arguments, "TABLE"), table_row);
+    const std::string prefix = table_row ? fmt::format("row {}: ", row) : "";
     if (arguments.has("--json")) {
-      list.children.push_back(to_json_tree(history));
+      list.push_back(json_of(history));
     } else {
-      fmt::print("{}{}{}", row > 1 ? "\n" : "", prefix, report::describe(history));
+      fmt::print("{}{}{}", row > 1 ? "\n" : "", prefix, text_of(history));
     }
-    if (arguments.has("--history")) {
-      csv += history_csv_rows(row, history);
+    csv += arguments.has("--history") ? history_csv_rows(row, history) : "";
+    fmt::print(stderr, "{}", complaints(prefix, results.claims.front(), history.loss, "step"));
+    worst = std::max(worst, outcome_of(results.claims.front()));
+    if (arguments.has("--out")) {
+      append(all, results);
     }
-    worst =
-        std::max(worst, judge(prefix, history.peak(&Split::total), limit, history.loss, "step"));
   }
   if (arguments.has("--json")) {
-    fmt::print("{}\n", print_json(list));
+    fmt::print("{}\n", json::print(list).text);
   }
   write_history(arguments, csv);
+  output.write(all);
   return exit_code(worst);
 }
 
@@ -185,26 +188,26 @@ int run(const Arguments& arguments) {
 } // namespace
 
 Verb trajectory_verb() {
-  using Kind = Parameter::Kind;
-  return {
-      "trajectory",
-      "Split the error of an attitude run into rounding and truncation",
-      {{Kind::optional, "TABLE", "Rows of propagate's inputs, or - for standard input"},
-       {Kind::option, "--format", "binary32, binary64 (the default) or mpfr:BITS"},
-       {Kind::flag, "--json", "Print JSON"},
-       {Kind::option, "--inertia", "Three principal moments, or nine entries: 4,9,12"},
-       {Kind::option, "--attitude", "The starting quaternion, scalar first; 1,0,0,0 by default"},
-       {Kind::option, "--rate", "The starting body rate: 0.8,-0.5,0.35"},
-       {Kind::option, "--torque", "The constant body torque; 0,0,0 by default"},
-       {Kind::option, "--dt", "The step; for a log, the time between rows in place of a column"},
-       {Kind::option, "--steps", fmt::format("How many steps, up to {}", max_steps)},
-       {Kind::option, "--log", "Judge this table of time, qw qx qy qz (or s1 s2 s3) and wx wy wz"},
-       {Kind::option, "--columns", "Where the columns are: NAME=HEADING or NAME=POSITION, ..."},
-       {Kind::option, "--history", "Write the errors along the run to this CSV file"},
-       {Kind::option, "--points", "How many evenly spaced steps the history has; 20 by default"},
-       {Kind::option, "--arcsec", "Exit with 1 if the attitude is further off at any such point"},
-       {Kind::option, "--max-bits", "The top precision of the enclosures"}},
-      run};
+  using enum Parameter::Kind;
+  return {"trajectory",
+          "Split the error of an attitude run into rounding and truncation",
+          {{optional, "TABLE", "Rows of propagate's inputs, or - for standard input"},
+           {option, "--format", "binary32, binary64 (the default) or mpfr:BITS"},
+           {flag, "--json", "Print JSON"},
+           {option, "--inertia", "Three principal moments, or nine entries: 4,9,12"},
+           {option, "--attitude", "The starting quaternion, scalar first; 1,0,0,0 by default"},
+           {option, "--rate", "The starting body rate: 0.8,-0.5,0.35"},
+           {option, "--torque", "The constant body torque; 0,0,0 by default"},
+           {option, "--dt", "The step; for a log, the time between rows in place of a column"},
+           {option, "--steps", fmt::format("How many steps, up to {}", max_steps)},
+           {option, "--log", "Judge this table of time, qw qx qy qz (or s1 s2 s3) and wx wy wz"},
+           {option, "--columns", "Where the columns are: NAME=HEADING or NAME=POSITION, ..."},
+           {option, "--history", "Write the errors along the run to this CSV file"},
+           {option, "--points", "How many evenly spaced steps the history has; 20 by default"},
+           {option, "--arcsec", "Exit with 1 if the attitude is further off at any such point"},
+           {option, "--max-bits", "The top precision of the enclosures"},
+           ResultsOutput::parameter()},
+          run};
 }
 
 } // namespace ulpgauge::cli

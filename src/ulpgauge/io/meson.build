@@ -15,7 +15,7 @@ front_sources += files(
   'experiment/setting.cpp',
   'experiment/vary.cpp',
   'files.cpp',
-  'json_tree.cpp',
+  'json_writer.cpp',
   'results_files.cpp',
   'results_json.cpp',
 )

@@ -5,39 +5,31 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ulpgauge/study/results.hpp"
+#include "ulpgauge/io/json_writer.hpp"
 
-namespace ulpgauge::schema {
+namespace ulpgauge::json {
 
-constexpr std::uint64_t version = 1;
-
-enum class Presence : std::uint8_t {
-  /// Always written; keeps its default if a file lacks it.
-  usual,
-  required,
-  /// Left out where it would be null.
-  rare,
-};
+constexpr std::uint64_t schema_version = 1;
 
 /// T, or const T.
 template <class Record, class T>
 concept Is = std::same_as<std::remove_const_t<Record>, T>;
 
-// Each `describe` calls field(key, member, presence) for every member. A DoubleInterval that is
-// described in place lends its `lo` and `hi` to the enclosing object.
+// Each `describe` calls field(key, member, presence) for every member. Calling `describe` on a
+// member that is a DoubleInterval puts its `lo` and `hi` directly in the enclosing object.
 
-void describe(Is<DoubleInterval> auto& bracket, auto& field) {
-  field("lo", bracket.lo, Presence::required);
-  field("hi", bracket.hi, Presence::required);
-  field.demand(!(bracket.lo > bracket.hi), "lo is above hi");
+void describe(Is<DoubleInterval> auto& enclosure, auto& field) {
+  field("lo", enclosure.lo, Presence::required);
+  field("hi", enclosure.hi, Presence::required);
+  field.require(!(enclosure.lo > enclosure.hi), "lo is above hi");
 }
 
 void describe(Is<Witness> auto& witness, auto& field) {
   describe(witness.error, field);
-  field.demand(witness.error.lo >= 0 && witness.error.hi >= 0, "an error must be 0 or more");
+  field.require(witness.error.lo >= 0 && witness.error.hi >= 0, "an error must be 0 or more");
   field("output", witness.output);
   field("inputs", witness.inputs);
-  field("row", witness.row, Presence::rare);
+  field("row", witness.row, Presence::omitted_if_null);
   field("found_by", witness.found_by);
   field("place", witness.place);
   field("replay", witness.replay);
@@ -149,10 +141,10 @@ void describe(Is<RunRecord> auto& run, auto& field) {
 }
 
 void describe(Is<Results> auto& results, auto& field) {
-  std::uint64_t found = version;
+  std::uint64_t found = schema_version;
   field("schema", found, Presence::required);
-  field.demand(found <= version, "its schema is newer than this ulpgauge can read");
-  field.demand(found > 0, "there is no schema 0");
+  field.require(found <= schema_version, "its schema is newer than this ulpgauge can read");
+  field.require(found > 0, "there is no schema 0");
   field("title", results.title, Presence::required);
   field("description", results.description);
   field("kernel", results.kernel, Presence::required);
@@ -166,4 +158,4 @@ void describe(Is<Results> auto& results, auto& field) {
   field("run", results.run);
 }
 
-} // namespace ulpgauge::schema
+} // namespace ulpgauge::json

@@ -1,11 +1,11 @@
 #include "ulpgauge/report/console.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/report/wording.hpp"
 
 namespace ulpgauge {
@@ -17,27 +17,7 @@ constexpr std::size_t most_cases_listed = 4;
 constexpr std::size_t most_complaints = 3;
 constexpr std::size_t longest_replay = 4000;
 
-using Row = std::array<std::string, 6>;
-
-std::string aligned(const std::vector<Row>& rows) {
-  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
-  for (const Row& row : rows) {
-    for (std::size_t k = 0; k < row.size(); ++k) {
-      widths[k] = std::min<std::size_t>(std::max(widths[k], row[k].size()), 60);
-    }
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    std::string line;
-    for (std::size_t k = 0; k < row.size(); ++k) {
-      line += fmt::format("  {:{}}", row[k], widths[k]);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return text;
-}
-
-Row row_of(const Cases& cases) {
+TextRow row_of(const Cases& cases) {
   const ClaimResult& worst = worst_case(cases);
   const std::string remark = remark_on(leading_case(cases));
   const std::optional<double> bound = common_bound(cases);
@@ -51,7 +31,7 @@ Row row_of(const Cases& cases) {
 }
 
 std::string claim_rows(const std::vector<Cases>& claims) {
-  std::vector<Row> rows{{"claim", "verdict", "worst seen", "proved", "limit", "in"}};
+  std::vector<TextRow> rows{{"claim", "verdict", "worst seen", "proved", "limit", "in"}};
   for (const Cases& cases : claims) {
     if (cases.size() > most_cases_listed) {
       rows.push_back(row_of(cases));
@@ -61,7 +41,7 @@ std::string claim_rows(const std::vector<Cases>& claims) {
       rows.push_back(row_of({claim}));
     }
   }
-  return claims.empty() ? "" : aligned(rows);
+  return claims.empty() ? "" : text_table(rows);
 }
 
 std::string complaint(const ClaimResult& claim) {

@@ -22,6 +22,7 @@ front_sources += files(
   'plot/plot.cpp',
   'plot/series_plot.cpp',
   'report.cpp',
+  'text_table.cpp',
   'tolerance.cpp',
   'wording.cpp',
 )

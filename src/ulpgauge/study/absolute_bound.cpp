@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include <fmt/core.h>
 
@@ -13,12 +12,13 @@
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-constexpr std::uint64_t seed = 1;
+constexpr std::uint64_t seed = absolute_bound_seed;
 /// The search takes this many evaluations, or fewer where they would pass this many operations.
 constexpr std::uint64_t max_evaluations = 100'000;
 constexpr std::uint64_t max_operations = 4'000'000;
@@ -44,23 +44,31 @@ Problem make_problem(const Kernel& kernel, const std::vector<DoubleInterval>& bo
   return problem;
 }
 
-std::optional<std::vector<double>> worst_point(const Problem& problem) {
+/// Sweeps and searches, and records the counts in `claim`.
+std::optional<std::vector<double>> worst_point(const Problem& problem, ClaimResult& claim) {
   if (problem.domain.coordinates.empty()) {
+    claim.samples = 1;
     return std::vector<double>();
   }
   SerialExecutor executor;
-  // A sample that no precision resolves climbs the whole ladder, and costs thousands of others.
+  // A sample that stays unresolved is tried at every precision, and costs as much as thousands of
+  // others. So a formula with many such samples gets only a few evaluations.
   constexpr std::uint64_t probes = 16;
-  const bool is_hopeless =
+  const bool is_mostly_unresolved =
       executor.run(sweep_stage(problem, seed, probes))[0].unresolved > probes / 2;
   const std::uint64_t evaluations =
-      is_hopeless ? 4 * probes
-                  : std::min(max_evaluations,
-                             max_operations / problem.kernel.subject.tape().code.size() + 8);
-  std::optional<Candidate> worst =
-      executor.run(sweep_stage(problem, seed, evaluations / 8))[0].worst;
-  const std::optional<Candidate> found =
-      search(problem, 0, seed, evaluations, worst, executor).worst;
+      is_mostly_unresolved
+          ? 4 * probes
+          : std::min(max_evaluations,
+                     max_operations / problem.kernel.subject.tape().code.size() + 8);
+  const CriterionTally swept = executor.run(sweep_stage(problem, seed, evaluations / 8))[0];
+  std::optional<Candidate> worst = swept.worst;
+  const CriterionTally searched = search(problem, 0, seed, evaluations, worst, executor);
+  claim.samples = evaluations / 8;
+  claim.search_evaluations = evaluations;
+  claim.excluded = swept.excluded;
+  claim.unresolved = swept.unresolved + searched.unresolved;
+  const std::optional<Candidate>& found = searched.worst;
   if (found && (!worst || found->rank >= worst->rank)) {
     worst = found;
   }
@@ -76,9 +84,9 @@ bool meets(const Tape& condition, const Format& format, std::span<const Real> in
 }
 
 std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
-                                    const std::optional<Tape>& condition) {
+                                    const std::optional<Tape>& condition, ClaimResult& claim) {
   const Problem problem = make_problem(kernel, box, condition);
-  const auto point = worst_point(problem);
+  const auto point = worst_point(problem, claim);
   if (!point) {
     return {};
   }
@@ -104,22 +112,30 @@ Analysis analyse_absolute(const Kernel& kernel, const std::vector<DoubleInterval
 
 } // namespace
 
-AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
-                                   const std::optional<Tape>& condition) {
+ClaimResult bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
+                                 const std::optional<Tape>& condition) {
   const Format& format = kernel.default_format;
+  ClaimResult claim{.name = kernel.name,
+                    .kernel = kernel.name,
+                    .format = format.name(),
+                    .base = "1",
+                    .unit = "absolute units"};
   std::vector<DoubleInterval> numbers;
+  std::vector<std::string> ranges;
   for (std::size_t i = 0; i < box.size(); ++i) {
     const DoubleInterval range{round_to(box[i].lo, format, MPFR_RNDU).to_double(),
                                round_to(box[i].hi, format, MPFR_RNDD).to_double()};
     const std::string name = quote(kernel.inputs[i].name);
-    if (range.lo > range.hi) {
-      return {.detail = fmt::format("no {} number lies in the range of {}", format.name(), name)};
-    }
-    if (!std::isfinite(range.lo) || !std::isfinite(range.hi)) {
-      return {.detail = name + " has no finite range"};
+    if (range.lo > range.hi || !std::isfinite(range.lo) || !std::isfinite(range.hi)) {
+      claim.proof_detail = range.lo > range.hi ? fmt::format("no {} number lies in the range of {}",
+                                                             format.name(), name)
+                                               : name + " has no finite range";
+      return claim;
     }
     numbers.push_back(range);
+    ranges.push_back(fmt::format("{} in [{}, {}]", kernel.inputs[i].name, range.lo, range.hi));
   }
+  claim.note = ranges.empty() ? "" : "For " + join(ranges, ", ") + '.';
   // A format wider than a double has numbers between a limit and the double nearest inside it.
   std::vector<DoubleInterval> covered = numbers;
   for (DoubleInterval& range : covered) {
@@ -128,22 +144,19 @@ AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const DoubleI
     }
   }
   const Analysis analysis = analyse_absolute(kernel, covered);
-  AbsoluteBound result{.detail = analysis.detail,
-                       .worst = find_witness(kernel, numbers, condition)};
+  claim.proof_detail = analysis.detail;
+  claim.worst = find_witness(kernel, numbers, condition, claim);
   if (analysis.ulps) {
     Real bound = *analysis.ulps;
     mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);
-    result.bound = bound.to_double(MPFR_RNDU);
+    claim.proved_ulps = bound.to_double(MPFR_RNDU);
+    claim.proved_by = "analyser";
+    claim.ulps =
+        parse_number(to_decimal(*claim.proved_ulps, 4, MPFR_RNDU), Format::binary64())->to_double();
+    claim.expect = Expectation::proved;
   }
-  require_consistent(result, kernel.name);
-  return result;
-}
-
-void require_consistent(const AbsoluteBound& result, const std::string& name) {
-  if (result.bound && result.worst && result.worst->error.lo > *result.bound) {
-    throw std::logic_error(fmt::format("{} has an error of {}, above its proved bound of {}",
-                                       quote(name), result.worst->error.lo, *result.bound));
-  }
+  decide_verdict(claim);
+  return claim;
 }
 
 } // namespace ulpgauge

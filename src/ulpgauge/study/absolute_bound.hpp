@@ -1,31 +1,24 @@
-// Both ends of the bracket on a formula's worst absolute error.
+// A proved bound and a witness for a formula's worst absolute error.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 
 #include "ulpgauge/model/kernel.hpp"
-#include "ulpgauge/sample/coordinate.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
 
-struct AbsoluteBound {
-  /// Rounded up.
-  std::optional<double> bound;
-  /// How the bound was reached, or why there is none.
-  std::string detail;
-  /// Confirmed in MPFR intervals. Empty if the box is unbounded or no input tried had a value.
-  std::optional<Witness> worst;
-};
+constexpr std::uint64_t absolute_bound_seed = 1;
 
-/// In the kernel's default format, for a kernel of scalar inputs. The bound covers all of `box`,
-/// and the witness also meets `condition`, if there is one.
-AbsoluteBound bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
-                                   const std::optional<Tape>& condition);
-
-/// Throws std::logic_error if the witness's error is certainly above the bound.
-void require_consistent(const AbsoluteBound& result, const std::string& name);
+/// In the kernel's default format, for a kernel of scalar inputs.
+/// - `proved_ulps` is an absolute error, and covers all of `box`. The claim's limit is that bound
+///   rounded up to four digits; without a bound the claim only measures.
+/// - `proof_detail` says how the bound was reached, or why there is none.
+/// - The witness also meets `condition`, if there is one. It is absent if the box is unbounded or
+///   no input tried had a value.
+ClaimResult bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
+                                 const std::optional<Tape>& condition);
 
 } // namespace ulpgauge

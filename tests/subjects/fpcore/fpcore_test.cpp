@@ -1,8 +1,9 @@
 #include <cmath>
 #include <random>
 
+#include <nlohmann/json.hpp>
+
 #include "support/harness.hpp"
-#include "ulpgauge/io/json_tree.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -29,13 +30,6 @@ std::vector<Real> run(const Tape& tape, const Format& format, const std::vector<
 double value_of(const std::string& rest) {
   const Kernel kernel = core_of("(FPCore (x y) " + rest + ")").kernel;
   return run(kernel.subject.tape(), kernel.default_format, {2, 3})[0].to_double();
-}
-
-const JsonTree& member(const JsonTree& object, const std::string& key) {
-  const auto found = std::find_if(object.children.begin(), object.children.end(),
-                                  [&](const JsonTree& child) { return child.key == key; });
-  BOOST_REQUIRE_MESSAGE(found != object.children.end(), "no member " << key);
-  return *found;
 }
 
 void check_round_trip(const Kernel& kernel, const Format& format, std::mt19937_64& random) {
@@ -142,17 +136,17 @@ BOOST_AUTO_TEST_CASE(bound_brackets_each_core_and_skips_the_unsupported) {
   const testing::Finished all = scratch.shell("ulpgauge bound f.fpcore --json");
   BOOST_TEST(all.code == 3);
   BOOST_TEST(contains(all.err, "f.fpcore:3: skipped 'growth': it uses 'exp'"));
-  const std::vector<JsonTree> cores = parse_json(all.out, "out").children;
+  const auto cores = nlohmann::json::parse(all.out);
   BOOST_REQUIRE(cores.size() == 3U);
   // Half an ulp of [2, 4], which any tie attains.
-  const JsonTree& worst = member(cores[0], "worst");
-  for (const JsonTree* figure : {&member(cores[0], "bound"), &member(worst, "lo")}) {
-    BOOST_TEST(std::stod(figure->text) == 0x1p-52, boost::test_tools::tolerance(1e-15));
+  const auto& worst = cores[0].at("worst");
+  for (const auto& figure : {cores[0].at("bound"), worst.at("lo")}) {
+    BOOST_TEST(figure.get<double>() == 0x1p-52, boost::test_tools::tolerance(1e-15));
   }
-  BOOST_TEST(member(member(worst, "inputs"), "y").text.starts_with("0x1"));
-  BOOST_TEST((member(cores[1], "bound").kind == JsonTree::Kind::null));
-  BOOST_TEST((member(cores[2], "bound").kind == JsonTree::Kind::null));
-  BOOST_TEST(contains(member(cores[2], "reason").text, "division by zero"));
+  BOOST_TEST(worst.at("inputs").at("y").get<std::string>().starts_with("0x1"));
+  BOOST_TEST(cores[1].at("bound").is_null());
+  BOOST_TEST(cores[2].at("bound").is_null());
+  BOOST_TEST(contains(cores[2].at("reason").get<std::string>(), "division by zero"));
 
   BOOST_TEST(scratch.shell("ulpgauge bound f.fpcore --name sum").code == 0);
   BOOST_TEST(contains(scratch.shell("ulpgauge bound f.fpcore --name sun").err, "'sum'"));
@@ -163,9 +157,8 @@ BOOST_AUTO_TEST_CASE(bound_brackets_each_core_and_skips_the_unsupported) {
 BOOST_AUTO_TEST_CASE(a_witness_meets_the_whole_precondition) {
   const testing::Scratch scratch;
   scratch.write("f.fpcore", "(FPCore (x) :pre (and (<= 1 x 100) (< (* x x) 400)) (/ x 3))");
-  const JsonTree core =
-      parse_json(scratch.shell("ulpgauge bound f.fpcore --json").out, "").children.at(0);
-  BOOST_TEST(std::stod(member(member(member(core, "worst"), "inputs"), "x").text) < 20);
+  const auto cores = nlohmann::json::parse(scratch.shell("ulpgauge bound f.fpcore --json").out);
+  BOOST_TEST(std::stod(cores.at(0).at("worst").at("inputs").at("x").get<std::string>()) < 20);
 }
 
 BOOST_AUTO_TEST_CASE(export_feeds_bound) {
@@ -190,9 +183,9 @@ BOOST_AUTO_TEST_CASE(an_experiment_takes_its_kernel_and_its_box_from_a_core) {
     return scratch.shell("ulpgauge run e.toml --out results");
   };
   BOOST_TEST(run_with("kernel = 'f.fpcore#sum'").code == 0);
-  const JsonTree results = parse_json(scratch.read("results/e.json"), "e.json");
-  const JsonTree& worst = member(member(results, "claims").children.at(0), "worst");
-  BOOST_TEST(contains(scratch.shell(member(worst, "replay").text).out, "error >= 2.22e-16"));
+  const auto results = nlohmann::json::parse(scratch.read("results/e.json"));
+  const std::string replay = results.at("claims").at(0).at("worst").at("replay");
+  BOOST_TEST(contains(scratch.shell(replay).out, "error >= 2.22e-16"));
   // x still comes from :pre, and sums of 4 and more are off by up to 2 eps.
   BOOST_TEST(run_with("kernel = 'f.fpcore'\ncore = 'sum'\n[inputs]\ny = [3, 4]").code == 1);
   BOOST_TEST(contains(run_with("kernel = 'f.fpcore'").err, "3 cores"));

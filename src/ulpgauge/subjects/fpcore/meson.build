@@ -1,4 +1,5 @@
 front_sources += files(
+  'bound.cpp',
   'core.cpp',
   'datum.cpp',
   'experiment.cpp',

@@ -11,6 +11,7 @@
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/subjects/rigid_body/claims.hpp"
 #include "ulpgauge/subjects/rigid_body/output.hpp"
 #include "ulpgauge/subjects/rigid_body/propagation.hpp"
 #include "ulpgauge/subjects/rigid_body/validation.hpp"
@@ -20,7 +21,7 @@
 namespace ulpgauge::trajectory {
 namespace {
 
-/// All are checked before any is run, so all are kept.
+/// Every row is checked before any is run, so the whole table is held in memory.
 constexpr std::size_t max_scenarios = 100'000;
 
 std::size_t count_fields(std::string_view text) {
@@ -35,7 +36,7 @@ std::string_view trimmed(std::string_view text) {
 /// Where a log's row has its MRP set, which follows the seven columns of the state.
 constexpr std::size_t mrp_column = 7;
 
-/// The state, an MRP set that may stand for its q, and then the time unless rows are evenly spaced.
+/// q, w, the MRPs that may replace q, and then the time unless --dt gives the spacing.
 std::vector<TableColumn> log_columns(const LogRequest& request) {
   const std::array groups{vector_group("q", "wxyz"), vector_group("w", "xyz"),
                           vector_group("s", "123")};
@@ -101,14 +102,15 @@ Motion motion_from(const LogRequest& request, const AttitudeState<Real>& first_r
   return motion;
 }
 
-LogSummary judge_log_at(int precision, const LogRequest& request, std::string* history) {
+JudgedLog judge_log_at(int precision, const LogRequest& request) {
   TableReader reader(request.path, log_columns(request), request.mapping);
   const bool mrps = has_mrps(reader, request);
   std::optional<LogJudge> judge;
   Rational first_time;
-  if (history != nullptr) {
-    *history = log_csv_header();
-  }
+  ErrorTrace trace("total", request.format, request.arcsec);
+  const std::string name = std::filesystem::path(request.path).filename();
+  JudgedLog log{.results = start_results("Log (" + name + ")", open_loop_note, request.format),
+                .csv = log_csv_header()};
   for (std::vector<Real> row; reader.next(row);) {
     AttitudeState<Real> state = ColumnReader(row).state();
     if (mrps) {
@@ -124,12 +126,14 @@ LogSummary judge_log_at(int precision, const LogRequest& request, std::string* h
       first_time = time;
     }
     const Gap& gap = judge->judge(time - first_time, state, mrps);
-    if (history != nullptr) {
-      *history +=
-          log_csv_row(reader.row_number(), round_to(time, Format::binary64()).to_double(), gap);
-    }
+    const double shown_time = round_to(time, Format::binary64()).to_double();
+    trace.add(shown_time, gap, judge->summary().loss.has_value(),
+              {.found_by = "table", .row = reader.row_number(), .replay = request.replay});
+    log.csv += request.wants_csv ? log_csv_row(reader.row_number(), shown_time, gap) : "";
   }
-  return judge->summary();
+  log.summary = judge->summary();
+  trace.finish(log.results);
+  return log;
 }
 
 } // namespace
@@ -185,18 +189,19 @@ std::vector<Scenario> read_scenarios(const std::string& path, const Format& form
   return scenarios;
 }
 
-LogSummary judge_log(const LogRequest& request, std::string* history) {
+JudgedLog judge_log(LogRequest request) {
   std::error_code ignored;
   const bool can_reread =
       request.path != "-" && std::filesystem::is_regular_file(request.path, ignored);
+  request.replay = can_reread ? request.replay : "";
   const int first = ladder_for(request.format).first;
   const int top = request.top_precision.value_or(
       can_reread ? top_precision_for(Meaning::solution, request.format) : first);
   for (int precision = can_reread ? std::min(first, top) : top;;
        precision = std::min(2 * precision, top)) {
-    const LogSummary summary = judge_log_at(precision, request, history);
-    if (!summary.loss || summary.loss->too_fast || precision == top) {
-      return summary;
+    JudgedLog log = judge_log_at(precision, request);
+    if (!log.summary.loss || log.summary.loss->too_fast || precision == top) {
+      return log;
     }
   }
 }

@@ -31,10 +31,23 @@ struct LogRequest {
   /// The time between rows, in place of a `time` column.
   std::optional<Real> dt;
   std::optional<int> top_precision;
+  /// The limit on the attitude's error.
+  std::optional<double> arcsec;
+  bool wants_csv = false;
+  /// The command that judges this log again.
+  std::string replay;
 };
 
-/// Reads a file again at each higher precision that it needs; a pipe gets only one. If `history`
-/// is not null, it receives a CSV table with the error of every row.
-LogSummary judge_log(const LogRequest& request, std::string* history);
+struct JudgedLog {
+  LogSummary summary;
+  /// The first claim is on the attitude.
+  Results results;
+  /// The error of every row, if that was asked for.
+  std::string csv;
+};
+
+/// Reads a file again at each higher precision that it needs. A pipe is read once, at one
+/// precision, and its witnesses have no replay command.
+JudgedLog judge_log(LogRequest request);
 
 } // namespace ulpgauge::trajectory

@@ -12,6 +12,7 @@ engine_sources += files(
 )
 
 front_sources += files(
+  'claims.cpp',
   'gap.cpp',
   'history.cpp',
   'input.cpp',

@@ -1,8 +1,5 @@
 #include "ulpgauge/subjects/rigid_body/output.hpp"
 
-#include <cmath>
-#include <utility>
-
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
@@ -10,48 +7,18 @@
 namespace ulpgauge::trajectory {
 namespace {
 
-using Kind = JsonTree::Kind;
-
-constexpr int json_digits = 17;
 constexpr int csv_digits = 9;
 
-JsonTree text(std::string_view key, std::string_view value) {
-  return {Kind::string, std::string(value), std::string(key), {}};
-}
-
-/// JSON has no infinity, so that is a string.
-JsonTree number(std::string_view key, double value, std::string spelling) {
-  return {std::isfinite(value) ? Kind::number : Kind::string,
-          std::move(spelling),
-          std::string(key),
-          {}};
-}
-
-template <class Number> JsonTree number(std::string_view key, Number value) {
-  return number(key, static_cast<double>(value), fmt::format("{}", value));
-}
-
-template <class Number> JsonTree number(std::string_view key, const std::optional<Number>& value) {
-  return value ? number(key, *value) : JsonTree{Kind::null, {}, std::string(key), {}};
-}
-
-JsonTree object(std::string_view key, std::vector<JsonTree> members) {
-  return {Kind::object, {}, std::string(key), std::move(members)};
-}
-
-JsonTree gap_tree(std::string_view key, const Gap& gap) {
-  std::vector<JsonTree> members;
+json::Object json_of(const Gap& gap) {
+  json::Object field;
   for (std::size_t k = 0; k < gap.values.size(); ++k) {
-    const auto [lo, hi] = gap.values[k];
-    members.push_back(
-        object(quantity_names[k], {number("lo", lo, to_decimal(lo, json_digits, MPFR_RNDD)),
-                                   number("hi", hi, to_decimal(hi, json_digits, MPFR_RNDU))}));
+    field(quantity_names[k], json::outward(gap.values[k]));
   }
-  return object(key, std::move(members));
+  return field;
 }
 
-JsonTree undecided_from(const std::optional<Loss>& loss) {
-  return number("undecided_from", loss ? std::optional(loss->from) : std::nullopt);
+std::optional<std::uint64_t> undecided_from(const std::optional<Loss>& loss) {
+  return loss ? std::optional(loss->from) : std::nullopt;
 }
 
 std::string csv_headings(std::string_view part) {
@@ -73,22 +40,22 @@ std::string csv_cells(const Gap& gap) {
 
 } // namespace
 
-JsonTree to_json_tree(const History& history) {
+json::Text json_of(const History& history) {
   const Split& last = history.points.back();
-  std::vector<JsonTree> members{text("format", history.format.name()), number("dt", history.dt),
-                                number("steps", last.step), undecided_from(history.loss),
-                                number("crossover_dt", crossover_step(history))};
+  json::Object field;
+  field("format", history.format.name())("dt", history.dt)("steps", last.step);
+  field("undecided_from", undecided_from(history.loss))("crossover_dt", crossover_step(history));
   for (const auto& [name, part] : split_parts) {
-    members.push_back(gap_tree(name, last.*part));
+    field(name, json_of(last.*part));
   }
-  return object("", std::move(members));
+  return field.text();
 }
 
-JsonTree to_json_tree(const LogSummary& summary) {
-  return object("", {number("rows", summary.rows), number("sign_flips", summary.sign_flips),
-                     number("worst_row", summary.worst_row), undecided_from(summary.loss),
-                     text("note", open_loop_note), gap_tree("last", summary.last),
-                     gap_tree("peak", summary.peak)});
+json::Text json_of(const LogSummary& summary) {
+  json::Object field;
+  field("rows", summary.rows)("sign_flips", summary.sign_flips)("worst_row", summary.worst_row);
+  field("undecided_from", undecided_from(summary.loss))("note", open_loop_note);
+  return field("last", json_of(summary.last))("peak", json_of(summary.peak)).text();
 }
 
 std::string history_csv_header() {

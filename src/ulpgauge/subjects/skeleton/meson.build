@@ -8,7 +8,6 @@ engine_sources += files(
   'chain/synthetic.cpp',
   'rig/errors.cpp',
   'rig/pose.cpp',
-  'rig/summary.cpp',
 )
 
 front_sources += files(
@@ -19,6 +18,7 @@ front_sources += files(
   'gltf/document.cpp',
   'gltf/forest.cpp',
   'gltf/read_rig.cpp',
-  'rig/json.cpp',
+  'rig/output.cpp',
+  'rig/summary.cpp',
   'rig/text.cpp',
 )

@@ -1,10 +1,11 @@
-// A gauged rig as flat lists that name each thing, for printing.
+// A rig's errors as flat lists of named nodes, slots and vertices, and as claims.
 #pragma once
 
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include "ulpgauge/study/results.hpp"
 #include "ulpgauge/subjects/skeleton/rig/errors.hpp"
 
 namespace ulpgauge::rig {
@@ -13,8 +14,8 @@ namespace ulpgauge::rig {
 struct Entry {
   /// The node itself, the slot's joint, or the node that draws the vertex.
   const Node* node = nullptr;
-  /// Further numbers that identify it in the file.
-  std::vector<std::pair<std::string, std::size_t>> numbers;
+  /// A slot's skin and slot, or a vertex's primitive and vertex, as the file numbers them.
+  std::vector<std::pair<std::string, std::size_t>> indices;
   std::string clip;
   double time = 0;
   Errors errors;
@@ -23,13 +24,18 @@ struct Entry {
 struct Section {
   /// "nodes", "slots" or "vertices".
   std::string name;
-  /// What experiments call animsmith's base for it.
+  /// The name that experiments use for animsmith's base of this section.
   std::string base;
   std::size_t count = 0;
-  /// Each figure is the largest over the whole section.
+  /// Each value is the largest over the whole section.
   Errors largest;
   /// The few with the largest absolute error, and then the one with the most ulps.
   std::vector<Entry> worst;
+  /// That the error is within the safe tolerance, within the proved ulps of the corrected base, and
+  /// within animsmith's ulps of its base. Each covers only the poses gauged, so none is `proved`.
+  ClaimResult absolute;
+  ClaimResult corrected;
+  ClaimResult published;
 };
 
 struct Summary {

@@ -1,29 +1,22 @@
-#include "ulpgauge/subjects/skeleton/rig/text.hpp"
-
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/report/text_table.hpp"
+#include "ulpgauge/subjects/skeleton/rig/output.hpp"
 #include "ulpgauge/support/text.hpp"
 
-namespace ulpgauge {
+namespace ulpgauge::rig {
 namespace {
 
 using report::rounded_up;
 
-constexpr double published_ulps = 4;
-
-std::string row(std::string_view error, std::string_view ulps, std::string_view corrected,
-                std::string_view where) {
-  return fmt::format("  {:>10}  {:>16}  {:>17}  {}\n", error, ulps, corrected, where);
-}
-
-std::string place_of(const rig::Entry& entry) {
+std::string place_of(const Entry& entry) {
   std::string place = fmt::format("node {}", entry.node->index);
   place += entry.node->name.empty() ? "" : ' ' + quote(entry.node->name);
-  place += entry.numbers.empty() ? fmt::format(", depth {}", entry.node->depth) : "";
-  for (const auto& [name, value] : entry.numbers) {
+  place += entry.indices.empty() ? fmt::format(", depth {}", entry.node->depth) : "";
+  for (const auto& [name, value] : entry.indices) {
     place += fmt::format(", {} {}", name, value);
   }
   return place + (entry.errors.pose == 0 ? ", at rest"
@@ -31,42 +24,44 @@ std::string place_of(const rig::Entry& entry) {
                                                        report::about(entry.time, 6)));
 }
 
-std::string tolerance_of(const rig::Section& section, const rig::Summary& summary) {
-  const rig::Errors& largest = section.largest;
+std::string tolerance_of(const Section& section, const Summary& summary) {
+  const Errors& largest = section.largest;
   if (!std::isfinite(largest.bound)) {
     return "  No tolerance is safe: binary32 overflows.\n";
   }
-  const char* verdict = largest.ulps.hi <= published_ulps
+  const ClaimResult& published = section.published;
+  const char* verdict = published.verdict == Verdict::held
                             ? "held in these poses, but is no guarantee"
-                        : largest.ulps.lo > published_ulps ? "is NOT enough"
-                                                           : "could not be decided";
-  return fmt::format("  Safe tolerance: {} units ({} mm), or 3.000001 ulps of corrected_{}.\n"
+                        : published.verdict == Verdict::refuted ? "is NOT enough"
+                                                                : "could not be decided";
+  return fmt::format("  Safe tolerance: {} units ({} mm), or {} ulps of {}.\n"
                      "  {} ulps of {} {}: the worst is {}.\n",
                      rounded_up(largest.bound),
-                     rounded_up(summary.in_millimetres({0, largest.bound}).hi), section.base,
-                     published_ulps, section.base, verdict,
-                     rounded_up(largest.ulps.hi, published_ulps));
+                     rounded_up(summary.in_millimetres({0, largest.bound}).hi),
+                     *section.corrected.ulps, section.corrected.base, *published.ulps,
+                     published.base, verdict, rounded_up(largest.ulps.hi, published.ulps));
 }
 
-std::string section_text(const rig::Section& section, const rig::Summary& summary) {
-  std::string text =
-      fmt::format("\nWorst {} of {}\n", section.name, report::grouped(section.count));
-  text += row("error (mm)", section.base + " ulps", "corrected ulps", "where");
-  for (const rig::Entry& entry : section.worst) {
-    text += row(rounded_up(summary.in_millimetres(entry.errors.absolute).hi),
-                rounded_up(entry.errors.ulps.hi), rounded_up(entry.errors.corrected_ulps.hi),
-                place_of(entry));
+std::string section_text(const Section& section, const Summary& summary) {
+  std::vector<report::TextRow> rows{
+      {"error (mm)", section.base + " ulps", "corrected ulps", "where"}};
+  for (const Entry& entry : section.worst) {
+    rows.push_back({rounded_up(summary.in_millimetres(entry.errors.absolute).hi),
+                    rounded_up(entry.errors.ulps.hi), rounded_up(entry.errors.corrected_ulps.hi),
+                    place_of(entry)});
   }
-  return text + tolerance_of(section, summary);
+  return fmt::format("\nWorst {} of {}\n", section.name, report::grouped(section.count)) +
+         report::text_table(rows, {{10, true}, {16, true}, {17, true}}) +
+         tolerance_of(section, summary);
 }
 
 } // namespace
 
-std::string rig_text(const std::string& file, const rig::Summary& summary) {
+std::string rig_text(const std::string& file, const Summary& summary) {
   std::string text =
       fmt::format("{}: binary32 against the exact value in {}; a unit is {} mm\n", printable(file),
                   report::counted(summary.poses, "pose"), report::about(summary.millimetres, 6));
-  for (const rig::Section& section : summary.sections) {
+  for (const Section& section : summary.sections) {
     text += section.count == 0 ? "" : section_text(section, summary);
   }
   for (const std::string& note : summary.notes) {
@@ -75,4 +70,4 @@ std::string rig_text(const std::string& file, const rig::Summary& summary) {
   return text;
 }
 
-} // namespace ulpgauge
+} // namespace ulpgauge::rig

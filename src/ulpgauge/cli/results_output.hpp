@@ -1,0 +1,34 @@
+// `--out DIR`, for the verbs that run no experiment.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <vector>
+
+#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/study/results.hpp"
+
+namespace ulpgauge::cli {
+
+/// Does nothing unless --out was given.
+class ResultsOutput {
+public:
+  static Parameter parameter();
+
+  /// Construct it before the work. Throws InputError if DIR/STEM.json, for the stem of `source`,
+  /// cannot be written or is one of `keep`, where "-" is standard input.
+  ResultsOutput(const Arguments& arguments, const std::filesystem::path& source,
+                const std::vector<std::filesystem::path>& keep);
+
+  /// Adds the record of the run.
+  void write(Results results) const;
+
+private:
+  std::filesystem::path file_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// " --name=VALUE" for each of `names` that was given, quoted for a shell.
+std::string options_as_typed(const Arguments& arguments, const std::vector<std::string>& names);
+
+} // namespace ulpgauge::cli
