@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "peak_memory.hpp"
-#include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
+#include "ulpgauge/run/check_table.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 
@@ -46,7 +46,7 @@ void check_force_at_site(benchmark::State& state) {
   while (state.KeepRunning()) {
     TableReader table(path, check::row_columns(request));
     const check::Result result = check::check_table(request, table);
-    benchmark::DoNotOptimize(check::find_table_proof(request, result));
+    benchmark::DoNotOptimize(check::advise_on_table(request, result));
     if (result.claim.verdict != Verdict::held || result.claim.samples != rows) {
       state.SkipWithError("the table did not pass");
     }

@@ -56,6 +56,7 @@ test_programs = {
   'subjects': files(
     'subjects/formulas/scalars_test.cpp',
     'subjects/fpcore/fpcore_test.cpp',
+    'subjects/registry_test.cpp',
     'subjects/rigid_body/enclosure_test.cpp',
     'subjects/skeleton/chain_test.cpp',
   ),

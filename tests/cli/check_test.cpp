@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "support/harness.hpp"
-#include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/run/check_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/text.hpp"
 

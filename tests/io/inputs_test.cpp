@@ -14,8 +14,10 @@ namespace {
 Trial trial_of(const std::string& lines, const std::string& kernel = "force_at_site",
                const Format& format = Format::binary32(),
                const std::filesystem::path& folder = {}) {
-  Trial trial{.problem = {find_kernel(kernel), format}};
-  read_inputs({Setting::parse("[inputs]\n" + lines, "x.toml"), folder}, trial);
+  Kernel in_format = find_kernel(kernel);
+  in_format.default_format = format;
+  Trial trial;
+  read_problem_of(in_format, {Setting::parse("[inputs]\n" + lines, "x.toml"), folder}, trial);
   return trial;
 }
 

@@ -3,13 +3,14 @@
 #include <unistd.h>
 
 #include "support/example_results.hpp"
-#include "support/harness.hpp"
-#include "ulpgauge/io/results_json.hpp"
+#include "support/experiments.hpp"
+#include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/escape.hpp"
 #include "ulpgauge/report/junit.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/plot/axis.hpp"
+#include "ulpgauge/study/advice.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;
@@ -99,8 +100,66 @@ BOOST_AUTO_TEST_CASE(advice_needs_every_case_and_owns_up_to_larger_errors) {
   BOOST_TEST(contains(file_of(files, "index.html"), "at most 2.22 times the witness"));
   BOOST_TEST(contains(file_of(files, "plots/force-at-site--force-norm--bracket.csv"),
                       "\"cond = 1\",held,0.5,0.55,4.0651,4.0652,10,12\n"));
-  files[0].results.experiment.text = "fault = \"sign\"\n";
+  claims[0].setup.may_have_fault = claims[1].setup.may_have_fault = true;
   BOOST_TEST(contains(file_of(files, "report.md"), "binary64: **12 ulps"));
+}
+
+BOOST_AUTO_TEST_CASE(a_faulty_case_gives_no_advice_however_the_fault_is_written) {
+  const Scratch scratch;
+  const auto report_with = [&](const std::string& line) {
+    // The fault is far inside the limit, so every case holds.
+    scratch.write("e.toml", line + "\n" + site_experiment + "[[claim]]\nulps = 1e9\n");
+    BOOST_REQUIRE(scratch.shell("ulpgauge run e.toml --out . && ulpgauge report .").code == 0);
+    return scratch.read("report.md");
+  };
+  const std::string fault = "{ kind = 'relative', size = 1e-12 }";
+  for (const std::string& line :
+       {"fault = " + fault, "vary.fault = [" + fault + "]", "vary = { fault = [" + fault + "] }"}) {
+    const std::string page = report_with(line);
+    BOOST_TEST(!contains(page, "### force_at_site"), line);
+    BOOST_TEST(!contains(page, "double tolerance"), line);
+  }
+  const std::string mixed = report_with("vary.fault = ['none', " + fault + "]");
+  const std::string sound = report_with("");
+  const auto advice = [](const std::string& page) {
+    const std::size_t start = page.find("### force_at_site");
+    return page.substr(start, page.find("\n#", start) - start);
+  };
+  BOOST_TEST(advice(mixed) == advice(sound));
+}
+
+BOOST_AUTO_TEST_CASE(facts_come_from_the_stored_experiment_alone) {
+  const Scratch scratch;
+  const auto loaded = [&](const std::string& text) {
+    Results results = example_results();
+    results.experiment.text = text;
+    return std::vector<ResultsFile>{{"a", load_results(scratch.write("a.json", to_json(results)))}};
+  };
+  const auto built_in = loaded("\xef\xbb\xbfinputs.table = 'gone#\xc3\xa9.csv' # why\r\n"
+                               "kernel = 'force_at_site'\ninputs.f=[-1e3,1e3]\n"
+                               "inputs.s.from = 0x0\ninputs.fz = { from = 1, to = 2 }");
+  BOOST_TEST(built_in[0].results.claims[0].setup.inputs ==
+             "table = 'gone#\xc3\xa9.csv'; f=[-1e3,1e3]; s.from = 0x0; fz = { from = 1, to = 2 }");
+  BOOST_TEST(contains(file_of(built_in, "report.md"), "f.hypotNorm()"));
+
+  // A core of the same name has other inputs than the built-in kernel.
+  const std::string own = file_of(loaded("kernel = 'own.fpcore#force_at_site'"), "report.md");
+  BOOST_TEST(contains(own, "binary64: **12 ulps"));
+  BOOST_TEST(!contains(own, "f.hypotNorm()"));
+
+  const std::string unreadable = file_of(loaded("kernel = = ="), "report.md");
+  BOOST_TEST(contains(unreadable, "force-norm"));
+  BOOST_TEST(!contains(unreadable, "**12 ulps"));
+}
+
+BOOST_AUTO_TEST_CASE(a_limit_that_is_proved_in_only_some_cases_is_advised_as_held) {
+  Results results = study_of(2);
+  results.claims[0].proved_ulps = 9;
+  results.claims[0].verdict = Verdict::proved;
+  const std::vector<Recommendation> best =
+      recommend({{"id", false, claims_by_name(results).front()}});
+  BOOST_TEST((best.at(0).advice.basis == Advice::Basis::held_limit));
+  BOOST_TEST(*best.at(0).advice.constant == 12);
 }
 
 BOOST_AUTO_TEST_CASE(advice_folds_formats_and_passes_over_what_is_no_evidence) {

@@ -140,7 +140,7 @@ BOOST_AUTO_TEST_CASE(a_tolerance_as_large_as_the_result_catches_little) {
 BOOST_AUTO_TEST_CASE(an_experiment_names_its_fault) {
   const auto read = [](const std::string& value) {
     Trial trial{.problem = {two_sums()}};
-    read_fault({Setting::parse("fault = " + value, "x.toml"), {}}, trial);
+    inject_fault(Setting::parse("fault = " + value, "x.toml"), trial);
     return trial.problem.kernel.subject.tape();
   };
   BOOST_TEST((read("'none'") == two_sums().subject.tape()));
@@ -148,6 +148,14 @@ BOOST_AUTO_TEST_CASE(an_experiment_names_its_fault) {
               with_fault(two_sums(), {Kind::dropped_term, 0, 2}).subject.tape()));
   BOOST_TEST((read("{ kind = 'offset', size = 0.25 }") ==
               with_fault(two_sums(), {Kind::offset, 0.25}).subject.tape()));
+  for (const auto& [name, kind] : {std::pair{"'negated'", Kind::negated},
+                                   {"'zero'", Kind::zero},
+                                   {"'misplaced'", Kind::misplaced},
+                                   {"'flipped_sign'", Kind::flipped_sign},
+                                   {"{ kind = 'relative', size = 1 }", Kind::relative}}) {
+    BOOST_TEST(
+        (read_fault(Setting::parse(std::string("fault = ") + name, "x.toml"))->kind == kind));
+  }
   BOOST_TEST(contains(refusal([&] { read("'zeros'"); }), "did you mean 'zero'"));
   BOOST_TEST(contains(refusal([&] { read("'offset'"); }), "needs a size"));
   BOOST_TEST(contains(refusal([&] { read("{ kind = 'flipped_sign', site = 3 }"); }), "1 to 2"));

@@ -70,9 +70,10 @@ Subject Subject::from_compiled(const std::string& name, const std::string& meani
                                bool is_binary32, KernelSubject::Function function) {
   Kernel kernel = find_kernel(meaning);
   if (!kernel.is_on_tapes()) {
-    throw InputError(name, fmt::format("{} is a loop; write your outputs as a table, and judge "
-                                       "them with ulpgauge check",
-                                       meaning));
+    throw InputError(
+        name, fmt::format("{} is too long for a tape; write your outputs as a table, and judge "
+                          "them with ulpgauge check",
+                          meaning));
   }
   kernel.name = checked(name);
   kernel.default_format = is_binary32 ? Format::binary32() : Format::binary64();
@@ -85,7 +86,6 @@ Subject::Summary Subject::gauge(const std::string& experiment, const std::string
   require_sound_arithmetic();
   const std::string& name = kernel_->name;
   const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {
-    trial.is_catalogued = false;
     read_problem_of(*kernel_, source, trial);
   };
   LoadedExperiment loaded{read_experiment({name, experiment}, name, "", own_problem), ""};

@@ -1,10 +1,13 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/io/table/cells.hpp"
-#include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/report/check_text.hpp"
+#include "ulpgauge/report/tolerance.hpp"
+#include "ulpgauge/run/check_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -28,10 +31,19 @@ std::optional<double> amount(const Arguments& arguments, const std::string& name
   return value;
 }
 
-Request request_of(const Arguments& arguments) {
-  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+/// Whether an entry of --at or --columns, NAME or NAME=..., is about an output.
+bool is_for_output(const std::string& entry, const Kernel& kernel) {
+  const std::string name = lower_case(table::trimmed(entry.substr(0, entry.find('='))));
+  const std::vector<std::string> outputs = columns_of(kernel.outputs);
+  return std::count(outputs.begin(), outputs.end(), name) != 0;
+}
+
+Request request_of(const Arguments& arguments, const NamedKernel& named) {
+  refuse_reserved_names(named);
+  const Kernel& kernel = named.kernel;
   Request request = check::default_request(kernel);
-  request.catalog = all_kernels();
+  request.kernel_argument = arguments.text("KERNEL");
+  request.catalog = named.is_built_in() ? all_kernels() : Catalog();
   request.format = arguments.format(request.format);
   request.unit = arguments.has("--unit") ? arguments.text("--unit") : "ulps";
   request.own_outputs = arguments.has("--own");
@@ -58,8 +70,11 @@ Request request_of(const Arguments& arguments) {
 
 check::Result check_one_row(Request& request, const std::string& assignments) {
   const TableText text = one_row_table("--at", assignments);
+  const std::vector<std::string> entries = entries_of(assignments);
   request.own_outputs =
-      request.own_outputs || lower_case(assignments).find("out_") == std::string::npos;
+      request.own_outputs || std::none_of(entries.begin(), entries.end(), [&](const auto& entry) {
+        return is_for_output(entry, *request.kernel);
+      });
   if (request.own_outputs && !request.conventions.options().empty()) {
     throw InputError("--at", "a convention needs the outputs too");
   }
@@ -88,7 +103,7 @@ check::Result check_files(const Request& request, const Arguments& arguments) {
   std::vector<std::string> of_inputs;
   std::vector<std::string> of_outputs;
   for (const std::string& entry : entries_of(mapping)) {
-    (lower_case(entry).starts_with("out_") ? of_outputs : of_inputs).push_back(entry);
+    (is_for_output(entry, *request.kernel) ? of_outputs : of_inputs).push_back(entry);
   }
   TableReader inputs(path, table_columns(request.kernel->inputs, request.format),
                      join(of_inputs, ","));
@@ -99,7 +114,8 @@ check::Result check_files(const Request& request, const Arguments& arguments) {
 
 int run_check(const Arguments& arguments) {
   constexpr std::uint64_t rows_listed = 10;
-  Request request = request_of(arguments);
+  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  Request request = request_of(arguments, named);
   const bool is_one_row = arguments.has("--at");
   if (is_one_row == arguments.has("TABLE")) {
     throw InputError("check needs either a TABLE or --at");
@@ -115,8 +131,7 @@ int run_check(const Arguments& arguments) {
   } else {
     fmt::print("{}", report::check_text(request, result, listed));
     if (!is_one_row) {
-      fmt::print("\n{}",
-                 report::check_tolerance_text(request, result, find_table_proof(request, result)));
+      fmt::print("\n{}", tolerance_text(advise_on_table(request, result), request.kernel));
     }
   }
   return exit_code(outcome_of(result.claim));
@@ -129,7 +144,7 @@ Verb check_verb() {
   return {
       "check",
       "Judge the outputs of your own code, and get a tolerance to paste",
-      {{required, "KERNEL", "What the code should compute; see list"},
+      {{required, "KERNEL", std::string("What the code should compute. ") + kernel_help},
        {optional, "TABLE", "The kernel's input and output columns, or - for standard input"},
        {optional, "OUTPUTS", "The output columns, if they are in a second table"},
        {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},

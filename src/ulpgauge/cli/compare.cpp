@@ -60,7 +60,7 @@ int compare_results(const Arguments& arguments) {
   }
   fmt::print("{}, {}, {}.\n", report::counted(cases, "case"), report::counted(changed, "change"),
              report::counted(regressions, "regression"));
-  return regressions > 0 ? 1 : 0;
+  return exit_code(regressions > 0 ? Outcome::wrong : Outcome::as_expected);
 }
 
 } // namespace

@@ -35,7 +35,7 @@ bool append_enclosures(ErrorEvaluator& evaluator, std::vector<std::string>& cell
 }
 
 int eval(const Arguments& arguments) {
-  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  const Kernel kernel = resolve_kernel(arguments.text("KERNEL")).kernel;
   const Format format = arguments.format(kernel.default_format);
   const bool encloses = arguments.has("--enclose");
   const bool in_hex = arguments.has("--hex");
@@ -75,7 +75,7 @@ Verb eval_verb() {
   using enum Parameter::Kind;
   return {"eval",
           "Run a kernel on the rows of a table, and print inputs and outputs as CSV",
-          {{required, "KERNEL", "A kernel's name; see list"},
+          {{required, "KERNEL", kernel_help},
            {required, "TABLE", "A table with the kernel's input columns, or - for standard input"},
            {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
            {option, "--columns", "Map the table's own column names to the kernel's"},

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
-#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/prove/gappa.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
@@ -30,26 +29,19 @@ void read_input(const std::string& text, const Format& format, DomainBuilder& do
   }
 }
 
-std::vector<DoubleInterval> read_box(const Arguments& arguments, const Kernel& kernel,
-                                     const Format& format) {
-  DomainBuilder domain(kernel, format);
-  for (const Group& group : kernel.inputs) {
-    domain.range(group.name, group.role == Role::count ? 0 : -1, 1);
-  }
-  for (const std::string& text : arguments.list("--input")) {
-    at_place("--input " + quote(text), [&] { read_input(text, format, domain); });
-  }
-  return domain.build().box;
-}
-
 int run(const Arguments& arguments) {
   const std::string language = arguments.has("--as") ? arguments.text("--as") : "fpcore";
   if (language != "fpcore" && language != "gappa") {
     throw InputError("--as", unknown_name("language", language, {"fpcore", "gappa"}));
   }
-  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  const Kernel& kernel = named.kernel;
   const Format format = arguments.format(kernel.default_format);
-  const std::vector<DoubleInterval> box = read_box(arguments, kernel, format);
+  DomainBuilder domain = default_domain(named, format);
+  for (const std::string& text : arguments.list("--input")) {
+    at_place("--input " + quote(text), [&] { read_input(text, format, domain); });
+  }
+  const std::vector<DoubleInterval> box = domain.build().box;
   fmt::print("{}", language == "gappa" ? gappa_script(kernel, format, box)
                                        : fpcore::export_cores(kernel, format, box));
   return 0;
@@ -60,11 +52,11 @@ int run(const Arguments& arguments) {
 Verb export_verb() {
   return {"export",
           "Print a kernel as FPCore or as a Gappa script, for other tools to check",
-          {{Parameter::Kind::required, "KERNEL", "A kernel that `list` shows"},
+          {{Parameter::Kind::required, "KERNEL", kernel_help},
            {Parameter::Kind::option, "--as", "fpcore (the default) or gappa"},
            {Parameter::Kind::option, "--format", "binary32, binary64 or mpfr:BITS"},
            {Parameter::Kind::repeated_option, "--input",
-            "NAME=LO,HI or NAME=VALUE, for a group or a column; the rest lie in [-1, 1]"}},
+            "NAME=LO,HI or NAME=VALUE, for a group or a column; the rest lie in :pre or [-1, 1]"}},
           run};
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 void print_field(std::string_view label, const std::vector<std::string>& lines) {
   for (const std::string& line : lines) {
-    fmt::print("  {:13}{}\n", &line == lines.data() ? label : "", line);
+    fmt::print("  {:13}{}\n", &line == lines.data() ? label : "", printable(line));
   }
 }
 
@@ -40,7 +40,7 @@ void print_in_full(const Kernel& kernel) {
   for (const auto& [name, text] : kernel.definitions) {
     names.push_back(fmt::format("{} = {}", name, text));
   }
-  fmt::print("{}: {}\n", kernel.name, kernel.summary);
+  fmt::print("{}: {}\n", printable(kernel.name), kernel.summary);
   print_field("conventions", {kernel.conventions});
   print_field("format", {kernel.default_format.name()});
   print_field("inputs", describe(kernel.inputs));
@@ -60,6 +60,23 @@ std::string group_names(const std::vector<Group>& groups) {
   return join(names, ", ");
 }
 
+void print_briefly(const Kernel& kernel) {
+  fmt::print("{}({}): {}\n    {}, {}\n", printable(kernel.name),
+             printable(group_names(kernel.inputs)), kernel.summary, kernel.default_format.name(),
+             default_tolerance(kernel));
+}
+
+void print_named(const std::vector<NamedKernel>& all) {
+  for (const NamedKernel& named : all) {
+    if (!named.unsupported.empty()) {
+      fmt::print("{}: it uses {}, which is not supported\n", printable(named.name),
+                 named.unsupported);
+    } else {
+      (all.size() > 1 ? print_briefly : print_in_full)(named.kernel);
+    }
+  }
+}
+
 int list(const Arguments& arguments) {
   const std::vector<std::string> chains = chain::kernel_names();
   const std::string on_chains = fmt::format(
@@ -70,13 +87,10 @@ int list(const Arguments& arguments) {
     return 0;
   }
   if (arguments.has("KERNEL")) {
-    print_in_full(find_kernel(arguments.text("KERNEL")));
+    print_named(resolve_kernels(arguments.text("KERNEL")));
     return 0;
   }
-  for (const Kernel& kernel : all_kernels()) {
-    fmt::print("{}({}): {}\n    {}, {}\n", kernel.name, group_names(kernel.inputs), kernel.summary,
-               kernel.default_format.name(), default_tolerance(kernel));
-  }
+  std::for_each(all_kernels().begin(), all_kernels().end(), print_briefly);
   fmt::print("{}\n`ulpgauge list KERNEL` gives its columns, conventions, bases and populations.\n",
              on_chains);
   return 0;
@@ -87,7 +101,7 @@ int list(const Arguments& arguments) {
 Verb list_verb() {
   return {"list",
           "Show the kernels, or all about one",
-          {{Parameter::Kind::optional, "KERNEL", "A kernel's name"}},
+          {{Parameter::Kind::optional, "KERNEL", kernel_help}},
           list};
 }
 

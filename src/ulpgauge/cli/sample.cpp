@@ -2,7 +2,9 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/check/samples.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -11,9 +13,24 @@
 namespace ulpgauge::cli {
 namespace {
 
-/// Writes only numbers and the program's own names, so no cell can be a user's formula.
+/// The usual hard cases would leave a file's box, so all its rows are ordinary.
+void sample_box(const NamedKernel& named, const check::SamplePlan& plan,
+                const check::SampleSink& sink) {
+  const Problem problem{named.kernel, plan.format, default_domain(named, plan.format).build()};
+  Sampler sampler(problem);
+  Block point(problem.domain.coordinates.size(), Format::binary64());
+  point.resize(1);
+  std::vector<Real> row;
+  for (std::uint64_t n = 0; n < plan.rows; ++n) {
+    draw(problem.domain.coordinates, plan.seed, n, point);
+    sampler.inputs(point).get(0, row);
+    sink("ordinary", row);
+  }
+}
+
 int sample(const Arguments& arguments) {
-  const Kernel& kernel = find_kernel(arguments.text("KERNEL"));
+  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  const Kernel& kernel = named.kernel;
   check::SamplePlan plan{.format = arguments.format(kernel.default_format),
                          .has_hard_cases = !arguments.has("--ordinary")};
   plan.rows = arguments.count("--samples").value_or(plan.rows);
@@ -25,7 +42,7 @@ int sample(const Arguments& arguments) {
   const bool has_labels = arguments.has("--labels");
   const std::vector<TableColumn> columns = table_columns(kernel.inputs, plan.format);
   std::string text = join(columns_of(kernel.inputs), ",") + (has_labels ? ",kind\n" : "\n");
-  make_samples(kernel, plan, [&](const std::string& kind, std::span<const Real> row) {
+  const auto print_row = [&](const std::string& kind, std::span<const Real> row) {
     for (std::size_t c = 0; c < row.size(); ++c) {
       text += c == 0 ? "" : ",";
       text +=
@@ -33,7 +50,8 @@ int sample(const Arguments& arguments) {
     }
     fmt::print("{}{}\n", text, has_labels ? "," + kind : "");
     text.clear();
-  });
+  };
+  named.is_built_in() ? make_samples(kernel, plan, print_row) : sample_box(named, plan, print_row);
   return 0;
 }
 
@@ -43,7 +61,7 @@ Verb sample_verb() {
   using enum Parameter::Kind;
   return {"sample",
           "Print a table of inputs for your own code, hard cases included",
-          {{required, "KERNEL", "A kernel's name; see list"},
+          {{required, "KERNEL", kernel_help},
            {option, "--samples", "How many rows (default: 1000)"},
            {option, "--seed", "Which rows (default: 1)"},
            {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},

@@ -36,6 +36,8 @@ struct Arguments {
   [[nodiscard]] Format format(const Format& fallback) const;
 };
 
+constexpr const char* kernel_help = "A name from list, or FILE.fpcore#NAME";
+
 struct Verb {
   std::string name;
   std::string summary;

@@ -1,6 +1,5 @@
 engine_sources += files(
   'table/cells.cpp',
-  'table/checking.cpp',
   'table/layout.cpp',
   'table/lines.cpp',
   'table/reader.cpp',

@@ -1,18 +1,52 @@
 #include "ulpgauge/io/results_files.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "ulpgauge/io/experiment/readers.hpp"
+#include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
+namespace {
 
 namespace fs = std::filesystem;
 
+void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
+  const Setting file = Setting::parse(text, "");
+  const std::optional<Setting> inputs = file.find("inputs");
+  const std::string written = inputs ? join(inputs->entries_as_written(text), "; ") : "";
+  std::map<Fields, Setting> cases;
+  for (const Case& each : cases_of(file)) {
+    cases.emplace(each.vary, each.root);
+  }
+  for (ClaimResult& claim : claims) {
+    const auto own = cases.find(claim.vary);
+    claim.setup = {.may_have_fault = own == cases.end() || read_fault(own->second),
+                   .is_built_in =
+                       own != cases.end() && own->second.text_or("kernel") == claim.kernel,
+                   .inputs = written};
+  }
+}
+
+} // namespace
+
 Results load_results(const fs::path& file) {
-  return results_from_json(read_file(file, max_results_bytes), file.string());
+  Results results = results_from_json(read_file(file, max_results_bytes), file.string());
+  try {
+    if (!results.experiment.text.empty()) {
+      read_setups(results.experiment.text, results.claims);
+    }
+  } catch (const InputError&) {
+    // The results can still be shown, but nothing is known of their subject.
+    for (ClaimResult& claim : results.claims) {
+      claim.setup = {.may_have_fault = true, .is_built_in = false};
+    }
+  }
+  return results;
 }
 
 std::vector<fs::path> results_files_in(const fs::path& folder) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
 
+/// Also sets each claim's `setup` from the stored experiment, whose input files are not read.
 Results load_results(const std::filesystem::path& file);
 
 /// Every *.json directly in a folder, hidden files aside, in order of name. Never empty.

@@ -1,7 +1,5 @@
 #include "ulpgauge/model/signature.hpp"
 
-#include <utility>
-
 namespace ulpgauge {
 namespace {
 

@@ -70,6 +70,11 @@ struct Signature {
   /// The tolerance that `check` applies unless it is given another.
   std::string default_base = "abs(out) + tiny";
   double default_ulps = 4;
+
+  /// For a textbook formula: the name of the kernel that computes the same thing stably.
+  std::string stable_twin;
+  /// Whether the subject is wrong on purpose, to show what a test lets through.
+  bool has_fault = false;
 };
 
 } // namespace ulpgauge

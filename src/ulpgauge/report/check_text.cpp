@@ -1,13 +1,11 @@
 #include "ulpgauge/report/check_text.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
-#include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -16,9 +14,6 @@ namespace ulpgauge::report {
 namespace {
 
 using check::RowResult;
-
-/// As a fraction of the base.
-constexpr double too_wide = 1e-2;
 
 std::string approximately(const Interval& value, int digits) {
   const PrecisionScope enough(4 * digits + 16);
@@ -63,21 +58,14 @@ std::string in_full(const RowResult& row, const ClaimResult& claim, const Format
                             enclosure(row.error, claim.ulps), one_line(claim.unit));
 }
 
-std::string scope_of(const check::TableProof& proved, const ClaimResult& claim) {
-  return fmt::format(
-      "Proved by {} for all inputs within this table's ranges, for the operations of {} in {}, "
-      "rounded to nearest. Code that does other operations needs its own proof.",
-      prover_of(claim), join(proved.kernels, ", "), claim.format);
-}
-
 } // namespace
 
 std::string check_text(const check::Request& request, const check::Result& result,
                        std::size_t rows_listed) {
   const ClaimResult& claim = result.claim;
   std::string text =
-      fmt::format("{}: {}\n  {} in {}{}{}\n", name_of(claim.verdict), headline(claim), claim.kernel,
-                  claim.format, request.conventions.options(),
+      fmt::format("{}: {}\n  {} in {}{}{}\n", name_of(claim.verdict), headline(claim),
+                  one_line(claim.kernel), claim.format, shell_words(request.conventions.options()),
                   request.own_outputs ? "; the outputs are ulpgauge's own" : "");
   if (claim.samples > 1 && !result.rows.empty() && rows_listed > 0) {
     text += "\nWorst rows:\n" + row_lines(result, rows_listed);
@@ -87,28 +75,6 @@ std::string check_text(const check::Request& request, const check::Result& resul
                            check::output_format(*request.kernel, request.format));
   }
   text += result.remarks.empty() ? "" : '\n' + join(result.remarks, "\n") + '\n';
-  return text;
-}
-
-std::string check_tolerance_text(const check::Request& request, const check::Result& result,
-                                 const std::optional<check::TableProof>& proved) {
-  if (!result.mixups.empty() || result.too_few_digits) {
-    return "No tolerance is given until that is settled.\n";
-  }
-  ClaimResult claim = result.claim;
-  if (claim.verdict == Verdict::refuted && claim.unit == "ulps" &&
-      std::ldexp(claim.worst->error.lo, 1 - Format::parse(claim.format).precision) > too_wide) {
-    return "No tolerance is given: one that passed the worst rows would pass wrong code too.\n";
-  }
-  if (proved) {
-    claim.proved_ulps = proved->proof.ulps;
-    claim.proved_by = proved->proof.by;
-  }
-  std::string text = tolerance_text(claim, request.kernel);
-  if (proved) {
-    const std::string reason = tolerance_for(claim, request.kernel)->reason;
-    text.replace(text.find(reason), reason.size(), scope_of(*proved, claim));
-  }
   return text;
 }
 

@@ -1,5 +1,4 @@
 front_sources += files(
-  'cases.cpp',
   'changes.cpp',
   'check_text.cpp',
   'console.cpp',

@@ -1,21 +1,22 @@
 #include "ulpgauge/report/tolerance.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <fmt/core.h>
 
-#include "ulpgauge/number/format.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/paste/translation.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/expression_syntax.hpp"
 
 namespace ulpgauge {
 namespace {
 
 using namespace report;
+using Basis = Advice::Basis;
 
 /// The bases that kernels compute with rounding of their own, as formulas. In doubles they differ
 /// from those by a few eps, relatively.
@@ -27,19 +28,18 @@ constexpr auto spelled_out = std::to_array<std::pair<const char*, const char*>>(
      "max(offset_operands + min(max(abs(a[0:3, 3]), tiny), offset_operands / eps))"},
 });
 
-/// Of the format's eps, if the format is known and a double holds that.
-std::optional<int> eps_exponent(const ClaimResult& claim) {
-  try {
-    const int exponent = 1 - Format::parse(claim.format).precision;
-    return exponent >= Format::binary64().emin ? std::optional(exponent) : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
+bool uses_tiny(const std::string& base) try {
+  const std::vector<expression::Step> steps = expression::parse(base);
+  return std::any_of(steps.begin(), steps.end(), [](const expression::Step& step) {
+    return step.kind == expression::Step::Kind::name && step.text == "tiny";
+  });
+} catch (const InputError&) {
+  return false;
 }
 
 /// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
 int tiny_exponent(const ClaimResult& claim) {
-  return claim.format == "binary32" ? Format::binary32().emin : Format::binary64().emin;
+  return format_of(claim).value_or(Format::binary64()).emin;
 }
 
 /// Defines `tolerance` from a `base` that the reader computes.
@@ -51,8 +51,10 @@ paste::Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& c
   paste::Vocabulary words{.given = {{"base", {}}, {"computed", {}}, {"out", {}}},
                           .definitions = {{"tolerance", sum}},
                           .powers_of_two = {{"tiny", tiny_exponent(claim)}}};
-  if (const std::optional<int> exponent = eps_exponent(claim)) {
-    words.powers_of_two["eps"] = *exponent;
+  // Without an eps that a double holds, a tolerance in ulps has no translation.
+  if (const auto format = format_of(claim);
+      format && 1 - format->precision >= Format::binary64().emin) {
+    words.powers_of_two["eps"] = 1 - format->precision;
   }
   return words;
 }
@@ -102,7 +104,7 @@ std::string legend_of(const ClaimResult& claim, const paste::Translation& code) 
     const bool is_ulp = claim.base == "ulp";
     text += "; base = " +
             (is_ulp ? "the exact value's power of two, and at least tiny" : one_line(claim.base));
-    if (is_ulp || claim.base.find("tiny") != std::string::npos) {
+    if (is_ulp || uses_tiny(claim.base)) {
       text += fmt::format("; tiny = 2^{}", tiny_exponent(claim));
     }
   }
@@ -114,7 +116,6 @@ std::vector<PasteTolerance::Snippet> snippets_for(const ClaimResult& claim,
                                                   const std::string& constant, const char* evidence,
                                                   const Signature* kernel) {
   const paste::Vocabulary bare = bare_vocabulary(claim, constant);
-
   auto code = kernel != nullptr ? translated(with_base(bare, *kernel, claim.base)) : std::nullopt;
   code = code ? code : translated(bare);
   std::vector<PasteTolerance::Snippet> snippets;
@@ -133,7 +134,14 @@ std::vector<PasteTolerance::Snippet> snippets_for(const ClaimResult& claim,
   return snippets;
 }
 
-std::string reason_for_proved(const ClaimResult& claim) {
+std::string reason_for_proved(const Advice& advice) {
+  const ClaimResult& claim = advice.claim;
+  if (!advice.proved_for.empty()) {
+    return fmt::format(
+        "Proved by {} for all inputs within this table's ranges, for the operations of {} in {}, "
+        "rounded to nearest. Code that does other operations needs its own proof.",
+        prover_of(claim), one_line(join(advice.proved_for, ", ")), claim.format);
+  }
   std::string text =
       fmt::format("Proved by {} for the experiment's whole domain.", prover_of(claim));
   if (claim.worst && claim.worst->error.lo > 0) {
@@ -165,33 +173,40 @@ std::string reason_for_seen(const ClaimResult& claim) {
   return text;
 }
 
-} // namespace
-
-std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim, const Signature* kernel) {
-  const auto paste_tolerance = [&](const std::string& constant, const std::string& reason,
-                                   const char* evidence) {
-    return PasteTolerance{constant, allowance(claim, constant), reason,
-                          snippets_for(claim, constant, evidence, kernel)};
-  };
-  if (claim.proved_ulps && std::isfinite(*claim.proved_ulps)) {
-    return paste_tolerance(rounded_up(*claim.proved_ulps, claim.ulps), reason_for_proved(claim),
-                           "Proved");
+const char* reason_for_none(Basis basis) {
+  switch (basis) {
+  case Basis::infinite_error:
+    return "No tolerance on this base will do: the worst error has no finite bound.\n";
+  case Basis::table_in_doubt: return "No tolerance is given until that is settled.\n";
+  case Basis::too_wide:
+    return "No tolerance is given: one that passed the worst rows would pass wrong code too.\n";
+  default: return "No tolerance can be given: no sample counted.\n";
   }
-  if (!claim.worst || !std::isfinite(claim.worst->error.hi)) {
-    return std::nullopt;
-  }
-  if (claim.ulps && claim.verdict == Verdict::held) {
-    return paste_tolerance(exactly(*claim.ulps), reason_for_held(claim), "Held, not proved");
-  }
-  return paste_tolerance(rounded_up(claim.worst->error.hi, claim.ulps), reason_for_seen(claim),
-                         "Worst seen, not proved");
 }
 
-std::string tolerance_text(const ClaimResult& claim, const Signature* kernel) {
-  const std::optional<PasteTolerance> tolerance = tolerance_for(claim, kernel);
+} // namespace
+
+std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel) {
+  const ClaimResult& claim = advice.claim;
+  const auto worded = [&](const std::string& reason, const char* evidence) {
+    const std::string constant = advice.basis == Basis::held_limit
+                                     ? exactly(*advice.constant)
+                                     : rounded_up(*advice.constant, claim.ulps);
+    return PasteTolerance{allowance(claim, constant), reason,
+                          snippets_for(claim, constant, evidence, kernel)};
+  };
+  switch (advice.basis) {
+  case Basis::proved_bound: return worded(reason_for_proved(advice), "Proved");
+  case Basis::held_limit: return worded(reason_for_held(claim), "Held, not proved");
+  case Basis::worst_seen: return worded(reason_for_seen(claim), "Worst seen, not proved");
+  default: return std::nullopt;
+  }
+}
+
+std::string tolerance_text(const Advice& advice, const Signature* kernel) {
+  const std::optional<PasteTolerance> tolerance = tolerance_for(advice, kernel);
   if (!tolerance) {
-    return claim.worst ? "No tolerance on this base will do: the worst error has no finite bound.\n"
-                       : "No tolerance can be given: no sample counted.\n";
+    return reason_for_none(advice.basis);
   }
   std::string text = fmt::format("Tolerance: {}\n  {}\n", tolerance->formula, tolerance->reason);
   for (const PasteTolerance::Snippet& snippet : tolerance->snippets) {

@@ -1,12 +1,11 @@
-// A claim's evidence as a tolerance to paste into a test.
+// Advice as a tolerance to paste into a test.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "ulpgauge/model/signature.hpp"
-#include "ulpgauge/study/results.hpp"
+#include "ulpgauge/study/advice.hpp"
 
 namespace ulpgauge {
 
@@ -19,8 +18,6 @@ struct PasteTolerance {
     std::string code;
   };
 
-  /// The proved bound, or else the limit if it held, or else the worst error seen: "2.01".
-  std::string constant;
   /// "2.01 ulps of abs(a) * abs(b) + tiny".
   std::string formula;
   /// How far it can be trusted, in a sentence or two.
@@ -29,11 +26,18 @@ struct PasteTolerance {
   std::vector<Snippet> snippets;
 };
 
-/// Empty if the claim has neither a proved bound nor a finite worst error. Without a `kernel`, the
-/// snippets leave the base to the reader.
-std::optional<PasteTolerance> tolerance_for(const ClaimResult& claim, const Signature* kernel);
+/// Empty if the advice has no constant. Without a `kernel`, the snippets leave the base to the
+/// reader.
+std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel);
 
 /// The same as plain text that ends with a newline, or a line that says why there is none.
-std::string tolerance_text(const ClaimResult& claim, const Signature* kernel);
+std::string tolerance_text(const Advice& advice, const Signature* kernel);
+
+inline auto tolerance_for(const ClaimResult& claim, const Signature* kernel) {
+  return tolerance_for(advise(claim), kernel);
+}
+inline auto tolerance_text(const ClaimResult& claim, const Signature* kernel) {
+  return tolerance_text(advise(claim), kernel);
+}
 
 } // namespace ulpgauge

@@ -1,3 +1,5 @@
+engine_sources += files('check_table.cpp')
+
 front_sources += files(
   'checkpoint.cpp',
   'journal.cpp',

@@ -18,7 +18,8 @@ using Kind = InjectedFault::Kind;
 
 /// Each faulty subject runs on the first samples of the sweep, up to this many.
 constexpr std::uint64_t most_samples = 1024;
-constexpr std::uint64_t most_loop_samples = 16;
+/// Fewer for an OpaqueReference, which is slow.
+constexpr std::uint64_t most_opaque_samples = 16;
 constexpr std::size_t most_sites = 64;
 
 double quotient(double limit, double error, mpfr_rnd_t direction) {
@@ -54,8 +55,8 @@ std::vector<Quantile> slack_quantiles(double limit, const std::vector<HistogramB
   return quantiles;
 }
 
-/// Whether a faulty subject breaks the tolerance on some sample, and on most of them. Samples that
-/// the sound subject breaks it on already are no evidence, so their number is taken off.
+/// Whether a faulty subject breaks the tolerance on some sample, and on most of them. Samples on
+/// which the original subject breaks it too are no evidence, so their number is taken off.
 struct Detection {
   bool on_some = false;
   bool on_most = false;
@@ -64,16 +65,17 @@ struct Detection {
 class FaultSweeper {
 public:
   FaultSweeper(const Trial& trial, std::size_t claim, Executor& executor)
-      : sound_(&trial.problem.kernel), problem_(trial.problem), seed_(trial.seed),
-        samples_(std::clamp<std::uint64_t>(
-            trial.samples, 1, sound_->reference.has_tape() ? most_samples : most_loop_samples)),
+      : original_(&trial.problem.kernel), problem_(trial.problem), seed_(trial.seed),
+        samples_(std::clamp<std::uint64_t>(trial.samples, 1,
+                                           original_->reference.has_tape() ? most_samples
+                                                                           : most_opaque_samples)),
         executor_(&executor) {
     problem_.criteria = {trial.problem.criteria[claim]};
     baseline_ = sweep();
   }
 
   Detection run(const InjectedFault& fault) {
-    problem_.kernel = with_fault(*sound_, fault);
+    problem_.kernel = with_fault(*original_, fault);
     const std::uint64_t exceeded = sweep().exceeded;
     const std::uint64_t caught = exceeded - std::min(exceeded, baseline_.exceeded);
     return {caught > 0, 2 * caught > baseline_.counted - baseline_.exceeded};
@@ -86,7 +88,7 @@ private:
     return executor_->run(stage).at(0);
   }
 
-  const Kernel* sound_;
+  const Kernel* original_;
   Problem problem_;
   std::uint64_t seed_;
   std::uint64_t samples_;
@@ -95,12 +97,12 @@ private:
 };
 
 /// Bisects for the smallest power of two from 2^lowest to 2^highest that is caught.
-void audit_size(FaultSweeper& bench, Kind kind, const std::string& name, int lowest, int highest,
+void audit_size(FaultSweeper& sweeper, Kind kind, const std::string& name, int lowest, int highest,
                 Audit& audit) {
   std::map<int, Detection> tried;
   const auto at = [&](int exponent) {
     if (!tried.contains(exponent)) {
-      tried[exponent] = bench.run({kind, std::ldexp(1.0, exponent)});
+      tried[exponent] = sweeper.run({kind, std::ldexp(1.0, exponent)});
     }
     return tried[exponent];
   };
@@ -118,19 +120,19 @@ void audit_size(FaultSweeper& bench, Kind kind, const std::string& name, int low
   }
 }
 
-void audit_result(FaultSweeper& bench, Kind kind, const std::string& name, Audit& audit) {
-  const Detection outcome = bench.run({kind});
+void audit_result(FaultSweeper& sweeper, Kind kind, const std::string& name, Audit& audit) {
+  const Detection outcome = sweeper.run({kind});
   audit.faults.push_back({name + ", on some sample", {}, outcome.on_some});
   audit.faults.push_back({name + ", on most samples", {}, outcome.on_most});
 }
 
 /// A long tape is tried at sites spread evenly along it.
-void audit_sites(FaultSweeper& bench, Kind kind, const std::string& name, std::size_t sites,
+void audit_sites(FaultSweeper& sweeper, Kind kind, const std::string& name, std::size_t sites,
                  Audit& audit) {
   const std::size_t tried = std::min(sites, most_sites);
   std::size_t caught = 0;
   for (std::size_t k = 0; k < tried; ++k) {
-    caught += bench.run({.kind = kind, .site = 1 + k * sites / tried}).on_some ? 1U : 0U;
+    caught += sweeper.run({.kind = kind, .site = 1 + k * sites / tried}).on_some ? 1U : 0U;
   }
   audit.faults.push_back({fmt::format("{}, at every site (seen at {} of {})", name, caught, tried),
                           {},
@@ -151,19 +153,19 @@ Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& resu
   const Kernel& kernel = trial.problem.kernel;
   const Format& format = trial.problem.format;
   constexpr int least_double = -1074;
-  FaultSweeper bench(trial, claim, executor);
-  audit_size(bench, Kind::relative, "relative error", std::max(-format.precision, least_double), 64,
-             audit);
-  audit_size(bench, Kind::offset, "offset",
+  FaultSweeper sweeper(trial, claim, executor);
+  audit_size(sweeper, Kind::relative, "relative error", std::max(-format.precision, least_double),
+             64, audit);
+  audit_size(sweeper, Kind::offset, "offset",
              std::max(format.emin + 1 - format.precision, least_double), format.emax, audit);
-  audit_result(bench, Kind::zero, "zero result", audit);
-  audit_result(bench, Kind::negated, "negated result", audit);
+  audit_result(sweeper, Kind::zero, "zero result", audit);
+  audit_result(sweeper, Kind::negated, "negated result", audit);
   if (columns_of(kernel.outputs).size() > 1) {
-    audit_result(bench, Kind::misplaced, "misplaced outputs", audit);
+    audit_result(sweeper, Kind::misplaced, "misplaced outputs", audit);
   }
   if (const std::size_t sites = fault_sites(kernel.subject); sites > 0) {
-    audit_sites(bench, Kind::flipped_sign, "flipped sign", sites, audit);
-    audit_sites(bench, Kind::dropped_term, "dropped term", sites, audit);
+    audit_sites(sweeper, Kind::flipped_sign, "flipped sign", sites, audit);
+    audit_sites(sweeper, Kind::dropped_term, "dropped term", sites, audit);
   }
   return audit;
 }

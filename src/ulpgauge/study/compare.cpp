@@ -15,7 +15,8 @@ auto identity_of(const ClaimResult& claim) {
   return std::pair(claim.name, vary);
 }
 
-auto yardstick_of(const ClaimResult& claim) {
+/// Errors can be compared only where this is the same.
+auto error_measure_of(const ClaimResult& claim) {
   std::string expressions = claim.base + ';' + claim.error;
   std::erase(expressions, ' ');
   return std::tuple(expressions, claim.format, claim.unit, claim.outputs, claim.abs, claim.rel);
@@ -46,10 +47,10 @@ void compare_claim(const ClaimResult& before, const ClaimResult& after, double a
   if (before.verdict != after.verdict || outcome_of(before) != outcome_of(after)) {
     note(Kind::verdict, has_worse_verdict(before, after));
   }
-  if (yardstick_of(before) != yardstick_of(after) || (before.worst && !after.worst)) {
+  if (error_measure_of(before) != error_measure_of(after) || (before.worst && !after.worst)) {
     note(Kind::incomparable, true);
   } else if (before.worst && after.worst->error.lo > before.worst->error.hi) {
-    // A stronger counterexample to a claim that is meant to fall is no worse.
+    // A stronger counterexample to a claim that is expected to be refuted is no worse.
     note(Kind::grew, after.expect != Expectation::refuted &&
                          after.worst->error.lo > before.worst->error.hi * (1 + allowed_growth));
   } else if (before.worst && after.worst->error.hi < before.worst->error.lo) {

@@ -42,11 +42,10 @@ std::optional<Proof> analyse_once(const Goal& goal) {
 
 std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
   const Criterion& claim = problem.criteria[criterion];
-
   if (!claim.plain_base || !claim.text.in_ulps) {
     return std::nullopt;
   }
-  // abs and rel only forgive, so a bound that ignores them still holds.
+  // abs and rel only widen the tolerance, so a bound that ignores them still holds.
   const Goal goal{&problem.kernel,   problem.format,  claim.outputs,
                   *claim.plain_base, claim.text.base, problem.domain.box};
   auto theorem = prove_by_theorem(goal);

@@ -39,23 +39,4 @@ Expectation parse_expectation(std::string_view name) {
   return parse_name<Expectation>("expectation", name, expectation_names);
 }
 
-Outcome outcome_of(const ClaimResult& claim) {
-  if (claim.verdict == Verdict::undecided) {
-    return Outcome::open;
-  }
-  if (claim.verdict == Verdict::measured || claim.expect == Expectation::any) {
-    return Outcome::as_expected;
-  }
-  if ((claim.verdict == Verdict::refuted) != (claim.expect == Expectation::refuted)) {
-    return Outcome::wrong;
-  }
-  const bool lacks_proof = claim.expect == Expectation::proved && claim.verdict == Verdict::held;
-  return lacks_proof ? Outcome::open : Outcome::as_expected;
-}
-
-int exit_code(Outcome outcome) {
-  constexpr std::array codes{0, 3, 1};
-  return codes.at(static_cast<std::size_t>(outcome));
-}
-
 } // namespace ulpgauge

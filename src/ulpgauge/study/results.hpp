@@ -33,7 +33,7 @@ enum class Expectation : std::uint8_t {
   any,
 };
 
-/// In rising order of what decides the exit code.
+/// How a verdict compares with the expected one. The last that occurs decides the exit code.
 enum class Outcome : std::uint8_t { as_expected, open, wrong };
 
 struct Witness {
@@ -63,7 +63,7 @@ struct Quantile {
   DoubleInterval error;
 };
 
-/// Whether a tolerance is too large.
+/// Evidence on whether a tolerance is too large.
 struct Audit {
   struct Fault {
     std::string name;
@@ -77,6 +77,17 @@ struct Audit {
   /// Its spread: `fraction` of the samples have at most this much slack.
   std::vector<Quantile> slack_quantiles;
   std::vector<Fault> faults;
+};
+
+/// What a claim's experiment says about its case. It is not stored: `load_results` reads it from
+/// the stored experiment.
+struct CaseSetup {
+  /// A fault is injected, or the experiment cannot be read.
+  bool may_have_fault = false;
+  /// False for a user's own kernel, even if it has a built-in one's name.
+  bool is_built_in = true;
+  /// The entries of [inputs] as they are written, with "; " between them.
+  std::string inputs;
 };
 
 struct ClaimResult {
@@ -117,6 +128,7 @@ struct ClaimResult {
   std::string proof_detail;
 
   std::optional<Audit> audit;
+  CaseSetup setup;
 };
 
 /// The data of one plot.
@@ -206,7 +218,10 @@ std::string_view name_of(Expectation expectation);
 Verdict parse_verdict(std::string_view name);
 Expectation parse_expectation(std::string_view name);
 
+// These are defined in verdict.cpp, with the other rules.
 Outcome outcome_of(const ClaimResult& claim);
+/// The worst outcome of any claim.
+Outcome outcome_of(const Results& results);
 /// 0, 3 or 1.
 int exit_code(Outcome outcome);
 

@@ -1,10 +1,6 @@
 #include "ulpgauge/study/run_trial.hpp"
 
-#include <cmath>
-#include <limits>
 #include <stdexcept>
-
-#include <fmt/core.h>
 
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
@@ -57,28 +53,6 @@ Fields in_hex(const Kernel& kernel, std::span<const Real> inputs) {
   return fields;
 }
 
-std::string replay_command(const ClaimResult& claim, const Fields& inputs) {
-  std::string command = fmt::format("ulpgauge check {} --format {}", claim.kernel, claim.format);
-  const auto option = [&](std::string_view name, bool is_set, const std::string& value) {
-    command +=
-        is_set ? fmt::format(" {}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value))
-               : "";
-  };
-  std::vector<std::string> assignments;
-  for (const auto& [column, value] : inputs) {
-    assignments.push_back(fmt::format("{}={}", column, value));
-  }
-  option("--base", true, claim.base);
-  option("--ulps", claim.ulps.has_value(), fmt::format("{}", claim.ulps.value_or(0)));
-  option("--error", !claim.error.empty(), claim.error);
-  option("--unit", claim.unit != "ulps", claim.unit);
-  option("--outputs", !claim.outputs.empty(), join(claim.outputs, ","));
-  option("--abs", claim.abs != 0, fmt::format("{}", claim.abs));
-  option("--rel", claim.rel != 0, fmt::format("{}", claim.rel));
-  option("--at", true, join(assignments, ","));
-  return command;
-}
-
 Finding count_finding(const Trial& trial, std::size_t index, const CriterionTally& tally) {
   const Claim& claim = trial.claims[index];
   Finding finding{
@@ -91,7 +65,7 @@ Finding count_finding(const Trial& trial, std::size_t index, const CriterionTall
   return finding;
 }
 
-ClaimResult settle_claim(const Trial& trial, std::size_t index, const CriterionTally& tally,
+ClaimResult finish_claim(const Trial& trial, std::size_t index, const CriterionTally& tally,
                          Executor& executor) {
   ClaimResult result = summarise(trial, index, tally);
   std::optional<Candidate> worst = tally.worst;
@@ -123,10 +97,10 @@ ClaimResult settle_claim(const Trial& trial, std::size_t index, const CriterionT
   return result;
 }
 
-/// A sweep serves all the claims at once, so its complaint about a base must be traced to one.
-std::string place_of(const Trial& trial, std::string_view complaint) {
+/// One sweep serves all the claims, so an error that names a base must be traced to its claim.
+std::string place_of(const Trial& trial, std::string_view message) {
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {
-    if (complaint.find(quote(trial.problem.criteria[k].text.base)) != std::string_view::npos) {
+    if (message.find(quote(trial.problem.criteria[k].text.base)) != std::string_view::npos) {
       return trial.claims[k].place;
     }
   }
@@ -142,7 +116,7 @@ void run_trial(const Trial& trial, Executor& executor, Results& results) try {
     if (trial.claims[k].is_finding) {
       results.findings.push_back(count_finding(trial, k, tally[k]));
     } else {
-      results.claims.push_back(settle_claim(trial, k, tally[k], executor));
+      results.claims.push_back(finish_claim(trial, k, tally[k], executor));
     }
   }
 } catch (const InputError& error) {
@@ -182,14 +156,12 @@ void set_witness(const Trial& trial, std::size_t claim, std::span<const Real> in
   const SampleError error =
       ErrorEvaluator(problem.kernel, problem.format, criterion).confirm(inputs, 0);
   if (error.status == SampleStatus::excluded) {
-    throw std::logic_error("a quick tier counted a sample that has no exact value");
+    throw std::logic_error("a fast filter counted a sample that has no exact value");
   }
   Witness witness{.error = {error.lo, error.hi},
                   .output = criterion[0].terms[error.term].label,
                   .inputs = in_hex(problem.kernel, inputs)};
-  if (trial.is_catalogued) {
-    witness.replay = replay_command(result, witness.inputs);
-  }
+  witness.replay = replay_command(trial.replay, result, witness.inputs);
   if (trial.describe) {
     trial.describe(inputs, witness);
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ulpgauge/measure/problem.hpp"
+#include "ulpgauge/study/replay.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
@@ -34,9 +35,8 @@ struct Trial {
   std::uint64_t samples = 0;
   /// For each claim; 0 for no search.
   std::uint64_t search_evaluations = 0;
-  /// Whether `ulpgauge check` knows the kernel by name, and so can replay a witness.
-  bool is_catalogued = true;
-  /// If present, completes a witness: its place in a model, say.
+  Replay replay;
+  /// If present, adds to a witness its place in a model.
   std::function<void(std::span<const Real> inputs, Witness&)> describe;
   /// The files that it read, as the experiment names them.
   std::vector<std::string> input_files;

@@ -1,10 +1,15 @@
 #include "ulpgauge/subjects/registry.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <iterator>
+#include <set>
+
+#include <fmt/core.h>
 
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/subjects/fpcore/experiment.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 #include "ulpgauge/subjects/skeleton/chain/problem.hpp"
@@ -12,6 +17,114 @@
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using Name = std::optional<std::string>;
+
+std::vector<NamedKernel> read_fpcore(const fs::path& path, const Name& name) {
+  const std::vector<fpcore::Core> cores = fpcore::read_cores(path);
+  return name ? std::vector{fpcore::find_core(cores, *name)} : cores;
+}
+
+struct FileKind {
+  std::string_view extension;
+  /// What messages call its kernels.
+  std::string_view plural;
+  /// The kernel of that name or, without a name, all of them; at least one.
+  std::vector<NamedKernel> (*read)(const fs::path&, const Name&);
+};
+
+constexpr std::array file_kinds{FileKind{".fpcore", "cores", read_fpcore}};
+
+struct KernelPath {
+  const FileKind* kind;
+  std::string file;
+  Name name;
+};
+
+/// Both FILE and NAME may hold a '#', so FILE ends at the first one that follows an extension.
+std::optional<KernelPath> split_path(const std::string& text) {
+  const std::string marked = lower_case(text) + '#';
+  for (std::size_t at = 0; (at = marked.find('#', at)) != std::string::npos; ++at) {
+    for (const FileKind& kind : file_kinds) {
+      if (std::string_view(marked).substr(0, at).ends_with(kind.extension)) {
+        return KernelPath{&kind, text.substr(0, at),
+                          at < text.size() ? Name(text.substr(at + 1)) : std::nullopt};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+const Kernel& find_unless_file(const std::string& text) {
+  if (text.find_first_of("./#") == std::string::npos) {
+    return find_kernel(text);
+  }
+  std::vector<std::string> extensions(file_kinds.size());
+  std::transform(file_kinds.begin(), file_kinds.end(), extensions.begin(),
+                 [](const FileKind& kind) { return kind.extension; });
+  throw InputError(fmt::format("{} is no built-in kernel, and kernels are read only from {} files",
+                               quote(text), join(extensions, ", ")));
+}
+
+NamedKernel read_only_kernel(const KernelPath& path, const fs::path& folder) {
+  const std::vector<NamedKernel> all = path.kind->read(folder / path.file, path.name);
+  const NamedKernel& first = all.front();
+  if (all.size() > 1) {
+    throw InputError(printable(path.file),
+                     fmt::format("the file has {} {}; choose one, as in {}", all.size(),
+                                 path.kind->plural, quote(path.file + '#' + first.name)));
+  }
+  if (!first.unsupported.empty()) {
+    throw InputError(first.place, fmt::format("{} uses {}, which is not supported",
+                                              quote(first.name), first.unsupported));
+  }
+  return first;
+}
+
+/// A heading is matched in any letter case, stands in NAME=VALUE lists, and must not start as a
+/// spreadsheet's formula does.
+void require_headings(const NamedKernel& named) {
+  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz_0123456789.*+-";
+  const std::vector<std::string> outputs = columns_of(named.kernel.outputs);
+  std::set<std::string> taken(outputs.begin(), outputs.end());
+  for (const std::string& column : columns_of(named.kernel.inputs)) {
+    const std::string key = lower_case(column);
+    if (key.find_first_not_of(allowed) != std::string::npos ||
+        allowed.find(key[0]) > allowed.find('_') || !taken.insert(key).second) {
+      throw InputError(named.place,
+                       fmt::format("rename the argument {}: a column's name starts with a letter, "
+                                   "has only letters, digits and _.*+-, and differs from the "
+                                   "others in more than letter case",
+                                   quote(column)));
+    }
+  }
+}
+
+void read_file_problem(KernelPath path, const CaseSource& source, Trial& trial) {
+  const Setting& root = source.root;
+  const Setting kernel = root.at("kernel");
+  if (const auto core = root.find("core")) {
+    if (path.name) {
+      core->refuse("the core is named twice: here, and after the '#' in kernel");
+    }
+    path.name = core->text();
+  }
+  const NamedKernel named = at_place(root.find("core").value_or(kernel).place(),
+                                     [&] { return read_only_kernel(path, source.folder); });
+  at_place(kernel.place(), [&] { refuse_reserved_names(named); });
+  if (!root.find("inputs")) {
+    root.set("inputs", kernel.sibling_table());
+  }
+  trial.input_files.push_back(path.file);
+  read_problem_of(named.kernel, source, trial, named.box);
+  if (trial.problem.format.fits_double() && !root.find("fault")) {
+    trial.replay = {Replay::Verb::bound, path.file, {"--name=" + named.name}};
+  }
+}
+
+} // namespace
 
 const std::vector<Kernel>& all_kernels() {
   static const std::vector<Kernel> kernels = [] {
@@ -40,17 +153,60 @@ const Kernel& find_kernel(std::string_view name) {
   throw InputError(unknown_name("kernel", name, names));
 }
 
+bool is_kernel_file(const std::string& text) { return split_path(text).has_value(); }
+
+std::vector<NamedKernel> resolve_kernels(const std::string& text) {
+  const std::optional<KernelPath> path = split_path(text);
+  return path ? path->kind->read(path->file, path->name) : std::vector{resolve_kernel(text)};
+}
+
+NamedKernel resolve_kernel(const std::string& text) {
+  const std::optional<KernelPath> path = split_path(text);
+  NamedKernel named = path ? read_only_kernel(*path, {})
+                           : NamedKernel{.name = text, .kernel = find_unless_file(text)};
+  require_headings(named);
+  return named;
+}
+
+void refuse_reserved_names(const NamedKernel& named) {
+  constexpr std::array reserved{"out", "computed", "ulp", "eps", "tiny", "table", "population"};
+  for (const Group& input : named.kernel.inputs) {
+    if (std::count(reserved.begin(), reserved.end(), input.name) != 0) {
+      throw InputError(
+          named.place,
+          fmt::format("rename the argument {}, which claims use otherwise", quote(input.name)));
+    }
+  }
+}
+
+DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
+  DomainBuilder domain(named.kernel, format);
+  for (const Group& group : named.kernel.inputs) {
+    domain.range(group.name, group.role == Role::count ? 0 : -1, 1);
+  }
+  const std::vector<std::string> columns = columns_of(named.kernel.inputs);
+  for (std::size_t k = 0; k < named.box.size(); ++k) {
+    const double lo = named.box[k].lo;
+    const double hi = named.box[k].hi;
+    at_place(named.place + ": input " + quote(columns[k]), [&] {
+      domain.range(columns[k], std::isfinite(lo) ? lo : std::min(-1.0, 2 * hi),
+                   std::isfinite(hi) ? hi : std::max(1.0, 2 * lo));
+    });
+  }
+  return domain;
+}
+
 void read_named_problem(const CaseSource& source, Trial& trial) {
   if (chain::read_problem(source, trial)) {
     return;
   }
-  if (const auto core = read_fpcore_kernel(source, trial)) {
-    read_problem_of(*core, source, trial);
-    return;
-  }
   const Setting kernel = source.root.at("kernel");
-  const std::string name = kernel.text();
-  read_problem_of(at_place(kernel.place(), [&] { return find_kernel(name); }), source, trial);
+  if (const std::optional<KernelPath> path = split_path(kernel.text())) {
+    read_file_problem(*path, source, trial);
+  } else {
+    read_problem_of(kernel.parsed(find_unless_file), source, trial);
+    trial.replay = {Replay::Verb::check, kernel.text()};
+  }
 }
 
 } // namespace ulpgauge

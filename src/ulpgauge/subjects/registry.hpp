@@ -1,18 +1,37 @@
-// Every kernel that has a name.
+// From a name to a kernel: a built-in one, or FILE#NAME (docs/verbs.md). All throw InputError.
 #pragma once
 
+#include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "ulpgauge/io/experiment/readers.hpp"
+#include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/model/kernel.hpp"
 
 namespace ulpgauge {
 
+/// The built-in kernels that have fixed columns.
 const std::vector<Kernel>& all_kernels();
-
-/// Throws InputError, with the nearest name.
 const Kernel& find_kernel(std::string_view name);
+
+/// Whether `text` is FILE or FILE#NAME, for a kind of file that kernels are read from.
+bool is_kernel_file(const std::string& text);
+
+/// All that `text` stands for: a built-in kernel, the one that FILE#NAME picks, or all those of
+/// FILE. Never empty. Unsupported ones are included.
+std::vector<NamedKernel> resolve_kernels(const std::string& text);
+
+/// The one kernel that `text` stands for. It is supported, and its columns can head a table.
+NamedKernel resolve_kernel(const std::string& text);
+
+/// Refuses a kernel with an input that hides a name of the expressions or a key of [inputs].
+void refuse_reserved_names(const NamedKernel& named);
+
+/// The kernel's box. A side that it leaves open ends at -1 or 1, or at twice the other side if that
+/// is further out.
+DomainBuilder default_domain(const NamedKernel& named, const Format& format);
 
 /// The ProblemReader for an experiment that names its kernel or its models.
 void read_named_problem(const CaseSource& source, Trial& trial);

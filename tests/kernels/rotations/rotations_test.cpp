@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "support/experiments.hpp"
-#include "ulpgauge/io/table/checking.hpp"
 #include "ulpgauge/kernels/rotations/stable.hpp"
 #include "ulpgauge/measure/enclose.hpp"
+#include "ulpgauge/run/check_table.hpp"
 #include "ulpgauge/study/check/samples.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 

@@ -1,9 +1,9 @@
-#include "ulpgauge/io/experiment/claims.hpp"
-
+// [[claim]], [[finding]] and [[statement]].
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -11,14 +11,6 @@ namespace ulpgauge {
 namespace {
 
 constexpr std::size_t most_claims = 64;
-
-std::vector<Setting> items_under(const Setting& table, std::string_view key) {
-  const auto value = table.find(key);
-  if (!value) {
-    return {};
-  }
-  return value->kind() == Setting::Kind::list ? value->items() : std::vector{*value};
-}
 
 std::optional<double> size_under(const Setting& table, std::string_view key) {
   const auto value = table.find(key);
@@ -59,11 +51,11 @@ void add(Trial& trial, Claim claim, Criterion criterion) {
 
 void read_claim(const Setting& table, Trial& trial) {
   const Kernel& kernel = trial.problem.kernel;
-  Claim claim{.name = text_or(table, "name", fmt::format("claim-{}", trial.claims.size() + 1)),
-              .note = text_or(table, "note"),
+  Claim claim{.name = table.text_or("name", fmt::format("claim-{}", trial.claims.size() + 1)),
+              .note = table.text_or("note"),
               .place = table.find("base").value_or(table).place(),
-              .unit = text_or(table, "unit", "ulps")};
-  CriterionText text{.error = text_or(table, "error"),
+              .unit = table.text_or("unit", "ulps")};
+  CriterionText text{.error = table.text_or("error"),
                      .abs = size_under(table, "abs").value_or(0),
                      .rel = size_under(table, "rel").value_or(0),
                      .in_ulps = claim.unit == "ulps"};
@@ -73,7 +65,7 @@ void read_claim(const Setting& table, Trial& trial) {
   if (base) {
     text.base = base->kind() == Setting::Kind::number ? base->literal() : base->text();
   }
-  for (const Setting& output : items_under(table, "outputs")) {
+  for (const Setting& output : table.all_under("outputs")) {
     text.outputs.push_back(output.text());
   }
 
@@ -81,12 +73,9 @@ void read_claim(const Setting& table, Trial& trial) {
   if (const auto stray = table.find(text.in_ulps ? "limit" : "ulps")) {
     stray->refuse("a claim has either ulps, or a unit and a limit");
   }
-  const auto audit = table.find("audit");
-  claim.audit = audit && audit->boolean();
-  const auto expect = table.find("expect");
-  if (expect) {
-    const std::string name = expect->text();
-    claim.expect = at_place(expect->place(), [&] { return parse_expectation(name); });
+  claim.audit = table.flag("audit");
+  if (const auto expect = table.find("expect")) {
+    claim.expect = expect->parsed(parse_expectation);
   }
   table.refuse_unknown_keys();
   const bool needs_limit =
@@ -98,7 +87,7 @@ void read_claim(const Setting& table, Trial& trial) {
 }
 
 void read_finding(const Setting& table, Trial& trial) {
-  Claim finding{.note = text_or(table, "note"), .place = table.place(), .is_finding = true};
+  Claim finding{.note = table.text_or("note"), .place = table.place(), .is_finding = true};
   finding.name = table.at("name").text();
   const CriterionText text{
       .error = table.at("count").text(), .in_ulps = false, .watches_outputs = false, .limit = 0};
@@ -117,7 +106,7 @@ std::vector<std::string> read_evidence(const Setting& table, std::string_view ke
     }
   }
   std::vector<std::string> names;
-  for (const Setting& item : items_under(table, key)) {
+  for (const Setting& item : table.all_under(key)) {
     names.push_back(item.text());
     if (std::count(valid.begin(), valid.end(), names.back()) == 0) {
       item.refuse(unknown_name(are_findings ? "finding" : "claim", names.back(), valid));
@@ -128,24 +117,19 @@ std::vector<std::string> read_evidence(const Setting& table, std::string_view ke
 
 } // namespace
 
-std::string text_or(const Setting& table, std::string_view key, const std::string& fallback) {
-  const auto value = table.find(key);
-  return value && !value->text().empty() ? value->text() : fallback;
-}
-
 void read_claims(const Setting& root, Trial& trial) {
-  for (const Setting& table : items_under(root, "claim")) {
+  for (const Setting& table : root.all_under("claim")) {
     read_claim(table, trial);
   }
-  for (const Setting& table : items_under(root, "finding")) {
+  for (const Setting& table : root.all_under("finding")) {
     read_finding(table, trial);
   }
 }
 
 std::vector<StatementRule> read_statements(const Setting& root, const Trial& trial) {
   std::vector<StatementRule> rules;
-  for (const Setting& table : items_under(root, "statement")) {
-    StatementRule rule{{.id = text_or(table, "id"), .note = text_or(table, "note")},
+  for (const Setting& table : root.all_under("statement")) {
+    StatementRule rule{{.id = table.text_or("id"), .note = table.text_or("note")},
                        read_evidence(table, "held", trial, false),
                        read_evidence(table, "refuted", trial, false),
                        read_evidence(table, "seen", trial, true),

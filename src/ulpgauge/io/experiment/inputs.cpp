@@ -1,4 +1,5 @@
 // [inputs], as docs/inputs.md describes it.
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -58,11 +59,6 @@ std::vector<Real> read_values(const Setting& list) {
     }
   }
   return values;
-}
-
-bool read_flag(const Setting& table, std::string_view key) {
-  const std::optional<Setting> flag = table.find(key);
-  return flag && flag->boolean();
 }
 
 PopulationChoice::Value read_parameter(const Setting& setting) {
@@ -126,11 +122,11 @@ private:
     } else if (const auto values = setting_.find("values")) {
       set_values(*values);
     } else if (const auto binades = setting_.find("binades")) {
-      set_range(read_ends(*binades), true, read_flag(setting_, "signed"));
+      set_range(read_ends(*binades), true, setting_.flag("signed"));
     } else if (setting_.find("from") || setting_.find("to")) {
-      const bool is_log = read_flag(setting_, "log");
+      const bool is_log = setting_.flag("log");
       set_range({setting_.at("from"), setting_.at("to")}, is_log,
-                is_log && read_flag(setting_, "signed"));
+                is_log && setting_.flag("signed"));
     } else {
       setting_.refuse_unknown_keys();
       setting_.refuse(quote(name_) + " needs from and to, binades, values or population");
@@ -206,31 +202,44 @@ void read_table(const std::string& path, const std::string& mapping, const Probl
 }
 
 void read_populations(const Setting& inputs, DomainBuilder& builder) {
-  const std::optional<Setting> names = inputs.find("population");
-  if (!names) {
-    return;
-  }
-  for (const Setting& name : names->kind() == Kind::list ? names->items() : std::vector{*names}) {
+  for (const Setting& name : inputs.all_under("population")) {
     const PopulationChoice choice = read_population(name, inputs);
     at_place(name.place(), [&] { builder.population(choice); });
   }
 }
 
-void read_group(const Setting& inputs, const Group& group, DomainBuilder& builder) {
-  if (const std::optional<Setting> setting = inputs.find(group.name)) {
-    InputReader(builder, *setting, group.name).read(group.columns.size());
+/// `fallback` has the range of each of the group's columns that [inputs] leaves out, or is empty.
+void read_group(const Setting& inputs, const Group& group, std::span<const DoubleInterval> fallback,
+                DomainBuilder& builder) {
+  const std::optional<Setting> whole = inputs.find(group.name);
+  if (whole) {
+    InputReader(builder, *whole, group.name).read(group.columns.size());
   }
-  for (const std::string& column : group.columns) {
+  for (std::size_t k = 0; k < group.columns.size(); ++k) {
+    const std::string& column = group.columns[k];
     if (const auto setting = column == group.name ? std::nullopt : inputs.find(column)) {
       InputReader(builder, *setting, column).read(1);
+    } else if (!whole && !fallback.empty()) {
+      if (!std::isfinite(fallback[k].lo) || !std::isfinite(fallback[k].hi)) {
+        inputs.refuse(quote(column) +
+                      " has no finite range in the core's :pre, and none in [inputs]");
+      }
+      at_place(inputs.place() + ": input " + quote(column),
+               [&] { builder.range(column, fallback[k].lo, fallback[k].hi); });
     }
   }
 }
 
 } // namespace
 
-void read_inputs(const CaseSource& source, Trial& trial) {
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
+                     std::span<const DoubleInterval> box) {
   Problem& problem = trial.problem;
+  problem.kernel = kernel;
+  problem.format = read_format(source, kernel.default_format);
+  if (!kernel.subject.runs_in(problem.format)) {
+    source.root.at("format").refuse("a compiled function runs only in its own format");
+  }
   const Setting inputs = source.root.at("inputs");
   DomainBuilder builder(problem.kernel, problem.format);
   read_populations(inputs, builder);
@@ -242,8 +251,10 @@ void read_inputs(const CaseSource& source, Trial& trial) {
     at_place(table->place(), [&] { read_table(path, mapping, problem, builder); });
     trial.input_files.push_back(file);
   }
-  for (const Group& group : problem.kernel.inputs) {
-    read_group(inputs, group, builder);
+  // A range from the box would override the columns of a table or a population.
+  const bool uses_box = !box.empty() && !inputs.find("table") && !inputs.find("population");
+  for (const auto& [group, first] : slots_of(kernel.inputs)) {
+    read_group(inputs, *group, uses_box ? box.subspan(first) : box.first(0), builder);
   }
   // A misspelt name explains a missing column better than the column's own message would.
   inputs.refuse_unknown_keys();

@@ -4,11 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/io/experiment/claims.hpp"
-#include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -21,6 +19,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
 constexpr std::size_t largest_input = std::size_t{1} << 31U;
 constexpr std::uint64_t default_samples = 100'000;
+
+bool holds_results(const fs::path& path) { return path.extension() == ".json"; }
 
 void read_effort(const Setting& root, Trial& trial) {
   if (const auto seed = root.find("seed")) {
@@ -85,7 +85,7 @@ fs::path find_input_folder(const fs::path& path, const Results& results) {
 
 LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
                         const ProblemReader& read_problem) {
-  const Results results = results_from_json(read_file(path, largest_input), path.string());
+  const Results results = load_results(path);
   Provenance provenance = results.experiment;
   if (provenance.text.empty()) {
     throw InputError(printable(path.string()), "these results hold no experiment to repeat");
@@ -96,8 +96,7 @@ LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
   }
   std::sort(provenance.overrides.begin(), provenance.overrides.end());
   const fs::path folder = find_input_folder(path, results);
-  Experiment experiment =
-      read_experiment(provenance, path.string() + "/experiment", folder, read_problem);
+  Experiment experiment = read_experiment(provenance, path, folder, read_problem);
   if (experiment.provenance.input_files != provenance.input_files) {
     throw InputError(printable(path.string()), "the experiment now reads other input files");
   }
@@ -108,36 +107,23 @@ LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
 
 Format read_format(const CaseSource& source, const Format& fallback) {
   const auto format = source.root.find("format");
-  if (!format) {
-    return fallback;
-  }
-  const std::string name = format->text();
-  return at_place(format->place(), [&] { return Format::parse(name); });
-}
-
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial) {
-  trial.problem.kernel = kernel;
-  trial.problem.format = read_format(source, kernel.default_format);
-  if (!kernel.subject.runs_in(trial.problem.format)) {
-    source.root.at("format").refuse("a compiled function runs only in its own format");
-  }
-  read_inputs(source, trial);
+  return format ? format->parsed(Format::parse) : fallback;
 }
 
 Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder,
                            const ProblemReader& read_problem) {
   Experiment experiment;
-  for (const Case& each : cases_of(Setting::parse(provenance.text, path.string()))) {
+  const fs::path label = holds_results(path) ? path / "experiment" : path;
+  for (const Case& each : cases_of(Setting::parse(provenance.text, label.string()))) {
     const Setting& root = each.root;
     apply_overrides(root, provenance.overrides);
-    experiment.title = text_or(root, "title", fs::path(provenance.file).stem().string());
-    experiment.description = text_or(root, "description");
+    experiment.title = root.text_or("title", fs::path(provenance.file).stem().string());
+    experiment.description = root.text_or("description");
     static_cast<void>(root.find("vary"));
 
     Trial& trial = experiment.trials.emplace_back(Trial{.vary = each.vary});
-    const CaseSource source{root, folder};
-    read_problem(source, trial);
-    read_fault(source, trial);
+    read_problem({root, folder, path}, trial);
+    inject_fault(root, trial);
     read_effort(root, trial);
     read_claims(root, trial);
     experiment.statements = read_statements(root, trial);
@@ -153,7 +139,7 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
 
 LoadedExperiment load_experiment(const fs::path& path, const Fields& overrides,
                                  const ProblemReader& read_problem) {
-  if (path.extension() == ".json") {
+  if (holds_results(path)) {
     return repeat(path, overrides, read_problem);
   }
   const Provenance provenance{path.filename().string(), read_file(path, largest_experiment),

@@ -17,8 +17,8 @@ struct LoadedExperiment {
   std::filesystem::path folder;
 };
 
-/// Reads the text that `provenance` holds, under its overrides. `path` names the text in messages.
-///  Throws InputError.
+/// Reads the text that `provenance` holds, under its overrides. `path` is the file that the text is
+/// in. Throws InputError.
 Experiment read_experiment(Provenance provenance, const std::filesystem::path& path,
                            const std::filesystem::path& folder, const ProblemReader& read_problem);
 

@@ -8,7 +8,9 @@
 #include <span>
 
 #include "ulpgauge/io/experiment/setting.hpp"
+#include "ulpgauge/model/fault.hpp"
 #include "ulpgauge/study/trial.hpp"
+#include "ulpgauge/study/verdict.hpp"
 
 namespace ulpgauge {
 
@@ -17,21 +19,29 @@ struct CaseSource {
   Setting root;
   /// Where its relative paths start.
   std::filesystem::path folder;
+  /// The experiment, or the results that hold it.
+  std::filesystem::path file;
 };
 
 /// `format`, or the default given.
 Format read_format(const CaseSource& source, const Format& fallback);
 
-/// Sets the domain from [inputs], and notes the files read. The kernel and the format are set.
-void read_inputs(const CaseSource& source, Trial& trial);
+/// `fault`, unless that is missing or "none".
+std::optional<InjectedFault> read_fault(const Setting& root);
+/// Applies it to the trial's kernel.
+void inject_fault(const Setting& root, Trial& trial);
 
-/// Applies `fault`, if there is one, to the trial's kernel.
-void read_fault(const CaseSource& source, Trial& trial);
+/// Makes `kernel` the trial's, reads the format and [inputs] for it, and notes the files read. A
+/// column that [inputs] leaves out takes its range from `box`, if that is not empty.
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
+                     std::span<const DoubleInterval> box = {});
 
-/// Makes `kernel` the trial's, and reads the format and the inputs for it.
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial);
+/// Adds the claims and then the findings to a trial that has its kernel.
+void read_claims(const Setting& root, Trial& trial);
+std::vector<StatementRule> read_statements(const Setting& root, const Trial& trial);
 
-/// Sets a trial's kernel, format and domain. It is how io/ reaches subjects that it does not know.
+/// Sets a trial's kernel, format, domain and replay. It is how io/ reaches subjects that it does
+/// not know.
 using ProblemReader = std::function<void(const CaseSource&, Trial&)>;
 
 } // namespace ulpgauge

@@ -8,7 +8,6 @@
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
-#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/spelling.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -23,6 +22,9 @@ struct Setting::Value {
   std::string text;
   std::vector<std::shared_ptr<Value>> children;
   std::set<std::string, std::less<>> asked;
+  /// From its key to the end of its value. Not set for a table whose entries are written apart.
+  toml::source_position begin{};
+  toml::source_position end{};
 };
 
 namespace {
@@ -52,6 +54,10 @@ std::shared_ptr<Value> convert(const toml::node& node, const std::string& key,
     });
     for (const auto& [name, child] : entries) {
       value->children.push_back(convert(*child, std::string(name->str()), file, depth + 1));
+      if (!child->is_table() || child->as_table()->is_inline()) {
+        value->children.back()->begin = name->source().begin;
+        value->children.back()->end = child->source().end;
+      }
     }
   } else if (const toml::array* array = node.as_array()) {
     value->kind = Kind::list;
@@ -72,6 +78,20 @@ std::shared_ptr<Value> convert(const toml::node& node, const std::string& key,
     throw InputError(value->place, quote(key) + " is a date or a time; put text in quotes");
   }
   return value;
+}
+
+/// toml++ counts columns in code points, from 1, after any byte order mark.
+std::size_t offset_of(const toml::source_position& position, std::string_view toml) {
+  std::size_t offset = toml.starts_with("\xef\xbb\xbf") ? 3 : 0;
+  for (toml::source_index line = 1; line < position.line; ++line) {
+    offset = toml.find('\n', offset) + 1;
+  }
+  for (toml::source_index column = 1; column < position.column && offset < toml.size();) {
+    ++offset;
+    const bool continues = offset < toml.size() && (toml[offset] & 0xc0) == 0x80;
+    column += continues ? 0 : 1;
+  }
+  return offset;
 }
 
 std::shared_ptr<Value> deep_copy(const Value& value) {
@@ -157,6 +177,14 @@ bool Setting::boolean() const {
   return require(*value_, Kind::boolean, "true or false").text == "true";
 }
 
+std::size_t Setting::choice(std::string_view noun, const std::vector<std::string>& names) const {
+  const auto found = std::find(names.begin(), names.end(), text());
+  if (found == names.end()) {
+    refuse(unknown_name(noun, text(), names));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
 std::vector<Setting> Setting::items() const {
   const auto& children = require(*value_, Kind::list, "a list").children;
   return {children.begin(), children.end()};
@@ -183,6 +211,39 @@ Setting Setting::at(std::string_view key) const {
   }
   refuse(fmt::format("the key {} is missing{}", quote(key),
                      value_->key.empty() ? "" : " from " + quote(value_->key)));
+}
+
+bool Setting::flag(std::string_view key, bool fallback) const {
+  const auto value = find(key);
+  return value ? value->boolean() : fallback;
+}
+
+std::string Setting::text_or(std::string_view key, const std::string& fallback) const {
+  const auto value = find(key);
+  return value && !value->text().empty() ? value->text() : fallback;
+}
+
+std::vector<Setting> Setting::all_under(std::string_view key) const {
+  const auto value = find(key);
+  if (!value) {
+    return {};
+  }
+  return value->kind() == Kind::list ? value->items() : std::vector{*value};
+}
+
+std::vector<std::string> Setting::entries_as_written(std::string_view toml) const {
+  std::vector<std::string> written;
+  for (const auto& child : require(*value_, Kind::table, "a table").children) {
+    if (child->begin) {
+      const std::size_t start = offset_of(child->begin, toml);
+      written.emplace_back(toml.substr(start, offset_of(child->end, toml) - start));
+      continue;
+    }
+    for (const std::string& inner : Setting(child).entries_as_written(toml)) {
+      written.push_back(child->key + '.' + inner);
+    }
+  }
+  return written;
 }
 
 std::vector<Setting> Setting::entries() const {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {
 
@@ -37,11 +38,26 @@ public:
   /// A whole number that is not negative.
   [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] bool boolean() const;
+  /// Which of `names` the text is. `noun` is for the message if it is none of them.
+  [[nodiscard]] std::size_t choice(std::string_view noun,
+                                   const std::vector<std::string>& names) const;
+  /// What `parser` makes of the text. An InputError that it throws gets this value's place.
+  template <class Parser> [[nodiscard]] auto parsed(Parser parser) const {
+    const std::string value = text();
+    return at_place(place(), [&] { return parser(value); });
+  }
   [[nodiscard]] std::vector<Setting> items() const;
 
   [[nodiscard]] std::optional<Setting> find(std::string_view key) const;
   /// Throws InputError if the key is missing, pointing to a misspelling of it if there is one.
   [[nodiscard]] Setting at(std::string_view key) const;
+  [[nodiscard]] bool flag(std::string_view key, bool fallback = false) const;
+  /// The text under `key`, or `fallback` if that is missing or empty.
+  [[nodiscard]] std::string text_or(std::string_view key, const std::string& fallback = {}) const;
+  /// The items of the list under `key`, or the one value there, or none.
+  [[nodiscard]] std::vector<Setting> all_under(std::string_view key) const;
+  /// Each `KEY = VALUE` of a table that `parse` read from `toml`, as it is spelt there.
+  [[nodiscard]] std::vector<std::string> entries_as_written(std::string_view toml) const;
   /// All of a table's values, in the file's order. They then count as asked for.
   [[nodiscard]] std::vector<Setting> entries() const;
 

@@ -55,12 +55,8 @@ double interpolate(double from, double to, const SoftFloat& fraction, bool is_lo
 }
 
 std::vector<Setting> spaced_values(const Setting& range) {
-  const auto flag = [&](std::string_view key, bool fallback) {
-    const auto value = range.find(key);
-    return value ? value->boolean() : fallback;
-  };
-  const bool is_log = flag("log", false);
-  const bool is_whole = flag("whole", range.key() == "steps" || range.key() == "depth");
+  const bool is_log = range.flag("log");
+  const bool is_whole = range.flag("whole", range.key() == "steps" || range.key() == "depth");
   const double from = range.at("from").number();
   const double to = range.at("to").number();
   const std::uint64_t points = range.at("points").count();

@@ -17,8 +17,8 @@ constexpr std::size_t most_cases_in_full = 4;
 constexpr std::size_t most_inputs = 40;
 constexpr std::size_t longest_replay = 4000;
 
-/// All of a few cases. Of many, the leading one for each kernel and format. The gravest comes
-/// first.
+/// All of a few cases. Of many, the leading one for each kernel and format. The leading one
+/// of all comes first.
 Cases shown_in_full(const Cases& cases) {
   Cases shown = cases;
   if (cases.size() > most_cases_in_full) {
@@ -110,12 +110,17 @@ View case_row(const ClaimResult& claim) {
   return show_figures(show_verdict(view, {&claim}), {&claim}).text("case", listed(claim.vary));
 }
 
-View case_in_full(const ClaimResult& claim, const Topic& topic, Gallery& gallery) {
+View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots) {
   const std::string& anchor = topic.anchor;
   std::vector<View> histogram;
   if (!claim.histogram.empty()) {
     const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
-    histogram.push_back(gallery.add(name + "--histogram", histogram_plot(claim)));
+    histogram.push_back(plots.add(name + "--histogram", histogram_plot(claim)));
+  }
+  std::optional<PasteTolerance> tolerance =
+      tolerance_for(claim, built_in_kernel(claim, topic.catalog));
+  if (is_faulty(claim, topic.catalog)) {
+    tolerance = {"None", "The subject has a fault, or its experiment cannot be read."};
   }
   return case_row(claim)
       .text("grounds", join({grounds_of(claim), tightness_of(claim)}, " "))
@@ -125,7 +130,7 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, Gallery& gallery
       .list("histogram", histogram)
       .list("witness", if_present(claim.worst, witness_view))
       .list("audit", if_present(claim.audit, audit_view))
-      .list("tolerance", if_present(tolerance_for(claim, topic.kernel_of(claim)), tolerance_view));
+      .list("tolerance", if_present(tolerance, tolerance_view));
 }
 
 } // namespace
@@ -142,7 +147,7 @@ View tolerance_view(const PasteTolerance& tolerance) {
       .list("snippets", snippets);
 }
 
-View claim_view(const Topic& topic, Gallery& gallery) {
+View claim_view(const Topic& topic, PlotFiles& plots) {
   const ClaimResult& leading = leading_case(topic.cases);
   std::vector<View> rows;
   if (topic.cases.size() > 1) {
@@ -152,7 +157,7 @@ View claim_view(const Topic& topic, Gallery& gallery) {
   }
   std::vector<View> details;
   for (const ClaimResult* claim : shown_in_full(topic.cases)) {
-    details.push_back(case_in_full(*claim, topic, gallery).flag("first", details.empty()));
+    details.push_back(case_in_full(*claim, topic, plots).flag("first", details.empty()));
   }
   View view;
   const std::optional<double> bound = telling_bound(topic.cases);
@@ -167,7 +172,7 @@ View claim_view(const Topic& topic, Gallery& gallery) {
       .code("error", leading.error)
       .text("outputs", join(leading.outputs, ", "))
       .flag("surprising", outcome_of(leading) != Outcome::as_expected)
-      .list("bracket", {gallery.add(topic.anchor + "--bracket", bracket_plot(topic.cases))})
+      .list("bracket", {plots.add(topic.anchor + "--bracket", bracket_plot(topic.cases))})
       .text("case_count", counted(topic.cases.size(), "case"))
       .list("rows", rows)
       .list("details", details);

@@ -30,7 +30,7 @@ std::vector<Chapter> outline_of(std::span<const ResultsFile> files, Catalog cata
   return chapters;
 }
 
-View Gallery::add(const std::string& safe_name, const Plot& plot) {
+View PlotFiles::add(const std::string& safe_name, const Plot& plot) {
   const std::string path = "plots/" + names_.unique(safe_name);
   files_.push_back({path + ".svg", standalone_svg(plot)});
   files_.push_back({path + ".csv", plot.csv});

@@ -6,24 +6,21 @@
 #include <string>
 #include <vector>
 
-#include "ulpgauge/report/cases.hpp"
 #include "ulpgauge/report/page/view.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/report.hpp"
+#include "ulpgauge/study/advice.hpp"
 
 namespace ulpgauge::report {
 
+/// One claim of an experiment, with all its cases.
 struct Topic {
   std::string anchor;
   Cases cases;
   Catalog catalog;
-
-  /// Null for a user's own kernel, and for one that has no fixed columns.
-  [[nodiscard]] const Kernel* kernel_of(const ClaimResult& claim) const {
-    return kernel_named(catalog, claim.kernel);
-  }
 };
 
+/// One results file.
 struct Chapter {
   std::string anchor;
   const ResultsFile* file = nullptr;
@@ -44,7 +41,7 @@ private:
 std::vector<Chapter> outline_of(std::span<const ResultsFile> files, Catalog catalog);
 
 /// Collects each plot's SVG and CSV files.
-class Gallery {
+class PlotFiles {
 public:
   /// `safe_name` is made of anchors and slugs.
   View add(const std::string& safe_name, const Plot& plot);
@@ -54,6 +51,8 @@ private:
   Names names_;
   std::vector<ReportFile> files_;
 };
+
+using Gallery = PlotFiles;
 
 /// Sets `verdict`, in words, and `tone`, the verdict that styles it.
 View& show_verdict(View& view, const Cases& cases);

@@ -19,6 +19,6 @@ std::vector<View> advice_views(const std::vector<Chapter>& chapters);
 
 View tolerance_view(const PasteTolerance& tolerance);
 
-View claim_view(const Topic& topic, Gallery& gallery);
+View claim_view(const Topic& topic, PlotFiles& plots);
 
 } // namespace ulpgauge::report

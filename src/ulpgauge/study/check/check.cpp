@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -16,11 +15,13 @@ namespace {
 
 constexpr std::size_t passing_rows_shown = 3;
 
-/// The rows to show, and those among them that printing could explain.
 struct Selection {
+  /// The rows to show.
   std::vector<const Row*> rows;
-  std::set<std::uint64_t> excused;
-  bool has_culprit = false;
+  /// Failing rows, by number, that the table's lack of digits could explain.
+  std::set<std::uint64_t> misprinted;
+  /// Whether a row fails that it could not explain.
+  bool has_real_failure = false;
 };
 
 Selection select_rows(const RowJudge& judge, const Scanned& scanned, const LostDigits& lost) {
@@ -31,26 +32,27 @@ Selection select_rows(const RowJudge& judge, const Scanned& scanned, const LostD
       selection.rows.push_back(&row);
     }
   }
-  selection.has_culprit = !scanned.failing.empty();
-  if (!selection.has_culprit || (!lost.inputs && !lost.outputs)) {
+  selection.has_real_failure = !scanned.failing.empty();
+  if (!selection.has_real_failure || (!lost.inputs && !lost.outputs)) {
     return selection;
   }
   PrintingTest printing(judge, lost);
-  const auto is_culprit = [&](const Row& row) {
-    if (!selection.excused.contains(row.number) && !printing.could_explain(row.cells)) {
+  const auto really_fails = [&](const Row& row) {
+    if (!selection.misprinted.contains(row.number) && !printing.could_explain(row.cells)) {
       return true;
     }
-    selection.excused.insert(row.number);
+    selection.misprinted.insert(row.number);
     return false;
   };
-  selection.has_culprit = std::stable_partition(selection.rows.begin(), selection.rows.end(),
-                                                [&](const Row* row) { return is_culprit(*row); }) !=
-                          selection.rows.begin();
-  if (!selection.has_culprit) {
-    const auto culprit = std::find_if(scanned.failing.begin(), scanned.failing.end(), is_culprit);
-    selection.has_culprit = culprit != scanned.failing.end();
-    if (selection.has_culprit) {
-      selection.rows.insert(selection.rows.begin(), &*culprit);
+  selection.has_real_failure =
+      std::stable_partition(selection.rows.begin(), selection.rows.end(), [&](const Row* row) {
+        return really_fails(*row);
+      }) != selection.rows.begin();
+  if (!selection.has_real_failure) {
+    const auto failure = std::find_if(scanned.failing.begin(), scanned.failing.end(), really_fails);
+    selection.has_real_failure = failure != scanned.failing.end();
+    if (selection.has_real_failure) {
+      selection.rows.insert(selection.rows.begin(), &*failure);
     }
   }
   return selection;
@@ -90,9 +92,9 @@ std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection,
   std::vector<RowResult> results;
   for (const Row* row : selection.rows) {
     RowResult& result = results.emplace_back(confirm(judge, *row));
-    if (selection.excused.contains(row->number)) {
+    if (selection.misprinted.contains(row->number)) {
       result.reason = Reason::printing;
-    } else if (selection.has_culprit) {
+    } else if (selection.has_real_failure) {
       result.reason = is_mixed_up || request.conventions.has(ConventionKind::degrees)
                           ? Reason::not_sought
                           : find_reason(substitute, row->cells, result.error.lo);
@@ -101,21 +103,24 @@ std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection,
   return results;
 }
 
-void name_witness(const RowJudge& judge, const Row& row, const RowResult& confirmed,
-                  ClaimResult& claim) {
+void set_table_witness(const RowJudge& judge, const Row& row, const RowResult& confirmed,
+                       ClaimResult& claim) {
   set_witness(judge.trial(), 0, judge.arrangement()(row.cells), claim);
   Witness& witness = *claim.worst;
   witness.output = confirmed.term;
   witness.found_by = "table";
   witness.row = row.number;
-  witness.inputs.resize(judge.input_count());
-  for (std::size_t at = 0; (at = witness.replay.find(given_prefix, at)) != std::string::npos;) {
-    witness.replay.erase(at, given_prefix.size());
+  // The replayed row has the outputs under their own names, and is rearranged already.
+  const Request& request = judge.request();
+  const std::vector<std::string> outputs = columns_of(request.kernel->outputs);
+  for (std::size_t k = judge.input_count(); k < witness.inputs.size(); ++k) {
+    witness.inputs[k].first = outputs[k - judge.input_count()];
   }
-  // The replayed row is rearranged already.
-  Conventions left = judge.request().conventions;
+  Conventions left = request.conventions;
   std::erase_if(left.stated, [](const Convention& c) { return c.kind != ConventionKind::degrees; });
-  witness.replay += left.options();
+  witness.replay = replay_command({Replay::Verb::check, request.kernel_argument, left.options()},
+                                  claim, witness.inputs);
+  witness.inputs.resize(judge.input_count());
 }
 
 std::string row_list(const std::vector<std::uint64_t>& rows, std::uint64_t total) {
@@ -128,7 +133,7 @@ std::string row_list(const std::vector<std::uint64_t>& rows, std::uint64_t total
                      total > rows.size() ? fmt::format(" and {} more", total - rows.size()) : "");
 }
 
-std::string on_digits(const LostDigits& lost, bool is_undecided) {
+std::string remark_on_digits(const LostDigits& lost, bool is_undecided) {
   const Digits& digits = lost.outputs ? *lost.outputs : *lost.inputs;
   const char* const side = !lost.inputs ? "outputs" : lost.outputs ? "numbers" : "inputs";
   return fmt::format(
@@ -141,12 +146,14 @@ std::string on_digits(const LostDigits& lost, bool is_undecided) {
       digits.needed() - 1, digits.needed() + 8);
 }
 
-std::vector<std::string> remarks_on(const Result& result) {
+/// `lost` is null unless it could explain a failing row.
+std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned,
+                                    const std::vector<MixUp>& mixups, const LostDigits* lost) {
   std::vector<std::string> remarks;
-  for (const MixUp& mixup : result.mixups) {
+  for (const MixUp& mixup : mixups) {
     remarks.push_back(fmt::format("{} fits: {}. If that is meant, check with{}",
                                   remarks.empty() ? "A mix-up" : "This also", mixup.description,
-                                  mixup.options));
+                                  shell_words(mixup.options)));
   }
   std::map<Reason, std::vector<std::uint64_t>> by_reason;
   for (const RowResult& row : result.rows) {
@@ -156,18 +163,19 @@ std::vector<std::string> remarks_on(const Result& result) {
   }
   for (auto& [reason, rows] : by_reason) {
     std::sort(rows.begin(), rows.end());
-    remarks.push_back(fmt::format("{}: {}.", row_list(rows, rows.size()), explanation_of(reason)));
+    remarks.push_back(fmt::format("{}: {}: {}.", row_list(rows, rows.size()), name_of(reason),
+                                  explanation_of(reason)));
   }
   const ClaimResult& claim = result.claim;
-  if (result.too_few_digits) {
-    remarks.push_back(on_digits(*result.too_few_digits, claim.verdict == Verdict::undecided));
+  if (lost != nullptr) {
+    remarks.push_back(remark_on_digits(*lost, claim.verdict == Verdict::undecided));
   }
   if (claim.excluded > 0) {
-    remarks.push_back(row_list(result.excluded_rows, claim.excluded) +
+    remarks.push_back(row_list(scanned.excluded, claim.excluded) +
                       ": excluded, and not passed: there is no exact value, or no finite base.");
   }
   if (claim.unresolved > 0) {
-    remarks.push_back(row_list(result.unresolved_rows, claim.unresolved) +
+    remarks.push_back(row_list(scanned.unresolved, claim.unresolved) +
                       ": unresolved: the top precision cannot place the error on either side of "
                       "the limit. A slightly different limit, or a base that is not zero, would.");
   }
@@ -183,23 +191,18 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
                               ? LostDigits()
                               : lost_digits_of(inputs, outputs, 2 * tally.exceeded > tally.counted);
   const Selection selection = select_rows(judge, scanned, lost);
+  const bool lacks_digits = !selection.misprinted.empty();
+  const std::vector<MixUp> mixups =
+      selection.has_real_failure ? find_mixups(judge, scanned) : std::vector<MixUp>();
   Result result{.claim = summarise(judge.trial(), 0, tally),
-                .excluded_rows = scanned.excluded,
-                .unresolved_rows = scanned.unresolved,
+                .rows = explain_rows(judge, selection, !mixups.empty()),
+                .is_in_doubt = lacks_digits || !mixups.empty(),
                 .box = scanned.box};
-  if (selection.has_culprit) {
-    result.mixups = find_mixups(judge, scanned);
-  }
-  result.rows = explain_rows(judge, selection, !result.mixups.empty());
   if (!result.rows.empty()) {
-    name_witness(judge, *selection.rows[0], result.rows[0], result.claim);
+    set_table_witness(judge, *selection.rows[0], result.rows[0], result.claim);
   }
-  decide_verdict(result.claim);
-  if (!selection.excused.empty()) {
-    result.too_few_digits = lost;
-    result.claim.verdict = selection.has_culprit ? result.claim.verdict : Verdict::undecided;
-  }
-  result.remarks = remarks_on(result);
+  decide_verdict(result.claim, lacks_digits && !selection.has_real_failure);
+  result.remarks = remarks_on(result, scanned, mixups, lacks_digits ? &lost : nullptr);
   result.claim.note = join(result.remarks, "\n");
   return result;
 }

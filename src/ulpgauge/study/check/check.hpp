@@ -1,18 +1,15 @@
 // Judges the outputs in someone's own table (docs/check.md), in memory that does not grow with it.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "ulpgauge/prove/goal.hpp"
+#include "ulpgauge/study/advice.hpp"
 #include "ulpgauge/study/check/mixups.hpp"
 #include "ulpgauge/study/check/printing.hpp"
 #include "ulpgauge/study/check/reasons.hpp"
 #include "ulpgauge/study/check/scan.hpp"
-#include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge::check {
 
@@ -39,13 +36,11 @@ struct Result {
   ClaimResult claim;
   /// The worst first: the failing rows among those kept or, if none fails, a few that pass.
   std::vector<RowResult> rows;
-  std::vector<std::uint64_t> excluded_rows;
-  std::vector<std::uint64_t> unresolved_rows;
-  std::vector<MixUp> mixups;
-  /// Set if the table's lack of digits could explain a failing row.
-  std::optional<LostDigits> too_few_digits;
+  /// Whether a mix-up fits, or the table's lack of digits could explain a failing row.
+  bool is_in_doubt = false;
+  /// Holds every row's inputs.
   std::vector<DoubleInterval> box;
-  /// Sentences on all of the above that is not in the claim, which has them as its note.
+  /// Sentences on mix-ups, reasons, digits and rows that did not count. The claim's note has them.
   std::vector<std::string> remarks;
 };
 
@@ -53,13 +48,8 @@ struct Result {
 Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
                 const Digits& outputs);
 
-/// A bound that is proved over the table's box, and the kernels whose arithmetic it is about.
-struct TableProof {
-  Proof proof;
-  std::vector<std::string> kernels;
-};
-
-/// Empty unless the bound is also of use to this table: above its worst row, and not far above.
-std::optional<TableProof> find_table_proof(const Request& request, const Result& result);
+/// The tolerance that a table supports. It is a bound proved over the table's box only if that lies
+/// above the worst row, and not far above.
+Advice advise_on_table(const Request& request, const Result& result);
 
 } // namespace ulpgauge::check

@@ -13,18 +13,18 @@ namespace {
 
 using Sources = std::span<Rearrangement::Source>;
 
-constexpr std::array habit_names{"scalar-last", "column-major", "inverse", "degrees"};
+constexpr std::array kind_names{"scalar-last", "column-major", "inverse", "degrees"};
 constexpr std::array side_names{"", ":in", ":out"};
 
 std::string name_of(const Convention& convention) {
-  return std::string(habit_names.at(static_cast<std::size_t>(convention.kind))) +
+  return std::string(kind_names.at(static_cast<std::size_t>(convention.kind))) +
          side_names.at(static_cast<std::size_t>(convention.side));
 }
 
 Convention convention_named(std::string_view name) {
   std::vector<std::string> names;
   for (std::size_t side = 0; side < side_names.size(); ++side) {
-    for (std::size_t kind = 0; kind < habit_names.size(); ++kind) {
+    for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
       const Convention convention{static_cast<ConventionKind>(kind), static_cast<Side>(side)};
       if (names.emplace_back(name_of(convention)) == name) {
         return convention;
@@ -93,17 +93,24 @@ Conventions Conventions::parse(std::string_view text, const Kernel& kernel) {
     const std::string_view name = text.substr(0, text.find(','));
     text.remove_prefix(std::min(name.size() + 1, text.size()));
     if (!applies(conventions.stated.emplace_back(convention_named(name)), kernel)) {
-      throw InputError(fmt::format("{} fits none of the columns of {}", quote(name), kernel.name));
+      throw InputError(
+          fmt::format("{} fits none of the columns of {}", quote(name), printable(kernel.name)));
     }
   }
   return conventions;
 }
 
-std::string Conventions::options() const {
+std::vector<std::string> Conventions::options() const {
   std::vector<std::string> names;
   std::transform(stated.begin(), stated.end(), std::back_inserter(names), name_of);
-  return (names.empty() ? "" : " --convention " + join(names, ",")) +
-         (as_rotations ? " --as-rotations" : "");
+  std::vector<std::string> words;
+  if (!names.empty()) {
+    words = {"--convention", join(names, ",")};
+  }
+  if (as_rotations) {
+    words.emplace_back("--as-rotations");
+  }
+  return words;
 }
 
 bool Conventions::has(ConventionKind kind) const {

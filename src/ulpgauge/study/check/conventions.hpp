@@ -16,7 +16,7 @@ namespace ulpgauge::check {
 /// In the order in which they are undone.
 enum class ConventionKind : std::uint8_t { scalar_last, column_major, inverse, degrees };
 
-/// `usual` is both sides, but for `inverse`, which would often cancel itself: there it is the
+/// `usual` means both sides. On both, `inverse` would often cancel itself, so for that it means the
 /// inputs if a rotation is among them, and otherwise the outputs.
 enum class Side : std::uint8_t { usual, inputs, outputs };
 
@@ -35,8 +35,8 @@ struct Conventions {
   /// Reads "scalar-last,inverse:out". Throws InputError, also for one that fits no group.
   static Conventions parse(std::string_view text, const Kernel& kernel);
 
-  /// As they are typed, each after a space.
-  [[nodiscard]] std::string options() const;
+  /// The words that state them on a command line.
+  [[nodiscard]] std::vector<std::string> options() const;
   [[nodiscard]] bool has(ConventionKind kind) const;
   /// Whether the convention is stated for a group of the kernel.
   [[nodiscard]] bool applies_to(ConventionKind kind, const Kernel& kernel,

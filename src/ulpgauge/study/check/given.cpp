@@ -150,9 +150,8 @@ Format output_format(const Kernel& kernel, const Format& format) {
 
 Kernel with_given_outputs(const Kernel& kernel, const Conventions& conventions) {
   Kernel given = kernel;
-
   for (const std::string& column : columns_of(kernel.outputs)) {
-    given.inputs.push_back(scalar_group(std::string(given_prefix) + column));
+    given.inputs.push_back(scalar_group("given." + column));
   }
   const std::size_t width = columns_of(given.inputs).size();
   for (RoundedBase& base : given.rounded_bases) {

@@ -1,15 +1,10 @@
 // Someone else's outputs as a subject, so that they are measured just as our own are.
 #pragma once
 
-#include <string_view>
-
 #include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/study/check/conventions.hpp"
 
 namespace ulpgauge::check {
-
-/// Starts the names of the inputs that `with_given_outputs` adds.
-constexpr std::string_view given_prefix = "given.";
 
 /// The format of the kernel's outputs: the wide one for a kernel that returns bases.
 Format output_format(const Kernel& kernel, const Format& format);

@@ -9,7 +9,8 @@
 namespace ulpgauge::check {
 namespace {
 
-/// As fractions of the base. The gap lets a mix-up show through six printed digits.
+/// Errors as fractions of the base. A mix-up fits if it takes rows from the first to the second,
+/// which a table with only six digits can still reach.
 constexpr double far_off = 1e-2;
 constexpr double nearly_right = 1e-4;
 
@@ -42,7 +43,7 @@ std::string other_form(const Kernel& kernel) {
   return {};
 }
 
-/// One convention on its usual side, on one side and on both; then two habits.
+/// One convention on its usual side, on one side and on both; then each pair of conventions.
 std::vector<std::vector<Convention>> guesses_for(const Kernel& kernel) {
   std::vector<std::vector<Convention>> guesses{{}};
   std::vector<Convention> usual;
@@ -146,7 +147,7 @@ std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
       scanned.failing.empty()) {
     return {};
   }
-  // A loop's rows are slow to judge.
+  // Rows are slow to judge against an OpaqueReference.
   const std::size_t enough = !request.kernel->is_on_tapes() ? 4 : first_rows_kept;
   const double far_ulps = in_ulps(far_off, request.format);
   std::vector<Row> far;
@@ -156,7 +157,7 @@ std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
       far.push_back(row);
     }
   }
-  // The worst rows of all are often so for reasons of their own.
+  // The very worst rows often have another cause too, so the mildest of these are tried.
   far.erase(far.begin(), far.end() - std::ptrdiff_t(std::min(far.size(), enough)));
   const auto first = std::span(scanned.first).first(std::min(scanned.first.size(), enough));
 
@@ -169,7 +170,9 @@ std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
     }
   }
   if (found.empty() && fits_binary32(judge, scanned)) {
-    found.push_back({"computed in binary32", " --format binary32" + request.conventions.options()});
+    std::vector<std::string> options = request.conventions.options();
+    options.insert(options.begin(), {"--format", "binary32"});
+    found.push_back({"computed in binary32", options});
   }
   return found;
 }

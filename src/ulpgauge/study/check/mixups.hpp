@@ -11,8 +11,8 @@ namespace ulpgauge::check {
 struct MixUp {
   /// What the table seems to do.
   std::string description;
-  /// What to give `check` so that it reads the table that way, each option after a space.
-  std::string options;
+  /// What to give `check` so that it reads the table that way.
+  std::vector<std::string> options;
 };
 
 /// The simplest of the usual mix-ups that fit the first rows and the first failing ones. It is a

@@ -77,8 +77,9 @@ LostDigits lost_digits_of(const Digits& inputs, const Digits& outputs, bool most
       lost.inputs = inputs.look_typed() ? outputs : inputs;
     }
   } else if (most_rows_fail && !inputs.look_typed() && inputs.significant() < inputs.needed() - 1) {
-    // Beside full outputs, short inputs are in doubt only where they show it: had they lost
-    // digits, hardly a row would pass. One digit short is what a shortest form often has.
+    // The outputs have all their digits, but the program may have printed its inputs with fewer
+    // than it used. Hardly a row would then pass. Inputs that are one digit short do not count, as
+    // the shortest form that reads back exactly often is.
     lost.inputs = inputs;
   }
   return lost;
@@ -100,9 +101,10 @@ std::vector<Interval> PrintingTest::unprinted(std::span<const Real> row) const {
   return cells;
 }
 
-/// A loop encloses only at points, so each input is moved in turn, and the effects are doubled.
-std::vector<Interval> PrintingTest::loop_outputs(std::span<const Real> row,
-                                                 std::span<const Interval> cells) const {
+/// An OpaqueReference encloses only at points. So each input is moved in turn, and the enclosures
+/// are widened by twice what that does to the subject's outputs.
+std::vector<Interval> PrintingTest::opaque_outputs(std::span<const Real> row,
+                                                   std::span<const Interval> cells) const {
   const Format& format = judge_->request().format;
   const KernelSubject& own = judge_->request().kernel->subject;
   std::vector<Interval> exact = judge_->trial().problem.kernel.reference.linked_inputs(row, format);
@@ -131,7 +133,7 @@ bool PrintingTest::could_explain(std::span<const Real> cells) {
   }
   std::vector<Interval> arguments = unprinted(row);
   if (!request.kernel->reference.has_tape()) {
-    const std::vector<Interval> exact = loop_outputs(row, arguments);
+    const std::vector<Interval> exact = opaque_outputs(row, arguments);
     arguments.insert(arguments.end(), exact.begin(), exact.end());
   }
   machine_.load({});

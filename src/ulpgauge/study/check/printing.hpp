@@ -37,7 +37,7 @@ private:
   bool is_padded_ = false;
 };
 
-/// For each side of a table, its digits if they are in doubt.
+/// For each side of a table, its digits if printing may have dropped some.
 struct LostDigits {
   std::optional<Digits> inputs;
   std::optional<Digits> outputs;
@@ -51,13 +51,13 @@ public:
   PrintingTest(const RowJudge& judge, const LostDigits& lost);
 
   /// False only if the row fails whatever its cells were before they were printed. That is certain
-  /// for a kernel on a tape; for a loop the effect of its inputs is estimated.
+  /// for a kernel on a tape; for an OpaqueReference the effect of the inputs is estimated.
   bool could_explain(std::span<const Real> cells);
 
 private:
   [[nodiscard]] std::vector<Interval> unprinted(std::span<const Real> row) const;
-  [[nodiscard]] std::vector<Interval> loop_outputs(std::span<const Real> row,
-                                                   std::span<const Interval> cells) const;
+  [[nodiscard]] std::vector<Interval> opaque_outputs(std::span<const Real> row,
+                                                     std::span<const Interval> cells) const;
 
   const RowJudge* judge_;
   LostDigits lost_;

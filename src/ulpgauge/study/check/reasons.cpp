@@ -4,25 +4,26 @@
 #include <array>
 #include <cmath>
 
-#include "ulpgauge/study/check/given.hpp"
-
 namespace ulpgauge::check {
 namespace {
 
 constexpr int far_exponent = 1 << 20;
 
-constexpr std::array<std::string_view, 8> explanations{
-    "",
-    "overflow: a value inside the formula is too large for the format; scale the inputs",
-    "underflow: a value inside the formula is too small for the format; scale the inputs",
-    "conditioning: one ulp in the inputs moves the exact result about as far; no formula does much "
-    "better without more precision",
-    "conditioning of the formula: its terms cancel, and it loses more digits than the problem must",
-    "textbook formula: the kernel's _naive twin fails here too, and the stable form does not",
-    "not rounding: ulpgauge's own arithmetic does far better here, so look at the code",
-    "printing: the digits that the table lacks could account for it"};
+/// The name and the explanation of each Reason.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> wordings{{
+    {},
+    {"overflow", "a value inside the formula is too large for the format; scale the inputs"},
+    {"underflow", "a value inside the formula is too small for the format; scale the inputs"},
+    {"conditioning", "one ulp in the inputs moves the exact result about as far; no formula does "
+                     "much better without more precision"},
+    {"conditioning of the formula",
+     "its terms cancel, and it loses more digits than the problem must"},
+    {"textbook formula", "the kernel's _naive twin fails here too, and the stable form does not"},
+    {"not rounding", "ulpgauge's own arithmetic does far better here, so look at the code"},
+    {"printing", "the digits that the table lacks could account for it"},
+}};
 
-/// Other outputs in the place of one row's.
+/// Judges other outputs on the inputs of one row.
 class Substitution {
 public:
   Substitution(RowJudge& judge, std::span<const Real> cells)
@@ -67,11 +68,11 @@ private:
 } // namespace
 
 std::string_view explanation_of(Reason reason) {
-  return explanations.at(static_cast<std::size_t>(reason));
+  return wordings.at(static_cast<std::size_t>(reason)).second;
 }
 
 std::string_view name_of(Reason reason) {
-  return explanation_of(reason).substr(0, explanation_of(reason).find(':'));
+  return wordings.at(static_cast<std::size_t>(reason)).first;
 }
 
 Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
@@ -85,9 +86,10 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   Substitution row(judge, cells);
   const double own = row.error_of(kernel, format);
   if (!fails_alike(own)) {
-    const Kernel* const twin = kernel_named(judge.request().catalog, kernel.name + "_naive");
-    if (twin != nullptr && fails_alike(row.error_of(*twin, format))) {
-      return Reason::textbook_formula;
+    for (const Kernel& other : judge.request().catalog) {
+      if (other.stable_twin == kernel.name && fails_alike(row.error_of(other, format))) {
+        return Reason::textbook_formula;
+      }
     }
     const bool is_finite =
         std::all_of(cells.begin(), cells.end(), [](const Real& cell) { return cell.is_finite(); });

@@ -25,7 +25,6 @@ enum class Reason : std::uint8_t {
 };
 
 std::string_view name_of(Reason reason);
-/// A sentence that starts with the name.
 std::string_view explanation_of(Reason reason);
 
 /// For a row that fails by `error`. It is a diagnosis, and changes no verdict.

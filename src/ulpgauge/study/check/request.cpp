@@ -38,6 +38,7 @@ Trial trial_of(const Request& request) {
 
 Request default_request(const Kernel& kernel) {
   return {.kernel = &kernel,
+          .kernel_argument = kernel.name,
           .format = kernel.default_format,
           .criterion = {.base = kernel.default_base, .limit = kernel.default_ulps}};
 }

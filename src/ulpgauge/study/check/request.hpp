@@ -16,13 +16,15 @@ namespace ulpgauge::check {
 struct Request {
   /// Must outlive whatever is made from the request.
   const Kernel* kernel = nullptr;
+  /// What names the kernel on a command line.
+  std::string kernel_argument;
   Format format;
   CriterionText criterion;
   std::string unit = "ulps";
   Conventions conventions;
   /// Whether rows hold inputs alone, and the kernel's own subject computes the outputs.
   bool own_outputs = false;
-  /// Where to look for the kernel's twins.
+  /// Where to look for kernels of the same meaning. Empty for a user's own kernel.
   Catalog catalog;
 };
 

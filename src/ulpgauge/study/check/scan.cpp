@@ -57,7 +57,8 @@ void Scan::add(std::span<const Real> row) {
 
 void Scan::count_row() {
   cells_.resize(cells_.size() + 1);
-  // A loop gains nothing from a block, and may refuse a row: that should be the row just read.
+  // An opaque kernel gains nothing from a block. It may refuse a row, and the message then names
+  // the row just read.
   if (cells_.size() == block_lanes || !judge_->request().kernel->is_on_tapes()) {
     measure_block();
   }

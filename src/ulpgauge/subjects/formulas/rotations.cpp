@@ -56,6 +56,7 @@ void add_pair(std::vector<Kernel>& kernels, const Signature& signature, Formula 
   kernel.subject = trace_formula(input_count, careful);
   kernels.push_back(kernel);
   kernel.name += "_naive";
+  kernel.stable_twin = signature.name;
   kernel.summary += ", by the textbook formula";
   kernel.subject = trace_formula(input_count, textbook);
   kernels.push_back(std::move(kernel));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,21 +12,9 @@
 
 namespace ulpgauge::fpcore {
 
-struct Core {
-  /// Its :name, or else its identifier, or else "core N".
-  std::string name;
-  /// "FILE:LINE".
-  std::string place;
-  /// What it uses that cannot be run. If this is not empty, the members below mean nothing.
-  std::string unsupported;
-
-  /// A scalar group for each argument, and one output, `out`.
-  Kernel kernel;
-  /// For each argument, the doubles that :pre leaves it. An end may be infinite.
-  std::vector<DoubleInterval> box;
-  /// The whole of :pre, in real arithmetic, if it says more than the box does.
-  std::optional<Tape> condition;
-};
+/// Its name is its :name, or else its identifier, or else "core N". Its kernel has a scalar group
+/// for each argument, and one output, `out`. Its box and its condition come from :pre.
+using Core = NamedKernel;
 
 /// `file` names the text in messages. Throws InputError, with the line and the column, for text
 /// that is malformed or past the limits of datum.hpp, and for text with no core.

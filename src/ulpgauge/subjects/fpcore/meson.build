@@ -2,7 +2,6 @@ front_sources += files(
   'bound.cpp',
   'core.cpp',
   'datum.cpp',
-  'experiment.cpp',
   'export.cpp',
   'translator.cpp',
 )

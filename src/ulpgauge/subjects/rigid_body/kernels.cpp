@@ -96,12 +96,12 @@ Kernel kernel_of(const Entry& entry, const Kernel& step) {
                max_steps),
            .inputs = propagation_inputs(entry.length),
            .outputs = step.outputs,
-
            .definitions = definitions_for(entry.meaning, step),
            // The true solution is further off than real RK4 by the truncation, at most.
            .default_base = entry.meaning == Meaning::rk4 ? "run_base"
                                                          : "run_base + abs(truncation) / (4 * eps)",
-           .default_ulps = 4},
+           .default_ulps = 4,
+           .has_fault = entry.scheme != Scheme::plain && entry.scheme != Scheme::compensated},
           propagation_subject(entry.scheme, entry.length),
           propagation_reference(entry.meaning, entry.length)};
 }

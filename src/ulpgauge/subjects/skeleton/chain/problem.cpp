@@ -18,23 +18,16 @@ using chain::Rescaling;
 
 constexpr std::size_t most_carries = 32;
 
-std::size_t choice(const Setting& setting, const std::vector<std::string>& names) {
-  const auto found = std::find(names.begin(), names.end(), setting.text());
-  if (found == names.end()) {
-    setting.refuse(unknown_name(setting.key(), setting.text(), names));
-  }
-  return static_cast<std::size_t>(found - names.begin());
-}
-
 void read_rescaling(const Setting& inputs, chain::Setup& setup) {
   if (const auto rescale = inputs.find("rescale")) {
-    setup.rescaling = static_cast<Rescaling>(choice(*rescale, {"none", "document", "fold"}));
+    setup.rescaling =
+        static_cast<Rescaling>(rescale->choice("rescale", {"none", "document", "fold"}));
   } else if (const auto factor = inputs.find("factor")) {
     factor->refuse(R"(a factor needs rescale = "document" or "fold")");
   }
   setup.against_original = setup.rescaling != Rescaling::none;
   if (const auto against = inputs.find("against")) {
-    setup.against_original = choice(*against, {"exact", "original"}) == 1;
+    setup.against_original = against->choice("against", {"exact", "original"}) == 1;
     if (setup.against_original && setup.rescaling == Rescaling::none) {
       against->refuse(R"(against = "original" needs rescale = "document" or "fold")");
     }
@@ -86,9 +79,7 @@ chain::Carries read_carries(const Setting& root, chain::Target target,
   std::vector<CarryText> texts;
   add_carries(root, taken, texts);
   for (const char* key : {"claim", "finding"}) {
-    const auto list = root.find(key);
-    for (const Setting& item :
-         list && list->kind() == Setting::Kind::list ? list->items() : std::vector<Setting>()) {
+    for (const Setting& item : root.all_under(key)) {
       add_carries(item, taken, texts);
     }
   }
@@ -107,19 +98,14 @@ Domain domain_of(const std::vector<Coordinate>& coordinates) {
 }
 
 /// A run is a function of its file, seed and samples, so running it again shows the same witness.
-std::string replay_command(const Setting& root) {
-  const std::string& place = root.place();
-  std::string file = place.substr(0, place.rfind(':'));
-  if (file.ends_with(".json/experiment")) {
-    file.erase(file.rfind('/'));
-  }
-  std::string command = "ulpgauge run " + shell_word(file);
-  for (const char* key : {"samples", "seed"}) {
-    if (const auto value = root.find(key)) {
-      command += fmt::format(" --{} {}", key, value->count());
+Replay replay_of(const CaseSource& source) {
+  Replay replay{Replay::Verb::run, printable(source.file.string())};
+  for (const std::string key : {"samples", "seed"}) {
+    if (const auto value = source.root.find(key)) {
+      replay.options.insert(replay.options.end(), {"--" + key, std::to_string(value->count())});
     }
   }
-  return command;
+  return replay;
 }
 
 } // namespace
@@ -142,7 +128,7 @@ bool chain::read_problem(const CaseSource& source, Trial& trial) {
   }
 
   const auto setup = std::make_shared<chain::Setup>();
-  setup->target = static_cast<chain::Target>(kernel ? choice(*kernel, names) : 0);
+  setup->target = static_cast<chain::Target>(kernel ? kernel->choice("kernel", names) : 0);
   read_rescaling(inputs, *setup);
   Problem& problem = trial.problem;
   problem.format = read_format(source, Format::binary32());
@@ -154,17 +140,9 @@ bool chain::read_problem(const CaseSource& source, Trial& trial) {
   setup->carries = read_carries(root, setup->target, read.groups);
 
   problem.kernel = chain::make_kernel(setup, std::move(read.groups));
-
   problem.domain = domain_of(read.coordinates);
   problem.filter = chain::make_fast_filter(setup, problem.kernel);
-  trial.is_catalogued = false;
-  trial.describe = [locate = std::move(trial.describe),
-                    replay = replay_command(root)](std::span<const Real> sample, Witness& witness) {
-    if (locate) {
-      locate(sample, witness);
-    }
-    witness.replay = replay;
-  };
+  trial.replay = replay_of(source);
   return true;
 }
 

@@ -1,9 +1,11 @@
-#include "ulpgauge/report/cases.hpp"
+#include "ulpgauge/study/cases.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-namespace ulpgauge::report {
+#include "ulpgauge/support/error.hpp"
+
+namespace ulpgauge {
 namespace {
 
 double witness_size(const ClaimResult& claim) { return claim.worst ? claim.worst->error.hi : -1; }
@@ -64,9 +66,12 @@ std::optional<double> telling_bound(const Cases& cases) {
   return tells && !is_refuted ? bound : std::nullopt;
 }
 
-ClaimResult envelope(const Cases& cases) {
+ClaimResult combined_claim(const Cases& cases) {
   ClaimResult claim = worst_case(cases);
   claim.proved_ulps = telling_bound(cases);
+  if (!claim.proved_ulps && claim.verdict == Verdict::proved) {
+    claim.verdict = Verdict::held; // The worst case is proved, and another is not.
+  }
   claim.samples = claim.excluded = claim.search_evaluations = 0;
   for (const ClaimResult* each : cases) {
     claim.samples += each->samples;
@@ -75,6 +80,12 @@ ClaimResult envelope(const Cases& cases) {
     claim.proved_by = claim.proved_ulps == each->proved_ulps ? each->proved_by : claim.proved_by;
   }
   return claim;
+}
+
+std::optional<Format> format_of(const ClaimResult& claim) try {
+  return Format::parse(claim.format);
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 std::optional<DoubleInterval> typical_error(const ClaimResult& claim) {
@@ -86,4 +97,4 @@ std::optional<DoubleInterval> typical_error(const ClaimResult& claim) {
   return std::nullopt;
 }
 
-} // namespace ulpgauge::report
+} // namespace ulpgauge

@@ -1,7 +1,6 @@
-// Feeds a table's rows to `check`.
+// Runs `check` on the rows of a table.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "ulpgauge/io/table/reader.hpp"

@@ -1,4 +1,4 @@
-#include "ulpgauge/io/table/checking.hpp"
+#include "ulpgauge/run/check_table.hpp"
 
 #include <algorithm>
 
@@ -9,18 +9,19 @@
 namespace ulpgauge::check {
 namespace {
 
-class Feeder {
+/// One pass over a table, or over a table of inputs and one of outputs in step.
+class TableCheck {
 public:
-  Feeder(const Request& request, TableReader& table, TableReader* outputs)
+  TableCheck(const Request& request, TableReader& table, TableReader* outputs)
       : judge_(request), scan_(judge_), table_(&table), outputs_(outputs),
         columns_(row_columns(request)), input_digits_(request.format),
         output_digits_(columns_.back().format) {}
 
   Result run() {
     if (scan_.takes_doubles()) {
-      feed<double>();
+      scan_rows<double>();
     } else {
-      feed<Real>();
+      scan_rows<Real>();
     }
     Result result = conclude(judge_, scan_.finish(), input_digits_, output_digits_);
     if (has_extra_bits_) {
@@ -32,7 +33,7 @@ public:
   }
 
 private:
-  template <class Number> void feed() {
+  template <class Number> void scan_rows() {
     std::vector<Number> row;
     std::vector<Number> more;
     while (table_->next(row)) {
@@ -47,6 +48,7 @@ private:
       try {
         scan_.add(row);
       } catch (const InputError& error) {
+        // Kernels on tapes are measured a block at a time, so the row at fault is not known.
         throw InputError(judge_.request().kernel->is_on_tapes() ? "" : table_->place(),
                          error.what());
       }
@@ -112,7 +114,7 @@ std::vector<TableColumn> row_columns(const Request& request) {
 }
 
 Result check_table(const Request& request, TableReader& table, TableReader* outputs) {
-  return Feeder(request, table, outputs).run();
+  return TableCheck(request, table, outputs).run();
 }
 
 } // namespace ulpgauge::check

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "ulpgauge/study/check/check.hpp"
 #include "ulpgauge/study/proofs.hpp"
@@ -8,6 +9,8 @@ namespace {
 
 /// A constant that is more than this many times what is needed would hide real faults.
 constexpr double useful_slack = 4;
+/// So would a tolerance of more than this fraction of the base.
+constexpr double widest_tolerance = 1e-2;
 
 std::optional<Proof> proof_for(const Kernel& kernel, const Request& request,
                                const std::vector<DoubleInterval>& box) {
@@ -18,11 +21,18 @@ std::optional<Proof> proof_for(const Kernel& kernel, const Request& request,
 
 } // namespace
 
-std::optional<TableProof> find_table_proof(const Request& request, const Result& result) {
-  const ClaimResult& claim = result.claim;
-  if (!claim.worst || claim.verdict == Verdict::refuted ||
-      request.conventions.has(ConventionKind::degrees)) {
-    return std::nullopt;
+Advice advise_on_table(const Request& request, const Result& result) {
+  ClaimResult claim = result.claim;
+  const bool is_refuted = claim.verdict == Verdict::refuted;
+  if (result.is_in_doubt) {
+    return {claim, Advice::Basis::table_in_doubt};
+  }
+  if (is_refuted && request.criterion.in_ulps &&
+      std::ldexp(claim.worst->error.lo, 1 - request.format.precision) > widest_tolerance) {
+    return {claim, Advice::Basis::too_wide};
+  }
+  if (!claim.worst || is_refuted || request.conventions.has(ConventionKind::degrees)) {
+    return advise(claim);
   }
   const double seen = claim.worst->error.hi;
   const Kernel& kernel = *request.kernel;
@@ -30,19 +40,22 @@ std::optional<TableProof> find_table_proof(const Request& request, const Result&
   // A row above the bound shows that the table's arithmetic is not the one that was proved.
   if (!proof || proof->ulps < seen ||
       proof->ulps > useful_slack * std::max(seen, claim.ulps.value_or(1))) {
-    return std::nullopt;
+    return advise(claim);
   }
-  TableProof proved{*proof, {kernel.name}};
+  claim.proved_ulps = proof->ulps;
+  claim.proved_by = proof->by;
+  Advice advice = advise(claim);
+  advice.proved_for = {kernel.name};
   for (const Kernel& other : request.catalog) {
     if (proof->by == "coq" && other.name != kernel.name && other.is_on_tapes() &&
         other.reference.tape() == kernel.reference.tape()) {
       const auto also = proof_for(other, request, result.box);
       if (also && also->ulps <= proof->ulps) {
-        proved.kernels.push_back(other.name);
+        advice.proved_for.push_back(other.name);
       }
     }
   }
-  return proved;
+  return advice;
 }
 
 } // namespace ulpgauge::check

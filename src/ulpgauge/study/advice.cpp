@@ -1,0 +1,134 @@
+#include "ulpgauge/study/advice.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace ulpgauge {
+namespace {
+
+using Basis = Advice::Basis;
+using Rivals = std::vector<const Evidence*>;
+
+/// Fewer are examples, such as the rows of a unit test, and not evidence for a tolerance.
+constexpr std::uint64_t fewest_inputs = 20;
+
+double error_reached(const Evidence& evidence) {
+  return evidence.worst().worst ? evidence.worst().worst->error.lo : 0;
+}
+
+void keep_larger(Evidence& kept, const Evidence& other) {
+  if (kept.cases.empty() || error_reached(other) > error_reached(kept)) {
+    kept = other;
+  }
+}
+
+/// The greater is preferred.
+auto preference(const Evidence& evidence, const Rivals& rivals) {
+  const ClaimResult& claim = evidence.worst();
+  const bool never_fails = std::none_of(rivals.begin(), rivals.end(), [&](const Evidence* rival) {
+    return rival->worst().base == claim.base && rival->worst().verdict == Verdict::refuted;
+  });
+  const std::optional<double> bound = telling_bound(evidence.cases);
+  return std::tuple(evidence.stands(), measures_outputs(claim), claim.outputs.empty(),
+                    evidence.is_dedicated, claim.unit == "ulps", bound.has_value(), never_fails,
+                    bound > 0.0 ? error_reached(evidence) / *bound : 0,
+                    claim.search_evaluations > 0);
+}
+
+/// Whether `other` has a witness for the same error, outputs and format as `claim`, on any base.
+bool is_comparable(const ClaimResult& claim, const ClaimResult& other) {
+  return other.worst &&
+         (claim.error == other.error || (measures_outputs(claim) && measures_outputs(other))) &&
+         std::tie(claim.outputs, claim.unit, claim.format) ==
+             std::tie(other.outputs, other.unit, other.format);
+}
+
+Recommendation recommendation_of(const Evidence& chosen, const std::vector<Evidence>& all) {
+  Recommendation result{chosen, advise(combined_claim(chosen.cases)), chosen};
+  const ClaimResult& own = result.advice.claim;
+  for (const Evidence& other : all) {
+    const ClaimResult& claim = other.worst();
+    if (std::none_of(chosen.cases.begin(), chosen.cases.end(),
+                     [&](const ClaimResult* each) { return is_comparable(*each, claim); })) {
+      continue;
+    }
+    if (claim.base != own.base) {
+      if (claim.verdict == Verdict::refuted) {
+        keep_larger(result.refuted_bases[claim.base], other);
+      }
+    } else if (error_reached(other) > result.advice.constant) {
+      keep_larger(result.exceeding[other.id], other);
+    } else if (claim.abs == own.abs && claim.rel == own.rel) {
+      keep_larger(result.worst_within, other);
+    }
+    if (!own.proved_ulps && other.stands() && telling_bound(other.cases)) {
+      result.proofs.push_back(other);
+    }
+  }
+  return result;
+}
+
+} // namespace
+
+Advice advise(const ClaimResult& claim) {
+  if (claim.proved_ulps && std::isfinite(*claim.proved_ulps)) {
+    return {claim, Basis::proved_bound, claim.proved_ulps};
+  }
+  if (!claim.worst || !std::isfinite(claim.worst->error.hi)) {
+    return {claim, claim.worst ? Basis::infinite_error : Basis::no_sample};
+  }
+  if (claim.ulps && claim.verdict == Verdict::held) {
+    return {claim, Basis::held_limit, claim.ulps};
+  }
+  return {claim, Basis::worst_seen, claim.worst->error.hi};
+}
+
+const Kernel* built_in_kernel(const ClaimResult& claim, Catalog catalog) {
+  return claim.setup.is_built_in ? kernel_named(catalog, claim.kernel) : nullptr;
+}
+
+bool is_faulty(const ClaimResult& claim, Catalog catalog) {
+  const Kernel* const kernel = built_in_kernel(claim, catalog);
+  return claim.setup.may_have_fault || (kernel != nullptr && kernel->has_fault);
+}
+
+bool measures_outputs(const ClaimResult& claim) {
+  return claim.error.empty() || claim.error == "computed - out";
+}
+
+bool Evidence::stands() const {
+  const ClaimResult all = combined_claim(cases);
+  return all.samples - all.excluded + all.search_evaluations >= fewest_inputs &&
+         advise(all).basis <= Basis::held_limit &&
+         std::none_of(cases.begin(), cases.end(), [](const ClaimResult* claim) {
+           return claim->verdict == Verdict::refuted || claim->verdict == Verdict::undecided;
+         });
+}
+
+std::vector<Recommendation> recommend(const std::vector<Evidence>& all) {
+  std::vector<Evidence> chosen;
+  for (const Rivals& rivals : group_by(all, [](const Evidence& e) { return e.worst().format; })) {
+    const Evidence& best = **std::max_element(rivals.begin(), rivals.end(), [&](auto* a, auto* b) {
+      return preference(*a, rivals) < preference(*b, rivals);
+    });
+    if (!best.stands()) {
+      continue;
+    }
+    const auto same = std::find_if(chosen.begin(), chosen.end(), [&](const Evidence& other) {
+      return other.id == best.id &&
+             telling_bound(other.cases).has_value() == telling_bound(best.cases).has_value();
+    });
+    if (same == chosen.end()) {
+      chosen.push_back(best);
+    } else {
+      same->cases.insert(same->cases.end(), best.cases.begin(), best.cases.end());
+    }
+  }
+  std::vector<Recommendation> recommendations(chosen.size());
+  std::transform(chosen.begin(), chosen.end(), recommendations.begin(),
+                 [&](const Evidence& each) { return recommendation_of(each, all); });
+  return recommendations;
+}
+
+} // namespace ulpgauge

@@ -1,0 +1,79 @@
+// Which tolerance the evidence supports. docs/report.md gives the rules, and report/ the words.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ulpgauge/model/kernel.hpp"
+#include "ulpgauge/study/cases.hpp"
+
+namespace ulpgauge {
+
+struct Advice {
+  /// What the constant is or, from `no_sample` on, why there is none.
+  enum class Basis : std::uint8_t {
+    proved_bound,
+    held_limit,
+    worst_seen,
+    no_sample,
+    infinite_error,
+    /// A table may be in another convention, or lack digits.
+    table_in_doubt,
+    /// A table's errors are as large as those of wrong code.
+    too_wide,
+  };
+
+  ClaimResult claim;
+  Basis basis = Basis::no_sample;
+  std::optional<double> constant;
+  /// For a bound over a table's ranges: the kernels whose operations it is proved for.
+  std::vector<std::string> proved_for;
+};
+
+/// The proved bound, or else the limit if it held, or else the worst error seen.
+Advice advise(const ClaimResult& claim);
+
+/// Null for a user's own kernel, and for one that has no fixed columns.
+const Kernel* built_in_kernel(const ClaimResult& claim, Catalog catalog);
+
+/// Whether the subject may be wrong on purpose. No tolerance is to be taken from such a case.
+bool is_faulty(const ClaimResult& claim, Catalog catalog);
+
+/// Whether its error is abs(computed - out).
+bool measures_outputs(const ClaimResult& claim);
+
+/// Cases of one claim on one kernel.
+struct Evidence {
+  /// Tells the claim from all others, in any experiment.
+  std::string id;
+  /// Whether its experiment is named after the kernel.
+  bool is_dedicated = false;
+  Cases cases;
+
+  [[nodiscard]] const ClaimResult& worst() const { return worst_case(cases); }
+  /// Whether it has a limit or a proof that no case contradicts, and rests on more than a handful
+  /// of inputs.
+  [[nodiscard]] bool stands() const;
+};
+
+/// The claim to take a kernel's tolerance from, and what other claims say about the same error.
+struct Recommendation {
+  /// With the cases of every format for which it is the best.
+  Evidence chosen;
+  Advice advice;
+  /// On the same base: the largest error within the tolerance, and by id the claims that exceed it.
+  Evidence worst_within;
+  std::map<std::string, Evidence> exceeding;
+  /// Claims that are proved, if the chosen one is not.
+  std::vector<Evidence> proofs;
+  /// The largest error on each other base that is refuted.
+  std::map<std::string, Evidence> refuted_bases;
+};
+
+/// From all the evidence on one kernel, each piece in one format. Empty if no claim stands.
+std::vector<Recommendation> recommend(const std::vector<Evidence>& all);
+
+} // namespace ulpgauge
