@@ -61,7 +61,11 @@ test_programs = {
     'subjects/skeleton/chain_test.cpp',
   ),
   'support': files('support/text_test.cpp'),
-  'tape': files('tape/expression_test.cpp'),
+  'tape': files(
+    'tape/expression_test.cpp',
+    'tape/operations_test.cpp',
+    'tape/rounding_test.cpp',
+  ),
 }
 support_sources = files('support/harness.cpp', 'support/main.cpp')
 

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "support/harness.hpp"
+#include "ulpgauge/number/interval_functions.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/number/rounded.hpp"
@@ -15,6 +16,13 @@ using namespace ulpgauge::testing;
 namespace {
 
 using Operands = std::vector<Interval>;
+
+/// For each kind of Variation, a function that has it.
+auto described(MpfrFunction function, Variation variation) {
+  return [=](const Operands& x) { return image(function, {variation, variation}, x[0], x[1]); };
+}
+constexpr auto monotone = Variation::monotone;
+constexpr auto pole = Variation::pole;
 
 const std::map<std::string, std::function<Interval(const Operands&)>> operations{
     {"neg", [](const Operands& x) { return -x[0]; }},
@@ -31,6 +39,13 @@ const std::map<std::string, std::function<Interval(const Operands&)>> operations
     {"asin", [](const Operands& x) { return asin(x[0]); }},
     {"acos", [](const Operands& x) { return acos(x[0]); }},
     {"atan2", [](const Operands& x) { return atan2(x[0], x[1]); }},
+    {"exp", described(mpfr_exp, {monotone})},
+    {"floor", described(mpfr_rint_floor, {monotone})},
+    {"log", described(mpfr_log, {monotone, 0, HUGE_VAL, true})},
+    {"acosh", described(mpfr_acosh, {monotone, 1})},
+    {"atanh", described(mpfr_atanh, {monotone, -1, 1, true})},
+    {"cosh", described(mpfr_cosh, {Variation::monotone_each_side_of_zero})},
+    {"tan", described(mpfr_tan, Variation::wave({{{}, pole, {}, pole}}))},
     {"abs", [](const Operands& x) { return abs(x[0]); }},
     {"min", [](const Operands& x) { return min(x[0], x[1]); }},
     {"max", [](const Operands& x) { return max(x[0], x[1]); }}};
@@ -124,6 +139,19 @@ BOOST_AUTO_TEST_CASE(track_whether_a_value_exists) {
   BOOST_TEST((acos(Interval(0, 2)).existence() == Existence::uncertain));
   BOOST_TEST((atan2(around_zero, Interval(0, 1)).existence() == Existence::uncertain));
   BOOST_TEST((Interval(std::numeric_limits<double>::infinity()).existence() == Existence::none));
+}
+
+BOOST_AUTO_TEST_CASE(a_described_function_knows_its_poles_its_open_ends_and_its_limits) {
+  const Variation tangent = Variation::wave({{{}, pole, {}, pole}});
+  BOOST_TEST((image(mpfr_tan, {tangent}, {1, 2}).existence() == Existence::uncertain));
+  BOOST_TEST(image(mpfr_tan, {tangent}, {2, 4}).is_bounded());
+  const Variation positive{monotone, 0, HUGE_VAL, true};
+  BOOST_TEST((image(mpfr_log, {positive}, {0, 1}).existence() == Existence::uncertain));
+  const Variation even{Variation::monotone_each_side_of_zero};
+  const Interval length = image(mpfr_hypot, {even, even}, {-3, 1}, {2, 4});
+  BOOST_TEST((length.lower() == 2 && length.upper() == 5));
+  BOOST_TEST(image(mpfr_gamma, {}, 4).contains(6));
+  BOOST_TEST(!image(mpfr_gamma, {}, {1, 2}).is_bounded());
 }
 
 BOOST_AUTO_TEST_CASE(select_ignores_the_arm_not_taken_and_hulls_in_doubt) {

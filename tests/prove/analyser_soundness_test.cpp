@@ -9,6 +9,7 @@
 #include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/tape/builder.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 using namespace ulpgauge;
 
@@ -76,6 +77,29 @@ public:
         in[0] = builder_.apply(Op::mul, Rounding::wide, in[0], in[1]);
       }
       pool.push_back(builder_.apply(op, rounded, in[0], in[1], in[2]));
+    }
+    return pool.back();
+  }
+
+  /// Any rows of the table, each in one of `roundings`, on operands of any of them.
+  Node mixed(const std::vector<Rounding>& roundings, std::size_t operations) {
+    std::vector<Node> pool = in_;
+    for (std::size_t k = 0; k < operations; ++k) {
+      const Op op = random_->below(4) == 0
+                        ? all_operations()[random_->below(all_operations().size())].id
+                        : random_->pick<Op>({Op::add, Op::sub, Op::mul, Op::div, Op::convert});
+      const Rounding rounding = op == Op::ulp_base ? rounded : random_->pick(roundings);
+      std::array<Node, 3> in{};
+      for (Node& node : in) {
+        node = random_->below(4) == 0 ? literal() : random_->pick(pool);
+      }
+      if (arity(op) > 0) {
+        in[random_->below(arity(op))] = pool.back();
+        for (Node& node : in) {
+          node = can_round(op) ? node : builder_.apply(Op::convert, rounding, node);
+        }
+        pool.push_back(builder_.apply(op, rounding, in[0], in[1], in[2]));
+      }
     }
     return pool.back();
   }
@@ -246,7 +270,7 @@ const std::vector<Group> two_scalars{scalar_group("x"), scalar_group("y")};
 
 BOOST_AUTO_TEST_SUITE(analyser_soundness)
 
-BOOST_AUTO_TEST_CASE(spans_are_the_tightest_doubles_around_intervals) {
+BOOST_AUTO_TEST_CASE(double_intervals_are_the_tightest_doubles_around_intervals) {
   Random random(1);
   for (int n = 0; n < 40'000; ++n) {
     const DoubleInterval a = random.span();
@@ -281,6 +305,29 @@ BOOST_AUTO_TEST_CASE(no_input_of_a_small_format_beats_the_bound) {
                 grid);
   }
   // Refusing everything, or a huge bound, would be sound too.
+  BOOST_TEST(score.bounded > trials / 2);
+  BOOST_TEST(score.within_four > score.inexact * 2 / 3);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_instructions_have_formats_of_their_own) {
+  constexpr int trials = 1500;
+  std::vector<Rounding> roundings{rounded, rounded, Rounding::wide};
+  // Narrower, wider, neither, and with ranges far from those of doubles.
+  for (const Format& format : {toy, Format{2, -1, 3, true}, Format{6, 0, 4, true}, Format::mpfr(7),
+                               Format{3, -2000, 2000, true}, Format{54, 50, 60, true}}) {
+    roundings.push_back(fixed_rounding(format));
+  }
+  const Format format = Format::mpfr(4);
+  const std::vector<double> numbers = numbers_of(format, -4, 3);
+  Score score;
+  for (int seed = 0; seed < trials; ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(static_cast<std::uint64_t>(seed));
+    Generator generator(random, 2);
+    const Node output = generator.mixed(roundings, 1 + random.below(5));
+    const Grid grid{some_run(random, numbers, 12), some_run(random, numbers, 12)};
+    score.check(generator.kernel(output, two_scalars), format, "1", grid);
+  }
   BOOST_TEST(score.bounded > trials / 2);
   BOOST_TEST(score.within_four > score.inexact * 2 / 3);
 }

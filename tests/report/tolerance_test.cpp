@@ -87,6 +87,7 @@ std::vector<ClaimResult> claims_to_paste() {
   std::vector<ClaimResult> claims{
       claim_on("mat4_product", "product_operand + tiny"),
       claim_on("mat4_column", "column_operand / (2 * 3) - (1 - 0x1p3) + norm(a[1, 1:3])"),
+      claim_on("inertia_solve", "2 + sin(bx) * cos(by) + abs(atan2(bx, bz))"),
       claim_on("inertia_solve", "sqrt(sum(abs(i[0] - b))) + max(bx, i[2, 0], b[1])^2 - min(-b)")};
   for (const char* const name :
        {"inertia_solve", "euler_equation", "rk4_step", "force_at_site", "mat4_product", "mat4_link",
@@ -148,7 +149,7 @@ BOOST_AUTO_TEST_CASE(any_other_base_is_left_to_the_reader) {
     doubling.insert(0, "i * cond(").append(")");
   }
   for (const ClaimResult& claim :
-       {claim_on("own", "norm(x)"), claim_on("inertia_solve", "sin(bx)"),
+       {claim_on("own", "norm(x)"), claim_on("inertia_solve", "sin(b)"),
         claim_on("inertia_solve", "base"), claim_on("inertia_solve", "b * b"),
         claim_on("inertia_solve", "norm("), claim_on("inertia_solve", doubling)}) {
     BOOST_TEST(contains(text_for(claim), "; base = " + claim.base + "."));

@@ -40,9 +40,10 @@ Quotients quotients_of(const Tape& tape, const Program::Test& test, const Format
   return quotients;
 }
 
-/// Leaves outputs that are not finite to the balls. What would make a deviation void needs no
-/// check of its own, and so need not be kept.
-Quotients without_watching(const Tape& tape, Quotients quotients) {
+/// For estimates, which give no bound where an output is not finite: the watched outputs become
+/// required nodes. A required node that a deviation depends on is then dropped, since the deviation
+/// is void wherever that node is.
+Quotients for_estimates(const Tape& tape, Quotients quotients) {
   std::vector<bool> is_implied(tape.code.size());
   for (Quotients::Term& term : quotients.terms) {
     is_implied[term.deviation] = true;
@@ -78,11 +79,11 @@ public:
   bool bound(const Block& arguments, std::span<LaneBounds> bounds) {
     std::uint64_t failed = machine_.run(arguments);
     if (quick_ && ~failed != 0) {
-      const lanes::RangeWatch watch;
+      const lanes::RangeFlags flags;
       for (std::size_t c = 0; c < tests_.size(); ++c) {
         bound_quotients_quickly(tests_[c], machine_, bounds[c]);
       }
-      failed |= watch.saw_trouble() ? ~std::uint64_t{0} : 0;
+      failed |= flags.are_raised() ? ~std::uint64_t{0} : 0;
     } else if (~failed != 0) {
       for (std::size_t c = 0; c < tests_.size(); ++c) {
         bound_quotients(tests_[c], machine_, bounds[c]);
@@ -103,7 +104,7 @@ private:
     std::vector<Quotients> tests;
     for (const Program::Test& test : program.tests) {
       const Quotients quotients = quotients_of(program.tape, test, format);
-      tests.push_back(quick_ ? without_watching(program.tape, quotients) : quotients);
+      tests.push_back(quick_ ? for_estimates(program.tape, quotients) : quotients);
     }
     return tests;
   }
@@ -155,7 +156,7 @@ public:
 
 private:
   static Effort first_effort(const Format& format) {
-    if (!lanes::RangeWatch::works()) {
+    if (!lanes::RangeFlags::works()) {
       return Effort::balls;
     }
     return format == Format::binary32() ? Effort::rough_estimates : Effort::fine_estimates;

@@ -67,9 +67,10 @@ HWY_INLINE Reals faults_of(Reals upper_ends, Reals least_unit) {
 enum class Units : std::uint8_t {
   any,
   /// They have no low part and are their own magnitudes. So they are not negative, and their radii
-  /// are a known fraction of them, which can wait until the end.
+  /// are a known fraction of them, which is applied once, at the end.
   plain,
-  /// They are plain, and are the magnitudes of their deviations too, whose radii can then wait.
+  /// They are plain, and are the magnitudes of their deviations too, whose radii are applied
+  /// likewise.
   shared,
 };
 
@@ -79,9 +80,10 @@ struct Fractions {
   double unit = 0;
 };
 
-/// The term with the largest upper bound so far. Only the ends that decide that are worked out for
-/// every term; the others are their reflections in the middle, widened for the roundings.
-template <Units Are> struct Leader {
+/// The term with the largest upper bound so far. Each term needs only its deviation's upper end and
+/// its unit's lower end. The opposite ends are found once, for the largest term, by reflecting
+/// those in the midpoints and widening for the roundings.
+template <Units Are> struct LargestTerm {
   /// Not kept for shared units.
   Reals deviation;
   /// For shared units, still without the radius.
@@ -93,8 +95,8 @@ template <Units Are> struct Leader {
 
   /// Adds to `fault` something that is not finite if the term is void or its unit may be negative.
   template <bool HasLow>
-  HWY_INLINE void challenge(const BallLanes& deviations, const BallLanes& units, std::size_t lane,
-                            Reals& fault) {
+  HWY_INLINE void include(const BallLanes& deviations, const BallLanes& units, std::size_t lane,
+                          Reals& fault) {
     Reals size = load(deviations.high + lane);
     size = hn::Abs(HasLow ? size + load(deviations.low + lane) : size);
     const Reals hi = Are == Units::shared ? size
@@ -107,14 +109,14 @@ template <Units Are> struct Leader {
       lo = hn::NegMulAdd(load(units.spread + lane), all(units.radius_factor), middle);
     }
     fault = hn::MulAdd(hi, Are == Units::any ? nan_unless(lo >= all(0), lo) : lo, fault);
-    const Mask wins = hi * unit_lo > deviation_hi * lo;
-    deviation_hi = hn::IfThenElse(wins, hi, deviation_hi);
-    unit_lo = hn::IfThenElse(wins, lo, unit_lo);
+    const Mask is_larger = hi * unit_lo > deviation_hi * lo;
+    deviation_hi = hn::IfThenElse(is_larger, hi, deviation_hi);
+    unit_lo = hn::IfThenElse(is_larger, lo, unit_lo);
     if constexpr (Are != Units::shared) {
-      deviation = hn::IfThenElse(wins, size, deviation);
+      deviation = hn::IfThenElse(is_larger, size, deviation);
     }
     if constexpr (Are == Units::any) {
-      unit = hn::IfThenElse(wins, middle, unit);
+      unit = hn::IfThenElse(is_larger, middle, unit);
     }
   }
 
@@ -132,14 +134,14 @@ template <Units Are> struct Leader {
 
 /// Adds the bounds to the faults that `bounds.lo` holds.
 template <Units Are>
-HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, Fractions fractions,
-                     LaneBounds& bounds) {
+HWY_INLINE void bound_largest_of(const Quotients& quotients, const LaneMachine& machine,
+                                 Fractions fractions, LaneBounds& bounds) {
   constexpr std::size_t together = HWY_TARGET == HWY_AVX3 || Are != Units::any ? 4 : 2;
   for (std::size_t first = 0; first < block_lanes; first += together * width) {
-    std::array<Leader<Are>, together> leaders;
+    std::array<LargestTerm<Are>, together> largest;
     std::array<Reals, together> faults;
     across<together>([&](std::size_t k, std::size_t) HWY_ATTR {
-      leaders[k] = {all(0), all(0), all(1), all(1)};
+      largest[k] = {all(0), all(0), all(1), all(1)};
       faults[k] = load(&bounds.lo[first + k * width]);
     });
     for (const Quotients::Term& term : quotients.terms) {
@@ -147,16 +149,16 @@ HWY_INLINE void lead(const Quotients& quotients, const LaneMachine& machine, Fra
       const BallLanes& unit = machine.balls(term.unit);
       if (deviation.low == nullptr) {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<false>(deviation, unit, first + at, faults[k]);
+          largest[k].template include<false>(deviation, unit, first + at, faults[k]);
         });
       } else {
         across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-          leaders[k].template challenge<true>(deviation, unit, first + at, faults[k]);
+          largest[k].template include<true>(deviation, unit, first + at, faults[k]);
         });
       }
     }
     across<together>([&](std::size_t k, std::size_t at) HWY_ATTR {
-      const Ends error = leaders[k].error(quotients, fractions);
+      const Ends error = largest[k].error(quotients, fractions);
       store(error.lo + nan_if_not_finite(faults[k]), &bounds.lo[first + at]);
       store(error.hi, &bounds.hi[first + at]);
     });
@@ -190,8 +192,8 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
   }
 }
 
-HWY_FLATTEN void bound_leader(const Quotients& quotients, const LaneMachine& machine,
-                              LaneBounds& bounds) {
+HWY_FLATTEN void bound_largest(const Quotients& quotients, const LaneMachine& machine,
+                               LaneBounds& bounds) {
   bool plain = true;
   bool shared = true;
   Fractions fractions;
@@ -206,11 +208,11 @@ HWY_FLATTEN void bound_leader(const Quotients& quotients, const LaneMachine& mac
   }
   check_required(quotients, machine, bounds.lo);
   if (!plain) {
-    lead<Units::any>(quotients, machine, fractions, bounds);
+    bound_largest_of<Units::any>(quotients, machine, fractions, bounds);
   } else if (shared) {
-    lead<Units::shared>(quotients, machine, fractions, bounds);
+    bound_largest_of<Units::shared>(quotients, machine, fractions, bounds);
   } else {
-    lead<Units::plain>(quotients, machine, fractions, bounds);
+    bound_largest_of<Units::plain>(quotients, machine, fractions, bounds);
   }
 }
 
@@ -221,7 +223,7 @@ HWY_AFTER_NAMESPACE();
 namespace ulpgauge {
 namespace lanes {
 HWY_EXPORT(bound_each);
-HWY_EXPORT(bound_leader);
+HWY_EXPORT(bound_largest);
 } // namespace lanes
 
 void bound_quotients(const Quotients& quotients, const lanes::LaneMachine& machine,
@@ -233,7 +235,7 @@ void bound_quotients(const Quotients& quotients, const lanes::LaneMachine& machi
 void bound_quotients_quickly(const Quotients& quotients, const lanes::LaneMachine& machine,
                              LaneBounds& bounds) {
   using namespace lanes;
-  HWY_DYNAMIC_DISPATCH(bound_leader)(quotients, machine, bounds);
+  HWY_DYNAMIC_DISPATCH(bound_largest)(quotients, machine, bounds);
 }
 
 } // namespace ulpgauge

@@ -28,7 +28,7 @@ void bound_quotients(const Quotients& quotients, const lanes::LaneMachine& machi
                      LaneBounds& bounds);
 
 /// With one division in all, where the other has one for each term. It ignores `watched`, and holds
-/// only if a RangeWatch sees no trouble.
+/// only if it raises no RangeFlags.
 void bound_quotients_quickly(const Quotients& quotients, const lanes::LaneMachine& machine,
                              LaneBounds& bounds);
 

@@ -41,12 +41,12 @@ public:
     for (const Group& group : problem.kernel.inputs) {
       is_count_.insert(is_count_.end(), group.columns.size(), group.role == Role::count);
     }
-    // The recipe's own eps and tiny are those of the working format.
-    const auto names_format = [](const Instruction& instruction) {
+    // `plan_lanes` changes the subject's format and every rounding, which would change these.
+    const auto depends_on_format = [](const Instruction& instruction) {
       return instruction.op == Op::eps || instruction.op == Op::tiny ||
-             instruction.op == Op::ulp_base;
+             instruction.op == Op::ulp_base || is_fixed(instruction.rounding);
     };
-    if (format_.fits_double() && std::ranges::none_of(domain_->recipe.code, names_format)) {
+    if (format_.fits_double() && std::ranges::none_of(domain_->recipe.code, depends_on_format)) {
       plan_lanes(problem);
     }
   }

@@ -45,9 +45,9 @@ Node corrupt_sum(TapeBuilder& builder, const Instruction& sum, Kind kind) {
   const auto [a, b, c] = sum.operands;
   const Rounding rounding = sum.rounding;
   if (sum.op == Op::fma) {
-    return kind == Kind::dropped_term
-               ? builder.apply(Op::mul, rounding, a, b)
-               : builder.apply(Op::fma, rounding, a, b, builder.apply(Op::neg, rounding, c));
+    const Node minus_c = builder.apply(Op::neg, builder.at(c).rounding, c);
+    return kind == Kind::dropped_term ? builder.apply(Op::mul, rounding, a, b)
+                                      : builder.apply(Op::fma, rounding, a, b, minus_c);
   }
   return kind == Kind::dropped_term
              ? builder.apply(Op::convert, rounding, a)
@@ -85,18 +85,20 @@ Tape corrupt_subject(const Tape& subject, const InjectedFault& fault) {
 /// Passes the outputs of a subject that has no tape through `corruption`.
 class CorruptedOutputs final : public OpaqueSubject {
 public:
-  CorruptedOutputs(KernelSubject sound, Tape corruption)
-      : sound_(std::move(sound)), corruption_(std::move(corruption)) {}
+  CorruptedOutputs(KernelSubject original, Tape corruption)
+      : original_(std::move(original)), corruption_(std::move(corruption)) {}
 
   [[nodiscard]] std::vector<Real> run(std::span<const Real> inputs,
                                       const Format& format) const override {
-    return corruption_.run(sound_.run(inputs, format), format);
+    return corruption_.run(original_.run(inputs, format), format);
   }
 
-  [[nodiscard]] bool runs_in(const Format& format) const override { return sound_.runs_in(format); }
+  [[nodiscard]] bool runs_in(const Format& format) const override {
+    return original_.runs_in(format);
+  }
 
 private:
-  KernelSubject sound_;
+  KernelSubject original_;
   KernelSubject corruption_;
 };
 

@@ -34,6 +34,12 @@ struct Format {
                                : Format{precision < 53 ? 53 : precision, -16382, 16383, true};
   }
 
+  /// Whether every number of `other` is one of this format.
+  [[nodiscard]] constexpr bool includes(const Format& other) const {
+    return precision >= other.precision && emax >= other.emax &&
+           emin - precision <= other.emin - other.precision;
+  }
+
   /// Whether a double holds every number of the format.
   [[nodiscard]] constexpr bool fits_double() const { return precision <= 53 && emax <= 1023; }
 

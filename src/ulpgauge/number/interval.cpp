@@ -6,9 +6,9 @@
 
 #include <boost/numeric/interval/detail/test_input.hpp>
 
-// Boost would build a zero to compare with for each of these tests.
 #include "ulpgauge/number/double_interval.hpp"
 
+// Boost would build a zero to compare with for each of these tests.
 namespace boost::numeric::interval_lib::user {
 template <> inline bool is_zero(const ulpgauge::Real& v) { return v.is_zero(); }
 template <> inline bool is_neg(const ulpgauge::Real& v) { return v.sign() < 0; }

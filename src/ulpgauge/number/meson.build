@@ -1,7 +1,7 @@
 engine_sources += files(
   'format.cpp',
   'interval.cpp',
-  'interval_trigonometry.cpp',
+  'interval_functions.cpp',
   'numeral.cpp',
   'rational.cpp',
   'real.cpp',

@@ -14,7 +14,7 @@ namespace ulpgauge {
 /// An MPFR number that owns its precision: a copy is always exact. It has no arithmetic of its
 /// own, since every operation must say how it rounds; see SoftFloat and Interval.
 ///
-/// Up to 256 bits live inside the object, so the common rungs of the reference never allocate.
+/// Up to 256 bits live inside the object, so the reference seldom allocates.
 /// Pass `get()` to any MPFR function that leaves the precision alone: never to mpfr_set_prec,
 /// mpfr_prec_round, mpfr_swap or mpfr_clear.
 class Real {

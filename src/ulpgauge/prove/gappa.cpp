@@ -38,7 +38,8 @@ std::optional<Node> decided_arm(const Instruction& instruction,
 }
 
 /// The kernel's computed outputs and then its exact ones, without the branches that `box` decides.
-Tape straightened(const Kernel& kernel, const Format& format, std::span<const DoubleInterval> box) {
+Tape without_decided_branches(const Kernel& kernel, const Format& format,
+                              std::span<const DoubleInterval> box) {
   TapeBuilder builder;
   const std::vector<Node> inputs = builder.inputs(box.size());
   std::vector<Node> outputs;
@@ -85,6 +86,10 @@ std::string operation(const Tape& tape, const Instruction& instruction, const Fo
   }
 }
 
+std::string rounding_operator(const Format& format) {
+  return fmt::format("float<{},{},ne>", format.precision, format.emin - format.precision + 1);
+}
+
 /// Appends a definition for each new value, and gives every node's name.
 std::vector<std::string> define_nodes(const Tape& tape, const Format& format,
                                       const std::vector<std::string>& inputs, std::string& script) {
@@ -98,14 +103,18 @@ std::vector<std::string> define_nodes(const Tape& tape, const Format& format,
       names.push_back(inputs[instruction.index]);
       continue;
     }
-    if (op == Op::convert && tape.code[first].rounding < instruction.rounding) {
+    if (op == Op::convert && includes(instruction.rounding, tape.code[first].rounding)) {
       names.push_back(std::string(names[first]));
       continue;
     }
     std::string text = operation(tape, instruction, format, names);
     const bool is_exact = instruction.rounding == Rounding::exact;
     if (!is_exact && op != Op::neg && op != Op::abs) {
-      text = fmt::format("{}({})", instruction.rounding == Rounding::wide ? "wide" : "rnd", text);
+      const Rounding rounding = instruction.rounding;
+      const char* const name = rounding == Rounding::wide ? "wide" : "rnd";
+      text = fmt::format("{}({})",
+                         is_fixed(rounding) ? rounding_operator(format_of(rounding, format)) : name,
+                         text);
     }
     const auto [place, is_new] =
         name_of_text.try_emplace(text, fmt::format("{}{}", is_exact ? 'e' : 'c', names.size()));
@@ -118,16 +127,17 @@ std::vector<std::string> define_nodes(const Tape& tape, const Format& format,
 }
 
 /// Gappa bounds a quotient's error only through relative errors, which a numerator that can be
-/// zero does not have. These hints give it the absolute form, for each quotient with an exact twin.
+/// zero does not have. These hints give it the absolute form, for each quotient that the meaning
+/// has too.
 std::string quotient_hints(const Tape& tape, const Format& format,
                            const std::vector<std::string>& names) {
-  std::map<std::string, std::string> exact_name;
+  std::map<std::string, std::string> name_of_exact;
   for (std::size_t n = 0; n < names.size(); ++n) {
     if (tape.code[n].rounding == Rounding::exact) {
-      exact_name.emplace(operation(tape, tape.code[n], format, names), names[n]);
+      name_of_exact.emplace(operation(tape, tape.code[n], format, names), names[n]);
     }
   }
-  std::vector<std::string> twins = names;
+  std::vector<std::string> exact_names = names;
   std::string hints;
   for (std::size_t n = 0; n < names.size(); ++n) {
     const Instruction& instruction = tape.code[n];
@@ -135,24 +145,19 @@ std::string quotient_hints(const Tape& tape, const Format& format,
       continue;
     }
     const auto [a, b, c] = instruction.operands;
-    const auto twin = exact_name.find(operation(tape, instruction, format, twins));
-    if (twin == exact_name.end()) {
-      twins[n] = instruction.op == Op::convert ? twins[a] : names[n];
+    const auto found = name_of_exact.find(operation(tape, instruction, format, exact_names));
+    if (found == name_of_exact.end()) {
+      exact_names[n] = instruction.op == Op::convert ? exact_names[a] : names[n];
       continue;
     }
-    twins[n] = twin->second;
-    if (instruction.op == Op::div && (names[a] != twins[a] || names[b] != twins[b])) {
+    exact_names[n] = found->second;
+    if (instruction.op == Op::div && (names[a] != exact_names[a] || names[b] != exact_names[b])) {
       hints += fmt::format("{0} / {1} - {4} -> (({0} - {2}) - {4} * ({1} - {3})) / {1} "
                            "{{ {1} <> 0, {3} <> 0 }};\n",
-                           names[a], names[b], twins[a], twins[b], twins[n]);
+                           names[a], names[b], exact_names[a], exact_names[b], exact_names[n]);
     }
   }
   return hints;
-}
-
-std::string rounding_operator(const char* name, const Format& format) {
-  return fmt::format("@{} = float<{},{},ne>;\n", name, format.precision,
-                     format.emin - format.precision + 1);
 }
 
 } // namespace
@@ -167,11 +172,12 @@ std::string gappa_script(const Kernel& kernel, const Format& format,
     throw InputError(fmt::format("{} has {} inputs, but {} ranges are given", quote(kernel.name),
                                  columns.size(), box.size()));
   }
-  std::string script = fmt::format(
-      "# {} in {}: the absolute error of each output.\n"
-      "# cN is a computed value and eN an exact one. Gappa's formats do not overflow.\n{}{}\n",
-      printable(kernel.name), format.name(), rounding_operator("rnd", format),
-      rounding_operator("wide", format.wide()));
+  std::string script =
+      fmt::format("# {} in {}: the absolute error of each output.\n"
+                  "# cN is a computed value and eN an exact one. Gappa's formats do not overflow.\n"
+                  "@rnd = {};\n@wide = {};\n\n",
+                  printable(kernel.name), format.name(), rounding_operator(format),
+                  rounding_operator(format.wide()));
 
   std::vector<std::string> inputs;
   std::vector<std::string> hypotheses;
@@ -185,7 +191,7 @@ std::string gappa_script(const Kernel& kernel, const Format& format,
     hypotheses.push_back(fmt::format("{} in [{:a}, {:a}]", inputs.back(), lo, hi));
   }
 
-  const Tape tape = straightened(kernel, format, box);
+  const Tape tape = without_decided_branches(kernel, format, box);
   const std::vector<std::string> names = define_nodes(tape, format, inputs, script);
   const std::vector<std::string> outputs = columns_of(kernel.outputs);
   std::vector<std::string> goals;

@@ -1,9 +1,9 @@
 #include "ulpgauge/reference/interval_machine.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -27,15 +27,10 @@ Interval apply_exact(Op op, const Format& subject, const Interval& a, const Inte
   switch (op) {
   case Op::eps: return Interval(Real::power_of_two(1 - subject.precision));
   case Op::tiny: return Interval(Real::power_of_two(subject.emin));
-  case Op::pi: return Interval::pi();
   case Op::convert: return a;
   case Op::neg: return -a;
   case Op::abs: return abs(a);
   case Op::sqrt: return sqrt(a);
-  case Op::sin: return sin(a);
-  case Op::cos: return cos(a);
-  case Op::asin: return asin(a);
-  case Op::acos: return acos(a);
   case Op::ulp_base: return ulp_base(a, subject);
   case Op::is_finite: return as_number(is_finite(a));
   case Op::add: return a + b;
@@ -44,16 +39,15 @@ Interval apply_exact(Op op, const Format& subject, const Interval& a, const Inte
   case Op::div: return a / b;
   case Op::min: return min(a, b);
   case Op::max: return max(a, b);
-  case Op::atan2: return atan2(a, b);
   case Op::less: return as_number(a < b);
   case Op::less_equal: return as_number(a <= b);
   case Op::equal: return as_number(a == b);
   case Op::fma: return fma(a, b, c);
   case Op::select: return select(a != 0, b, c);
-  case Op::input:
-  case Op::constant: break;
+  default: break;
   }
-  throw std::logic_error("inputs and constants are not operations");
+  const Operation& row = operation_of(op);
+  return row.enclose != nullptr ? row.enclose(a, b) : image(row.mpfr, row.variations, a, b, c);
 }
 
 IntervalMachine::IntervalMachine(const Tape& tape, const Format& format)

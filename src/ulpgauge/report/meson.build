@@ -12,7 +12,7 @@ front_sources += files(
   'page/outline.cpp',
   'page/summary.cpp',
   'page/view.cpp',
-  'paste/phrasebook.cpp',
+  'paste/code_templates.cpp',
   'paste/translation.cpp',
   'plot/axis.cpp',
   'plot/bracket_plot.cpp',

@@ -7,6 +7,7 @@
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
 
@@ -49,11 +50,12 @@ Node TapeBuilder::apply(Op op, Rounding rounding, Node a, Node b, Node c) {
     std::swap(a, b);
   }
   const std::array<Node, 3> operands{a, b, c};
-  const bool may_narrow = op == Op::convert || op == Op::is_finite;
-  const Rounding widest = may_narrow && rounding == Rounding::subject ? Rounding::wide : rounding;
+  const bool passes_on = operation_of(op).result == Operation::representable;
   Instruction instruction{op, rounding, {}, 0};
   for (std::size_t k = 0; k < arity(op); ++k) {
-    if (at(operands[k]).rounding > widest) {
+    const Rounding read = at(operands[k]).rounding;
+    const bool must_fit = read == Rounding::exact || (passes_on && (op != Op::select || k > 0));
+    if (must_fit && !includes(rounding, read)) {
       throw std::logic_error("a rounded " + std::string(name_of(op)) + " reads a wider operand");
     }
     instruction.operands[k] = operands[k];
@@ -144,6 +146,11 @@ std::uint64_t TapeBuilder::fingerprint(const Instruction& instruction) const {
 }
 
 Node TapeBuilder::intern(const Instruction& instruction) {
+  const Op op = instruction.op;
+  if (is_fixed(instruction.rounding) &&
+      (op == Op::input || op == Op::eps || op == Op::tiny || op == Op::ulp_base)) {
+    throw std::logic_error(std::string(name_of(op)) + " cannot have a fixed format");
+  }
   const auto [place, is_new] = nodes_.try_emplace(instruction, static_cast<Node>(size()));
   if (is_new) {
     fingerprints_.push_back(fingerprint(instruction));

@@ -23,7 +23,7 @@ public:
   /// The exact value of a decimal or hex literal, or of "p/q". Throws InputError for other text.
   Node literal(std::string_view text, Rounding rounding);
 
-  /// Throws std::logic_error if the operands break a rule of Instruction.
+  /// Throws std::logic_error if that would break a rule of Instruction.
   Node apply(Op op, Rounding rounding, Node a = 0, Node b = 0, Node c = 0);
 
   /// Copies `tape` here, on `arguments` for its inputs, and gives its outputs. `rounding`, if

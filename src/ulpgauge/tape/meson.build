@@ -1,4 +1,5 @@
 engine_sources += files(
+  'operations.cpp',
   'rounded_machine.cpp',
 )
 

@@ -5,7 +5,8 @@
 
 namespace ulpgauge {
 
-/// A condition is the number 1 where it holds and 0 where it does not.
+/// The ids of the operations that C++ code names; they never change. A condition is the number 1
+/// where it holds and 0 where it does not.
 enum class Op : std::uint8_t {
   input,    ///< Input number `index`.
   constant, ///< Literal number `index`.
@@ -40,7 +41,8 @@ enum class Op : std::uint8_t {
 /// operation, the elementary functions included, is correctly rounded. An exact instruction's
 /// value is a real number, which may not exist. Exact instructions may read rounded ones, and
 /// never the reverse, so one tape can hold a subject, its meaning and the error between them.
-enum class Rounding : std::uint8_t { subject, wide, exact };
+/// Every other value stands for a fixed format.
+enum class Rounding : std::uint64_t { subject, wide, exact };
 
 /// An instruction's place on its tape, and so its value.
 using Node = std::uint32_t;

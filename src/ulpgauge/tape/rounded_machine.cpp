@@ -1,10 +1,9 @@
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "ulpgauge/number/rational.hpp"
-#include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
 
@@ -14,15 +13,8 @@ Real apply_rounded(const Instruction& instruction, const Format& subject, const 
   switch (instruction.op) {
   case Op::eps: return round_to(Real::power_of_two(1 - subject.precision), format);
   case Op::tiny: return Real::power_of_two(subject.emin);
-  case Op::pi: return rounded(format, mpfr_const_pi);
-  case Op::convert: return round_to(a, format);
   case Op::neg: return -a;
   case Op::abs: return abs(a);
-  case Op::sqrt: return rounded(format, mpfr_sqrt, a);
-  case Op::sin: return rounded(format, mpfr_sin, a);
-  case Op::cos: return rounded(format, mpfr_cos, a);
-  case Op::asin: return rounded(format, mpfr_asin, a);
-  case Op::acos: return rounded(format, mpfr_acos, a);
   case Op::ulp_base:
     if (!a.is_finite()) {
       return abs(a);
@@ -30,22 +22,18 @@ Real apply_rounded(const Instruction& instruction, const Format& subject, const 
     return Real::power_of_two(a.is_zero() ? subject.emin
                                           : std::max<long>(a.binade(), subject.emin));
   case Op::is_finite: return a.is_finite() ? 1 : 0;
-  case Op::add: return rounded(format, mpfr_add, a, b);
-  case Op::sub: return rounded(format, mpfr_sub, a, b);
-  case Op::mul: return rounded(format, mpfr_mul, a, b);
-  case Op::div: return rounded(format, mpfr_div, a, b);
   case Op::min: return b < a ? b : a;
   case Op::max: return a < b ? b : a;
-  case Op::atan2: return rounded(format, mpfr_atan2, a, b);
   case Op::less: return a < b ? 1 : 0;
   case Op::less_equal: return a <= b ? 1 : 0;
   case Op::equal: return a == b ? 1 : 0;
-  case Op::fma: return rounded(format, mpfr_fma, a, b, c);
   case Op::select: return a.is_zero() ? c : b;
-  case Op::input:
-  case Op::constant: break;
+  default: break;
   }
-  throw std::logic_error("inputs and constants are not operations");
+  Real result = Real::with_precision(format.precision);
+  fit_range(result, evaluate(operation_of(instruction.op).mpfr, result, a, b, c, MPFR_RNDN),
+            format);
+  return result;
 }
 
 RoundedMachine::RoundedMachine(const Tape& tape, const Format& format)

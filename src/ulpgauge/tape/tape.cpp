@@ -1,16 +1,16 @@
 #include "ulpgauge/tape/tape.hpp"
 
+#include <algorithm>
+
 #include "ulpgauge/tape/builder.hpp"
 
 namespace ulpgauge {
 
-std::string_view name_of(Op op) {
-  constexpr std::array names{
-      "input", "constant", "eps",  "tiny",  "pi",       "convert",    "neg",   "abs", "sqrt",
-      "sin",   "cos",      "asin", "acos",  "ulp_base", "is_finite",  "add",   "sub", "mul",
-      "div",   "min",      "max",  "atan2", "less",     "less_equal", "equal", "fma", "select"};
-  static_assert(names.size() == static_cast<std::size_t>(Op::select) + 1);
-  return names.at(static_cast<std::size_t>(op));
+bool operands_fit(const Tape& tape, const Instruction& instruction, const Format& subject) {
+  const Format format = format_of(instruction.rounding, subject);
+  return std::all_of(
+      instruction.operands.begin(), instruction.operands.begin() + arity(instruction.op),
+      [&](Node node) { return format.includes(format_of(tape.code[node].rounding, subject)); });
 }
 
 Tape without_rounding(const Tape& tape) {

@@ -8,16 +8,17 @@
 #include <string_view>
 #include <vector>
 
-#include "ulpgauge/number/format.hpp"
-#include "ulpgauge/tape/op.hpp"
+#include "ulpgauge/tape/rounding.hpp"
 
 namespace ulpgauge {
 
 struct Instruction {
   Op op = Op::input;
+  /// Not a fixed format for `input`, `eps`, `tiny` and `ulp_base`, which belong to the subject's.
   Rounding rounding = Rounding::exact;
-  /// Earlier nodes; the first `arity(op)` count, and the rest are 0. Those of a rounded
-  /// instruction are no wider than itself, except under `convert` and `is_finite`.
+  /// Earlier nodes; the first `arity(op)` count, and the rest are 0. Those of a rounded instruction
+  /// are rounded, in any format, and its result is rounded once. But an operation that passes an
+  /// operand on, such as `neg` or `min`, does not round, so its rounding includes that operand's.
   std::array<Node, 3> operands{};
   /// Which input or literal.
   std::uint32_t index = 0;
@@ -36,16 +37,17 @@ struct Tape {
   friend bool operator==(const Tape&, const Tape&) = default;
 };
 
-constexpr std::size_t arity(Op op) {
-  return (op >= Op::convert ? 1U : 0U) + (op >= Op::add ? 1U : 0U) + (op >= Op::fma ? 1U : 0U);
-}
+namespace detail {
+/// A column of the table of operations, by id, for inner loops.
+extern const std::array<std::uint8_t, 256> arities;
+} // namespace detail
+
+inline std::size_t arity(Op op) { return detail::arities[static_cast<std::size_t>(op)]; }
 
 std::string_view name_of(Op op);
 
-/// The format that a rounded instruction rounds to.
-constexpr Format format_of(Rounding rounding, const Format& subject) {
-  return rounding == Rounding::wide ? subject.wide() : subject;
-}
+/// Whether the format of a rounded instruction includes those of its operands.
+bool operands_fit(const Tape& tape, const Instruction& instruction, const Format& subject);
 
 /// The same operations in real arithmetic, on the same inputs.
 Tape without_rounding(const Tape& tape);

@@ -9,6 +9,7 @@
 
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/operations.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
 namespace ulpgauge::expression {
@@ -188,14 +189,14 @@ Tensor all_finite(const Tensor& tensor) {
 
 Tensor is_false(const Tensor& a) { return entrywise(Op::equal, a, number(0)); }
 
-template <Op Operation> Tensor each(Arguments x) { return entrywise(Operation, x); }
+template <Op Id> Tensor each(Arguments x) { return entrywise(Id, x); }
 
-template <Op Operation> Tensor swapped(Arguments x) { return entrywise(Operation, x[1], x[0]); }
+template <Op Id> Tensor swapped(Arguments x) { return entrywise(Id, x[1], x[0]); }
 
-template <Op Operation> Tensor extreme(Arguments x) {
-  Tensor result = x.size() == 1 ? reduce(Operation, x[0]) : x[0];
+template <Op Id> Tensor extreme(Arguments x) {
+  Tensor result = x.size() == 1 ? reduce(Id, x[0]) : x[0];
   for (const Tensor& other : x.subspan(1)) {
-    result = entrywise(Operation, result, other);
+    result = entrywise(Id, result, other);
   }
   return result;
 }
@@ -207,6 +208,7 @@ struct Function {
   Tensor (*apply)(Arguments);
 };
 
+/// Besides these, each function of libm in the table of operations applies entry by entry.
 constexpr auto functions = std::to_array<Function>({
     {"+", 1, 2, [](Arguments x) { return x.size() == 1 ? x[0] : entrywise(Op::add, x); }},
     {"-", 1, 2, [](Arguments x) { return entrywise(x.size() == 1 ? Op::neg : Op::sub, x); }},
@@ -230,13 +232,6 @@ constexpr auto functions = std::to_array<Function>({
     {"[]", 1, any_number, joined},
     {"if", 3, 3, each<Op::select>},
     {"finite", 1, 1, [](Arguments x) { return all_finite(x[0]); }},
-    {"abs", 1, 1, each<Op::abs>},
-    {"sqrt", 1, 1, each<Op::sqrt>},
-    {"sin", 1, 1, each<Op::sin>},
-    {"cos", 1, 1, each<Op::cos>},
-    {"asin", 1, 1, each<Op::asin>},
-    {"acos", 1, 1, each<Op::acos>},
-    {"atan2", 2, 2, each<Op::atan2>},
     {"min", 1, any_number, extreme<Op::min>},
     {"max", 1, any_number, extreme<Op::max>},
     {"sum", 1, 1, [](Arguments x) { return reduce(Op::add, x[0]); }},
@@ -277,14 +272,21 @@ IndexRange read_index_range(std::string_view text, std::size_t extent, const Ten
 
 Tensor call(std::string_view function, Arguments arguments) {
   std::vector<std::string> names;
+  const auto is_called = [&](std::string_view name, std::size_t fewest, std::size_t most) {
+    if (name == function && (arguments.size() < fewest || arguments.size() > most)) {
+      throw InputError(fmt::format("{} takes {} argument{}, but got {}", function, most,
+                                   most == 1 ? "" : "s", arguments.size()));
+    }
+    return names.emplace_back(name) == function;
+  };
   for (const Function& candidate : functions) {
-    if (candidate.name != function) {
-      names.emplace_back(candidate.name);
-    } else if (arguments.size() < candidate.fewest || arguments.size() > candidate.most) {
-      throw InputError(fmt::format("{} takes {} argument{}, but got {}", function, candidate.most,
-                                   candidate.most == 1 ? "" : "s", arguments.size()));
-    } else {
+    if (is_called(candidate.name, candidate.fewest, candidate.most)) {
       return candidate.apply(arguments);
+    }
+  }
+  for (const Operation& row : all_operations()) {
+    if (!row.libm.empty() && is_called(row.name, row.arity, row.arity)) {
+      return entrywise(row.id, arguments);
     }
   }
   throw InputError(unknown_name("function", function, names));

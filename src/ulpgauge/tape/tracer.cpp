@@ -1,6 +1,5 @@
 #include "ulpgauge/tape/tracer.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -11,8 +10,14 @@ thread_local TapeBuilder* scoped_builder = nullptr;
 
 TracedCondition combine(Op op, TracedCondition a, TracedCondition b) {
   TapeBuilder& builder = TraceScope::builder();
-  const Rounding rounding = std::max(builder.at(a.node).rounding, builder.at(b.node).rounding);
-  return {builder.apply(op, rounding, a.node, b.node)};
+  const Rounding first = builder.at(a.node).rounding;
+  const Rounding second = builder.at(b.node).rounding;
+  if (includes(first, second)) {
+    return {builder.apply(op, first, a.node, b.node)};
+  }
+  // 0 and 1 are numbers of every format, so converting them changes nothing.
+  const Node held = includes(second, first) ? a.node : builder.apply(Op::convert, second, a.node);
+  return {builder.apply(op, second, held, b.node)};
 }
 
 } // namespace

@@ -8,6 +8,7 @@
 #include "support/targets.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
+#include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::lanes {
 
@@ -60,6 +61,36 @@ inline bool is_void(const ScalarBall& x) {
 
 inline bool contains(const ScalarBall& x, const Exact& truth) {
   return truth && abs(*truth - x.high - x.low) <= x.radius;
+}
+
+/// Holds rounded outputs to the scalar machine, and gives the number of lanes compared.
+inline std::size_t check_bits(const Tape& tape, const Format& format, const Block& block) {
+  RoundedMachine slow(tape, format);
+  std::vector<std::vector<Real>> expected(block.size());
+  for (std::size_t lane = 0; lane < block.size(); ++lane) {
+    block.get(lane, expected[lane]);
+    slow.run(expected[lane]);
+    expected[lane] = slow.outputs();
+  }
+  std::size_t compared = 0;
+  LaneMachine machine(tape, format);
+  on_every_target([&] {
+    const std::uint64_t failed = machine.run(block);
+    for (std::size_t lane = 0; lane < block.size(); ++lane) {
+      for (std::size_t k = 0; (failed >> lane & 1U) == 0 && k < tape.outputs.size(); ++k) {
+        const double got = machine.values(tape.outputs[k])[lane];
+        const Real& want = expected[lane][k];
+        if (want.is_nan()
+                ? !std::isnan(got)
+                : Real(got) != want || std::signbit(got) != std::signbit(want.to_double())) {
+          BOOST_FAIL(name_of(tape.code[tape.outputs[k]].op)
+                     << " differs in " << format.name() << " for " << describe(block, lane));
+        }
+      }
+      compared += (failed >> lane & 1U) == 0 ? 1 : 0;
+    }
+  });
+  return compared;
 }
 
 /// Balls, rough estimates and fine estimates.

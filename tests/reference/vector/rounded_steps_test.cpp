@@ -1,46 +1,13 @@
 // Rounded nodes have the bits that the scalar machine gives them.
 #include <cmath>
 
-#include "support/targets.hpp"
+#include "containment.hpp"
 #include "test_tapes.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
 #include "ulpgauge/subjects/registry.hpp"
-#include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::lanes {
 namespace {
-
-using testing::on_every_target;
-
-/// Gives the number of lanes compared.
-std::size_t check_bits(const Tape& tape, const Format& format, const Block& block) {
-  RoundedMachine slow(tape, format);
-  std::vector<std::vector<Real>> expected(block.size());
-  for (std::size_t lane = 0; lane < block.size(); ++lane) {
-    block.get(lane, expected[lane]);
-    slow.run(expected[lane]);
-    expected[lane] = slow.outputs();
-  }
-  std::size_t compared = 0;
-  LaneMachine machine(tape, format);
-  on_every_target([&] {
-    const std::uint64_t failed = machine.run(block);
-    for (std::size_t lane = 0; lane < block.size(); ++lane) {
-      for (std::size_t k = 0; (failed >> lane & 1U) == 0 && k < tape.outputs.size(); ++k) {
-        const double got = machine.values(tape.outputs[k])[lane];
-        const Real& want = expected[lane][k];
-        if (want.is_nan()
-                ? !std::isnan(got)
-                : Real(got) != want || std::signbit(got) != std::signbit(want.to_double())) {
-          BOOST_FAIL(name_of(tape.code[tape.outputs[k]].op)
-                     << " differs in " << format.name() << " for " << describe(block, lane));
-        }
-      }
-      compared += (failed >> lane & 1U) == 0 ? 1 : 0;
-    }
-  });
-  return compared;
-}
 
 /// A rounded sum from left to right. Bit k of `products` makes summand k a product, and bit k of
 /// `subtracted` takes it away.

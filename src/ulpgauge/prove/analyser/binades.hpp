@@ -33,14 +33,21 @@ class Binades {
 public:
   Binades(const Format& format, const Format& subject)
       : format_(format), shift_(subject.precision - format.precision),
-        largest_(largest_finite(format).to_double(MPFR_RNDD)) {}
+        largest_(largest_finite(format).to_double(MPFR_RNDD)),
+        holds_doubles_(format.includes(Format::binary64())) {}
 
   [[nodiscard]] double largest() const { return largest_; }
 
-  /// Contains x and its roundings. Rounding is monotone, so the ends decide; and from 53 bits up
-  /// they are numbers of the format already.
+  /// Contains x and its roundings. Rounding is monotone, so the ends decide.
   [[nodiscard]] DoubleInterval with_roundings(DoubleInterval x) const {
-    return format_.precision >= 53 ? x : hull(x, {nearest(x.lo), nearest(x.hi)});
+    if (holds_doubles_) {
+      return x;
+    }
+    if (format_.precision < 53 && format_.emin >= -1022) {
+      return hull(x, {nearest(x.lo), nearest(x.hi)});
+    }
+    return hull(x, {round_to(Real(x.lo), format_).to_double(MPFR_RNDD),
+                    round_to(Real(x.hi), format_).to_double(MPFR_RNDU)});
   }
 
   /// A quantum that every number of the format in x has.
@@ -79,7 +86,7 @@ private:
     return std::max(binade, format_.emin) + 1 - format_.precision;
   }
 
-  /// For a precision below 53. Scaling by the ulp is exact, and nearbyint breaks ties to even.
+  /// Quicker than MPFR. Scaling by the ulp is exact, and nearbyint breaks ties to even.
   [[nodiscard]] double nearest(double x) const {
     const double ulp = power_of_two_up(std::max(exponent_of(x), format_.emin)) *
                        power_of_two_up(1 - format_.precision);
@@ -89,6 +96,7 @@ private:
   Format format_;
   int shift_;
   double largest_;
+  bool holds_doubles_;
 };
 
 } // namespace ulpgauge::analyser

@@ -14,12 +14,6 @@ DoubleInterval truth(bool always, bool never) { return {always ? 1.0 : 0.0, neve
 
 bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
 
-/// Whether the result is an operand, up to its sign, or a truth value.
-bool never_rounds(Op op) {
-  return !is_sum(op) && op != Op::mul && op != Op::div && op != Op::fma && op != Op::sqrt &&
-         op != Op::convert;
-}
-
 /// Sterbenz: a - b is exact if neither is more than twice the other. If a doubling overflows, the
 /// comparison that it is in holds anyway.
 bool cancels_exactly(DoubleInterval a, DoubleInterval b) {
@@ -45,12 +39,12 @@ void ErrorGraph::enclose(std::span<const DoubleInterval> box) {
 }
 
 NodeBounds ErrorGraph::operate(const Step& step) const {
-  bool same_operands = true;
+  bool exact_operands = true;
   for (std::size_t k = 0; k < arity(step.op); ++k) {
     if (operand(step, k).obstacle != Obstacle::none) {
       return blocked(operand(step, k).obstacle);
     }
-    same_operands = same_operands && operand(step, k).error_free;
+    exact_operands = exact_operands && operand(step, k).error_free;
   }
   NodeBounds bounds = unrounded(step);
   if (bounds.obstacle != Obstacle::none) {
@@ -59,16 +53,16 @@ NodeBounds ErrorGraph::operate(const Step& step) const {
   if (!bounds.value.is_finite()) {
     return blocked(Obstacle::overflow);
   }
-  if (bounds.cut && !same_operands) {
-    // No slope is to be had, but the exact and the computed value lie in one interval.
+  if (bounds.is_total && !exact_operands) {
+    // There is no finite slope, but the exact and the computed value lie in one interval.
     bounds.local_error = in_units(bounds.value.width());
   }
   if (step.scaled) {
     round_scaled(step, bounds);
-  } else if (step.rounding != Rounding::exact && !never_rounds(step.op)) {
+  } else if (step.rounds) {
     round(step, bounds);
   }
-  bounds.error_free = bounds.local_error == 0 && (same_operands || bounds.cut);
+  bounds.error_free = bounds.local_error == 0 && (exact_operands || bounds.is_total);
   return bounds;
 }
 
@@ -83,7 +77,7 @@ NodeBounds ErrorGraph::unrounded(const Step& step) const {
       std::clamp(first.quantum + second.quantum, -coarsest_quantum, coarsest_quantum);
   const auto product = [&] { return step.operands[0] == step.operands[1] ? square(a) : a * b; };
   const auto condition = [](DoubleInterval value) {
-    return NodeBounds{.value = value, .quantum = 0, .cut = true};
+    return NodeBounds{.value = value, .quantum = 0, .is_total = true};
   };
   switch (step.op) {
   case Op::convert: return {.value = a, .quantum = first.quantum};
@@ -104,12 +98,12 @@ NodeBounds ErrorGraph::unrounded(const Step& step) const {
   case Op::div: return b.contains_zero() ? blocked(Obstacle::division_by_zero) : NodeBounds{a / b};
   case Op::sqrt:
     return a.lo < 0 ? blocked(Obstacle::negative_root)
-                    : NodeBounds{.value = sqrt(a), .cut = a.lo == 0};
+                    : NodeBounds{.value = sqrt(a), .is_total = a.lo == 0};
   case Op::ulp_base: {
     const auto unit = [&](double x) {
       return power_of_two_up(std::max(exponent_of(x), format_.emin));
     };
-    return {.value = {unit(a.mignitude()), unit(a.magnitude())}, .cut = true};
+    return {.value = {unit(a.mignitude()), unit(a.magnitude())}, .is_total = true};
   }
   case Op::is_finite: return condition({1, 1});
   case Op::less: return condition(truth(a.hi < b.lo, a.lo >= b.hi));
@@ -159,13 +153,16 @@ const NodeBounds* ErrorGraph::binary_factor(const Step& step) const {
   return nullptr;
 }
 
-/// The operands are numbers of the step's format, except under `convert`.
 double ErrorGraph::rounding_error(const Step& step, const NodeBounds& bounds) const {
   const Binades& format = binades(step);
   if (bounds.value.is_zero() || format.holds(bounds.value, bounds.quantum)) {
     return 0;
   }
-  if (step.op == Op::convert && steps_[step.operands[0]].rounding < step.rounding) {
+  // The rules below need operands that are numbers of the step's format.
+  if (!step.operands_fit) {
+    return format.half_ulp(bounds.value);
+  }
+  if (step.op == Op::convert) {
     return 0;
   }
   if (const NodeBounds* factor = binary_factor(step)) {
@@ -194,6 +191,9 @@ void ErrorGraph::round(const Step& step, NodeBounds& bounds) const {
   }
   bounds.local_error = add_up(bounds.local_error, rounding_error(step, bounds));
   bounds.value = format.with_roundings(bounds.value);
+  if (!bounds.value.is_finite()) {
+    bounds.obstacle = Obstacle::overflow;
+  }
   // A multiple of 2^g either stays, or rounds to a multiple of a larger ulp.
   bounds.quantum = std::max(bounds.quantum, format.quantum(bounds.value));
 }
@@ -215,7 +215,7 @@ void ErrorGraph::round_scaled(const Step& step, NodeBounds& bounds) const {
     return operand(step, k).value.is_zero() && !steps_[step.operands[k]].scaled;
   };
   const bool has_zero = arity(step.op) == 2 && (is_zero(0) || is_zero(1));
-  const bool rounds = !never_rounds(step.op) && !has_zero;
+  const bool rounds = step.rounds && !has_zero;
   if (rounds && binary_factor(step) == nullptr) {
     const double u = power_of_two_up(-std::min(format_.precision, 53));
     bounds.local_error = bounds.value.magnitude();

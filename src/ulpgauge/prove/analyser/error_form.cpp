@@ -38,11 +38,13 @@ DoubleInterval slope_of_select(DoubleInterval condition, std::size_t arm) {
 
 } // namespace
 
-/// Of a node that is not cut, in its operand k. `value` holds its results before rounding.
+/// Of a node in its operand k. `value` holds its results before rounding.
 DoubleInterval ErrorGraph::slope(const Step& step, DoubleInterval value, std::size_t k) const {
   const DoubleInterval a = operand(step, 0).value;
   const DoubleInterval b = operand(step, 1).value;
   switch (step.op) {
+  case Op::convert:
+  case Op::add: return one;
   case Op::neg: return -one;
   case Op::sub: return k == 0 ? one : -one;
   // a^ b^ - a b = b^ e_a + a e_b
@@ -56,7 +58,7 @@ DoubleInterval ErrorGraph::slope(const Step& step, DoubleInterval value, std::si
   case Op::min: return k == 0 ? slope_of_min(a, b) : slope_of_min(b, a);
   case Op::max: return k == 0 ? slope_of_min(-a, -b) : slope_of_min(-b, -a);
   case Op::select: return slope_of_select(a, k);
-  default: return one; // add and convert
+  default: return DoubleInterval::whole();
   }
 }
 
@@ -105,7 +107,7 @@ double ErrorGraph::error() {
       continue;
     }
     unknown = add_up(unknown, mul_up(weight.magnitude(), bounds.local_error));
-    if (!bounds.cut) {
+    if (!bounds.is_total) {
       pass_back(n);
     }
   }

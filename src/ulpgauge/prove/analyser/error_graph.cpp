@@ -1,4 +1,5 @@
-// Cuts a graph out of a tape, and folds what does not vary into constants of known error.
+// Copies the nodes that the roots need from a tape, and folds what does not vary into constants of
+// known error.
 #include "ulpgauge/prove/analyser/error_graph.hpp"
 
 #include <map>
@@ -6,6 +7,7 @@
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::analyser {
 namespace {
@@ -107,18 +109,26 @@ NodeBounds bounds_of(const Constant& constant, DoubleInterval error) {
 
 ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, const Format& format,
                        std::span<const DoubleInterval> domain, const Scaled& scaled)
-    : format_(format), binades_{Binades(format, format), Binades(format.wide(), format)},
-      reach_(scaled.reach) {
+    : format_(format), reach_(scaled.reach) {
   const PrecisionScope precision(format.wide().precision + 75);
   const std::vector<bool> needed = needed_by(tape, roots);
   std::vector<Node> moved_to(tape.code.size());
   Constants constants;
+  std::vector<Rounding> roundings;
   for (Node n = 0; n < tape.code.size(); ++n) {
     if (!needed[n]) {
       continue;
     }
     const Instruction& instruction = tape.code[n];
-    Step step{instruction, !scaled.nodes.empty() && scaled.nodes[n], {}};
+    const auto known = static_cast<std::uint32_t>(
+        std::ranges::find(roundings, instruction.rounding) - roundings.begin());
+    if (known == roundings.size()) {
+      roundings.push_back(instruction.rounding);
+      binades_.emplace_back(format_of(instruction.rounding, format), format);
+    }
+    Step step{instruction, !scaled.nodes.empty() && scaled.nodes[n],
+              instruction.rounding != Rounding::exact && can_round(instruction.op),
+              operands_fit(tape, instruction, format), known};
     for (Node& operand : step.operands) {
       operand = moved_to[operand];
     }

@@ -1,4 +1,4 @@
-// A graph: the part of a tape that some nodes need, ready to be analysed over many boxes.
+// An error graph: the part of a tape that some nodes need, ready to be analysed over many boxes.
 //
 // Every node has an exact value x and a computed value x^, and its error e = x^ - x obeys
 //
@@ -10,7 +10,6 @@
 // backward pass sums the products of slopes over all paths, and so the error (error_form.cpp).
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -35,16 +34,16 @@ enum class Obstacle : std::uint8_t {
 struct NodeBounds {
   /// Finite, and contains both the exact and the computed value.
   DoubleInterval value;
-  /// |d| <= local error * u.
+  /// |d| <= local_error * u, where u = 2^-precision in the subject's format.
   double local_error = 0;
-  /// For a scaled node (scaling.hpp): underflow has moved it by at most underflow error * u * tiny.
+  /// For a scaled node (scaling.hpp): underflow has moved it by at most underflow_error * u * tiny.
   double underflow_error = 0;
-  /// Of the computed value.
+  /// The computed value is a whole multiple of 2^quantum.
   int quantum = -coarsest_quantum;
   /// Whether the error is certainly zero.
   bool error_free = false;
   /// Whether `local_error` covers the whole error, so that the operands' errors do not count.
-  bool cut = false;
+  bool is_total = false;
   Obstacle obstacle = Obstacle::none;
 };
 
@@ -74,6 +73,11 @@ public:
 private:
   struct Step : Instruction {
     bool scaled = false;
+    /// Whether it is a rounded instruction whose result may need rounding.
+    bool rounds = false;
+    bool operands_fit = false;
+    /// Into `binades_`.
+    std::uint32_t format = 0;
     /// For a constant: contains its error, with its sign, in units of u.
     DoubleInterval offset;
   };
@@ -81,9 +85,7 @@ private:
   [[nodiscard]] const NodeBounds& operand(const Step& step, std::size_t k) const {
     return bounds_[step.operands[k]];
   }
-  [[nodiscard]] const Binades& binades(const Step& step) const {
-    return binades_[step.rounding == Rounding::wide ? 1 : 0];
-  }
+  [[nodiscard]] const Binades& binades(const Step& step) const { return binades_[step.format]; }
 
   [[nodiscard]] NodeBounds operate(const Step& step) const;
   [[nodiscard]] NodeBounds choose(const Step& step) const;
@@ -97,7 +99,8 @@ private:
   void pass_back(std::size_t node);
 
   Format format_;
-  std::array<Binades, 2> binades_;
+  /// One for each rounding that the steps have.
+  std::vector<Binades> binades_;
   double reach_;
   std::vector<Step> steps_;
   std::vector<Node> roots_;

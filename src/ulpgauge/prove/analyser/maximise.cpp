@@ -9,8 +9,8 @@ namespace {
 /// The search stops this close to a single point's bound, or when doubling the work gains less.
 constexpr double tolerance = 1.005;
 constexpr double worthwhile_gain = 1.02;
-/// An obstacle is taken to be real if it outlives this many cuts of one box, or if obstacles have
-/// used up 1 / obstacle_share of the budget.
+/// An obstacle is taken to be real if it remains after this many cuts of one box, or if obstacles
+/// have used up 1 / obstacle_share of the budget.
 constexpr int obstacle_depth = 64;
 constexpr std::uint64_t obstacle_share = 256;
 /// What it costs, in operations, to keep a box, for itself and for each of its sides.
@@ -19,9 +19,9 @@ constexpr std::uint64_t side_cost = 2;
 
 struct Side {
   DoubleInterval range;
-  /// A guess at the part of the bound that is due to its width; negative if it is not read. A
-  /// survey measures it, and a cut halves it.
-  double blame = 1;
+  /// A guess at the part of the bound that is due to its width; negative if the input is not read.
+  /// It is measured now and then, and a cut halves it.
+  double sensitivity = 1;
 };
 
 struct Piece {
@@ -32,14 +32,14 @@ struct Piece {
   std::size_t ratio = 0;
   std::vector<Side> sides;
 
-  /// Among equal bounds the deepest goes first, so that a real obstacle is soon run down.
+  /// Among equal bounds the deepest goes first, so that a real obstacle is soon confirmed.
   bool operator<(const Piece& other) const {
     return std::tie(bound.ulps, depth, serial) <
            std::tie(other.bound.ulps, other.depth, other.serial);
   }
 };
 
-/// Near the middle: by binades, if the range is of one sign and intervals many.
+/// Near the middle: by binades, if the range is of one sign and covers many of them.
 double cut_point(DoubleInterval range) {
   if (range.mignitude() > 0 && range.magnitude() > 256 * range.mignitude()) {
     return std::copysign(power_of_two_up((exponent_of(range.lo) + exponent_of(range.hi)) / 2),
@@ -50,14 +50,15 @@ double cut_point(DoubleInterval range) {
 
 bool can_cut(const Side& side) {
   const double cut = cut_point(side.range);
-  return side.blame >= 0 && side.range.lo < cut && cut < side.range.hi;
+  return side.sensitivity >= 0 && side.range.lo < cut && cut < side.range.hi;
 }
 
 /// Empty if no side can be cut.
 std::optional<std::size_t> side_to_cut(const Piece& piece) {
   std::optional<std::size_t> best;
   for (std::size_t i = 0; i < piece.sides.size(); ++i) {
-    if (can_cut(piece.sides[i]) && (!best || piece.sides[i].blame > piece.sides[*best].blame)) {
+    if (can_cut(piece.sides[i]) &&
+        (!best || piece.sides[i].sensitivity > piece.sides[*best].sensitivity)) {
       best = i;
     }
   }
@@ -78,11 +79,11 @@ public:
       Piece& top = heap_.front();
       if (top.bound.obstacle == Obstacle::none) {
         if (round % 16 == 15) {
-          probe(top);
+          bound_at_a_point(top);
         }
         // A poor cut near the root doubles all the work below it.
         if (top.depth < 6 || round % (top.sides.size() + 1) == 0) {
-          survey(top);
+          measure_sensitivities(top);
         }
       }
       const auto side = side_to_cut(top);
@@ -91,23 +92,23 @@ public:
       }
       cut_top(*side);
     }
-    const bool is_open = !heap_.empty() && heap_.front().bound.ulps > settled_;
-    const Estimate bound = is_open ? heap_.front().bound : Estimate{settled_};
-    return {bound, boxes_, attained_};
+    const bool is_open = !heap_.empty() && heap_.front().bound.ulps > discarded_bound_;
+    const Estimate bound = is_open ? heap_.front().bound : Estimate{discarded_bound_};
+    return {bound, boxes_, point_bound_};
   }
 
 private:
   /// Gives the obstacle at a single point, if it meets one: no cut would get round that.
   std::optional<Estimate> start(std::size_t ratio) {
-    for (const Box& box : ratios_[ratio].cover()) {
+    for (const Box& box : ratios_[ratio].initial_boxes()) {
       Piece piece{.ratio = ratio};
       for (const DoubleInterval range : box) {
         piece.sides.push_back({range, ratios_[ratio].reads(piece.sides.size()) ? 1.0 : -1.0});
       }
-      if (const Estimate point = probe(piece); point.obstacle != Obstacle::none) {
+      if (const Estimate point = bound_at_a_point(piece); point.obstacle != Obstacle::none) {
         return point;
       }
-      error_of(piece);
+      bound_piece(piece);
       keep(std::move(piece));
     }
     return {};
@@ -125,7 +126,7 @@ private:
       checked_work_ = work_;
       checked_bound_ = top.bound.ulps;
     }
-    return work_ >= budget_ || top.bound.ulps <= attained_ * tolerance;
+    return work_ >= budget_ || top.bound.ulps <= point_bound_ * tolerance;
   }
 
   /// A large tape is allowed a few dozen boxes, whatever they cost.
@@ -136,13 +137,13 @@ private:
     Piece lower = std::move(heap_.back());
     heap_.pop_back();
     const Estimate whole = lower.bound;
-    const auto [range, blame] = lower.sides[side];
+    const auto [range, sensitivity] = lower.sides[side];
     ++lower.depth;
     Piece upper = lower;
-    lower.sides[side] = {{range.lo, cut_point(range)}, blame / 2};
-    upper.sides[side] = {{cut_point(range), range.hi}, blame / 2};
+    lower.sides[side] = {{range.lo, cut_point(range)}, sensitivity / 2};
+    upper.sides[side] = {{cut_point(range), range.hi}, sensitivity / 2};
     for (Piece* half : {&lower, &upper}) {
-      error_of(*half);
+      bound_piece(*half);
       if (whole.ulps < half->bound.ulps) {
         half->bound = whole;
       }
@@ -163,22 +164,22 @@ private:
     }
   }
 
-  void error_of(Piece& piece) {
+  void bound_piece(Piece& piece) {
     load(piece);
     piece.bound = evaluate(piece.ratio);
     piece.serial = boxes_++;
   }
 
-  /// Blames each side for what the bound loses when that side shrinks to a point. Some of the old
-  /// blame stays, since half an ulp is a step function, and a step can hide an input's effect.
-  void survey(Piece& piece) {
+  /// Measures how far the bound falls when each side shrinks to a point. A part of the old value is
+  /// kept, since half an ulp is a step function, and a step can hide an input's effect.
+  void measure_sensitivities(Piece& piece) {
     load(piece);
     for (std::size_t i = 0; i < box_.size(); ++i) {
       Side& side = piece.sides[i];
       if (can_cut(side)) {
         box_[i] = {cut_point(side.range), cut_point(side.range)};
         const double rest = std::min(evaluate(piece.ratio).ulps / piece.bound.ulps, 1.0);
-        side.blame = std::max(1 - rest, side.blame / 16);
+        side.sensitivity = std::max(1 - rest, side.sensitivity / 16);
         box_[i] = side.range;
       }
     }
@@ -186,10 +187,10 @@ private:
 
   /// No box around a point gets a bound below the point's own. It is off centre, and differently so
   /// for each input, to keep clear of zeros and of exact cancellation.
-  Estimate probe(const Piece& piece) {
+  Estimate bound_at_a_point(const Piece& piece) {
     box_.clear();
     double part = 0;
-    for (const auto& [range, blame] : piece.sides) {
+    for (const auto& [range, sensitivity] : piece.sides) {
       part += 0.6180339887498949;
       part -= part > 1 ? 1 : 0;
       const double x = std::clamp(range.lo * (1 - part) + range.hi * part, range.lo, range.hi);
@@ -197,14 +198,14 @@ private:
     }
     const Estimate point = evaluate(piece.ratio);
     if (point.obstacle == Obstacle::none) {
-      attained_ = std::max(attained_, point.ulps);
+      point_bound_ = std::max(point_bound_, point.ulps);
     }
     return point;
   }
 
   void keep(Piece piece) {
-    if (piece.bound.obstacle == Obstacle::none && piece.bound.ulps <= attained_ * tolerance) {
-      settled_ = std::max(settled_, piece.bound.ulps);
+    if (piece.bound.obstacle == Obstacle::none && piece.bound.ulps <= point_bound_ * tolerance) {
+      discarded_bound_ = std::max(discarded_bound_, piece.bound.ulps);
       return;
     }
     heap_.push_back(std::move(piece));
@@ -216,8 +217,8 @@ private:
   std::vector<Piece> heap_;
   Box box_;
   /// The largest bound of a single point, and of a piece that was not worth keeping.
-  double attained_ = 0;
-  double settled_ = 0;
+  double point_bound_ = 0;
+  double discarded_bound_ = 0;
   std::uint64_t boxes_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t checked_work_ = 0;

@@ -3,8 +3,8 @@
 namespace ulpgauge::analyser {
 namespace {
 
-/// A base within this factor of tiny, under an error this many times larger, has as good as
-/// vanished: the bound would be finite, but some 10^300.
+/// A base below this many times tiny counts as vanishing if the error is this many times larger.
+/// The bound would be finite, but of the order of 10^300.
 constexpr double vanishing = 0x1p24;
 
 /// The domain as a graph should see it: a scaled input is never a constant.
@@ -25,10 +25,10 @@ Ratio::Ratio(const Tape& subject, Node output, const Tape& base, Node unit, cons
                scaling ? scaling->subject : Scaled{}),
       base_(base, scaling ? scaling->base_terms : std::vector{unit}, format,
             as_analysed(domain, scaling)),
-      cover_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(format.emin)),
+      initial_boxes_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(format.emin)),
       has_floor_(scaling && scaling->base_terms.size() == 2) {
   if (scaling && !scaling->is_norm) {
-    cover_ = unit_faces(scaling->inputs, domain);
+    initial_boxes_ = unit_faces(scaling->inputs, domain);
   }
   for (std::size_t i = 0; scaling && scaling->is_norm && i < domain.size(); ++i) {
     if (scaling->inputs[i]) {

@@ -19,8 +19,8 @@ public:
         const Box& domain, const std::optional<Scaling>& scaling);
 
   /// A bound over all these boxes is one over the domain.
-  [[nodiscard]] const std::vector<Box>& cover() const { return cover_; }
-  /// An upper bound over a part of the cover.
+  [[nodiscard]] const std::vector<Box>& initial_boxes() const { return initial_boxes_; }
+  /// An upper bound over a part of one of them.
   Estimate over(const Box& box);
 
   /// Whether a cut across this input can change a bound.
@@ -44,7 +44,7 @@ private:
 
   ErrorGraph subject_;
   ErrorGraph base_;
-  std::vector<Box> cover_;
+  std::vector<Box> initial_boxes_;
   /// The inputs whose norm is the base, if it is one; and a box with one of them at 1.
   std::vector<std::size_t> axes_;
   Box on_axis_;

@@ -13,7 +13,7 @@ namespace ulpgauge {
 namespace coq {
 namespace {
 
-/// Interval ends past 2^(+-this) are no bases that anyone means, and are slow as rationals.
+/// No useful base has an end past 2^(+-this), and such ends are slow as rationals.
 constexpr long widest_binade = 100'000;
 
 /// A theorem's bound over eps, in one format: slope * base + offset.

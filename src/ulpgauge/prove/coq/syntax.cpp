@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/tape/operations.hpp"
+
 namespace ulpgauge::coq {
 namespace {
 
@@ -30,19 +32,11 @@ const char* constructor(Op op) {
   }
 }
 
-/// The other operations give an operand, its negative, 0, 1, eps or tiny, and are exact.
-bool can_round(const Tape& tape, const Instruction& instruction) {
-  switch (instruction.op) {
-  case Op::constant:
-  case Op::sqrt:
-  case Op::add:
-  case Op::sub:
-  case Op::mul:
-  case Op::div:
-  case Op::fma: return true;
-  case Op::convert: return tape.code[instruction.operands[0]].rounding > instruction.rounding;
-  default: return false;
+bool needs_rounding(const Tape& tape, const Instruction& instruction) {
+  if (instruction.op == Op::convert) {
+    return !includes(instruction.rounding, tape.code[instruction.operands[0]].rounding);
   }
+  return instruction.rounding != Rounding::exact && can_round(instruction.op);
 }
 
 /// The longer operand comes first, so that a sum taken left to right reads that way.
@@ -88,10 +82,10 @@ std::optional<std::vector<std::string>> expressions(const Tape& tape) {
   std::vector<std::string> terms;
   for (const Instruction& instruction : tape.code) {
     std::optional<std::string> term = unrounded(tape, instruction, terms);
-    if (!term || term->size() > longest_term) {
+    if (!term || term->size() > longest_term || is_fixed(instruction.rounding)) {
       return std::nullopt;
     }
-    if (instruction.rounding != Rounding::exact && can_round(tape, instruction)) {
+    if (needs_rounding(tape, instruction)) {
       const bool is_wide = instruction.rounding == Rounding::wide;
       term = fmt::format("({} {})", is_wide ? "Wide" : "Subject", *term);
     }

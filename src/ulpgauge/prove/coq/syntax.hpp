@@ -10,7 +10,7 @@ namespace ulpgauge::coq {
 
 /// Each output of the tape as an `expr` of proofs/Tape.v. The text depends only on what is
 /// computed, and not on the order in which a compiler happened to trace it. Empty if an operation
-/// has no counterpart there, or if a term would pass 100,000 characters.
+/// or a fixed format has no counterpart there, or if a term would pass 100,000 characters.
 std::optional<std::vector<std::string>> expressions(const Tape& tape);
 
 /// "3" or "-1/10" as a Coq rational.

@@ -1,7 +1,7 @@
 // Ball arithmetic on double-word midpoints, sound through underflow and overflow.
 //
 // Below, u is 2^-53. A radius is computed from non-negative terms in fewer than 20 roundings, which
-// `raised` makes up for, along with factors of 1 + u from taking `high` for the midpoint. What
+// `inflated` makes up for, along with factors of 1 + u from taking `high` for the midpoint. What
 // underflow can lose is a few times 2^-1075, and `underflow_allowance` covers it.
 #if defined(ULPGAUGE_BALL_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ULPGAUGE_BALL_INL
@@ -24,12 +24,12 @@ struct Ball {
 };
 
 HWY_INLINE Ball point(Reals x) { return {x, all(0), all(0)}; }
-HWY_INLINE Reals raised(Reals radius) { return radius * all(1 + 0x1p-48); }
+HWY_INLINE Reals inflated(Reals radius) { return radius * all(1 + 0x1p-48); }
 /// How far the value may be from `high`.
 HWY_INLINE Reals radius_about_high(const Ball& a) { return hn::Abs(a.low) + a.radius; }
 HWY_INLINE Mask is_zero(const Ball& a) { return is_zero(hn::Abs(a.high) + a.radius); }
-HWY_INLINE Mask is_positive(const Ball& a) { return a.high > raised(a.radius); }
-HWY_INLINE Mask is_negative(const Ball& a) { return hn::Neg(a.high) > raised(a.radius); }
+HWY_INLINE Mask is_positive(const Ball& a) { return a.high > inflated(a.radius); }
+HWY_INLINE Mask is_negative(const Ball& a) { return hn::Neg(a.high) > inflated(a.radius); }
 
 HWY_INLINE Reals underflow_allowance(Mask is_exact) {
   return hn::IfThenZeroElse(is_exact, all(0x1p-1022));
@@ -52,7 +52,7 @@ HWY_INLINE Ball add(const Ball& a, const Ball& b) {
   const TwoWords middle = two_sum(highs.low, lows.high);
   const TwoWords sum = two_sum(highs.high, middle.high);
   return {sum.high, sum.low,
-          raised((a.radius + b.radius) + (hn::Abs(lows.low) + hn::Abs(middle.low)))};
+          inflated((a.radius + b.radius) + (hn::Abs(lows.low) + hn::Abs(middle.low)))};
 }
 
 HWY_INLINE Ball subtract(const Ball& a, const Ball& b) { return add(a, negate(b)); }
@@ -73,7 +73,8 @@ HWY_INLINE Ball multiply(const Ball& a, const Ball& b) {
                                hn::And(is_zero(radius_about_high(a) + radius_about_high(b)),
                                        hn::Abs(highs.high) >= all(0x1p-968)));
   const TwoWords product = two_sum(highs.high, low);
-  return {product.high, product.low, raised(inherited + rounding + underflow_allowance(is_exact))};
+  return {product.high, product.low,
+          inflated(inherited + rounding + underflow_allowance(is_exact))};
 }
 
 /// x / y = q + r / y, where r = x - q y. Void unless |y| is at least about half of |b.high|.
@@ -81,7 +82,8 @@ HWY_INLINE Ball divide(const Ball& a, const Ball& b) {
   const Reals q = a.high / b.high;
   const Ball r = subtract(a, multiply(point(q), b));
   const Reals correction = r.high / b.high;
-  // |r / y - r.high / b.high| <= (blur(r) + |r.high / b.high| blur(b)) / |y|.
+  // With R for `radius_about_high`,
+  // |r / y - r.high / b.high| <= (R(r) + |r.high / b.high| R(b)) / |y|.
   const Reals allowance = underflow_allowance(is_zero(r));
   const Reals least = hn::Abs(b.high) - radius_about_high(b);
   const Reals inherited =
@@ -89,7 +91,7 @@ HWY_INLINE Ball divide(const Ball& a, const Ball& b) {
       least;
   const Reals radius = hn::MulAdd(hn::Abs(correction), all(0x1p-53), inherited) + allowance;
   const TwoWords quotient = two_sum(q, correction);
-  return {quotient.high, quotient.low, nan_unless(least > radius_about_high(b), raised(radius))};
+  return {quotient.high, quotient.low, nan_unless(least > radius_about_high(b), inflated(radius))};
 }
 
 /// Quicker than `divide`, but only if nothing underflows. With q = RN(1 / b.high) and m the
@@ -108,10 +110,10 @@ HWY_INLINE Ball reciprocal(const Ball& b) {
 /// sqrt(x) = s + r / (sqrt(x) + s), where r = x - s^2. Void unless x is zero, or at least about
 /// half of a.high, which makes that denominator at least 1.7 s.
 HWY_INLINE Ball square_root(const Ball& a) {
-  const Mask is_null = is_zero(a);
+  const Mask is_of_zero = is_zero(a);
   const Reals s = hn::Sqrt(a.high);
   const Ball r = subtract(a, multiply(point(s), point(s)));
-  const Reals half_inverse = all(0.5) / hn::IfThenElse(is_null, all(1), s);
+  const Reals half_inverse = all(0.5) / hn::IfThenElse(is_of_zero, all(1), s);
   const Reals correction = r.high * half_inverse; // Two roundings.
   const Reals steepest = half_inverse * all(1.2); // Above 1 / (sqrt(x) + s).
   const Reals from_radius = radius_about_high(r) * steepest;
@@ -120,19 +122,20 @@ HWY_INLINE Ball square_root(const Ball& a) {
   const Reals radius = hn::MulAdd(hn::Abs(correction), from_curvature + all(0x1p-52), from_radius) +
                        underflow_allowance(is_zero(r));
   const TwoWords root = two_sum(s, correction);
-  const Mask exists = hn::Or(is_null, a.high > a.radius + a.radius);
-  return {root.high, root.low, nan_unless(exists, raised(radius))};
+  const Mask exists = hn::Or(is_of_zero, a.high > a.radius + a.radius);
+  return {root.high, root.low, nan_unless(exists, inflated(radius))};
 }
 
 /// To one word, and only if nothing underflows: |sqrt(x) - sqrt(h)| <= |x - h| / sqrt(h), and the
 /// root of h = a.high is rounded once. Void unless x is zero or certainly positive.
 HWY_INLINE Ball rough_root(const Ball& a) {
-  const Mask is_null = is_zero(a);
+  const Mask is_of_zero = is_zero(a);
   const Reals s = hn::Sqrt(a.high);
   const Reals radius =
-      hn::MulAdd(s, all(0x1p-53), radius_about_high(a) / hn::IfThenElse(is_null, all(1), s));
-  return {s, all(0),
-          nan_unless(hn::Or(is_null, a.high > raised(radius_about_high(a))), raised(radius))};
+      hn::MulAdd(s, all(0x1p-53), radius_about_high(a) / hn::IfThenElse(is_of_zero, all(1), s));
+  return {
+      s, all(0),
+      nan_unless(hn::Or(is_of_zero, a.high > inflated(radius_about_high(a))), inflated(radius))};
 }
 
 /// `a` where `difference` is positive, and `b` elsewhere: a minimum or a maximum. If the sign is in
@@ -141,7 +144,7 @@ HWY_INLINE Ball by_sign(const Ball& difference, const Ball& a, const Ball& b) {
   Ball chosen = choose(difference.high > all(0), a, b);
   const Mask is_clear = hn::Or(is_positive(difference), is_negative(difference));
   chosen.radius = hn::IfThenElse(is_clear, chosen.radius,
-                                 raised(hn::MulAdd(difference.radius, all(2), chosen.radius)));
+                                 inflated(hn::MulAdd(difference.radius, all(2), chosen.radius)));
   return chosen;
 }
 
@@ -166,7 +169,7 @@ HWY_INLINE Ball ulp_base(const Ball& x, double tiny) {
   const Reals inside = hn::IfThenElse(a.low < all(0), a.high * all(1 - 0x1p-53), a.high);
   const Reals exponent = hn::And(inside, all(std::numeric_limits<double>::infinity()));
   const Reals base = hn::Max(exponent, all(tiny));
-  const Reals reach = raised(a.radius);
+  const Reals reach = inflated(a.radius);
   const Mask above = hn::Or(base == all(tiny), (a.high - base) + a.low >= reach);
   const Mask below = ((base - a.high) + base) - a.low > reach;
   return point(nan_unless(hn::And(above, below), base));

@@ -15,10 +15,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::lanes::HWY_NAMESPACE {
 
-/// A Value's planes, found in memory.
-class Place {
+/// Loads and stores a Value as balls.
+class BallAccess {
 public:
-  HWY_INLINE Place(const Value& value, double* const* planes)
+  HWY_INLINE BallAccess(const Value& value, double* const* planes)
       : form_(value.form), has_low_(value.low != zeros), high_(planes[value.high]),
         low_(planes[value.low]), spread_(planes[value.spread]), beta_(value.beta) {}
 
@@ -62,10 +62,10 @@ private:
 
 template <std::size_t Arity, class Operation>
 HWY_NOINLINE void map_balls(const BallStep& step, double* const* planes, Operation operation) {
-  const Place result(step.result, planes);
-  const Place a(step.operands[0], planes);
-  const Place b(step.operands[1], planes);
-  const Place c(step.operands[2], planes);
+  const BallAccess result(step.result, planes);
+  const BallAccess a(step.operands[0], planes);
+  const BallAccess b(step.operands[1], planes);
+  const BallAccess c(step.operands[2], planes);
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     if constexpr (Arity == 1) {
       result.set(lane, operation(a.get(lane)));
@@ -91,18 +91,19 @@ struct alignas(64) SpilledBalls {
   [[nodiscard]] ScalarBall at(std::size_t k) const { return {high[k], low[k], radius[k]}; }
 };
 
-HWY_NOINLINE inline void run_elementary(const BallStep& step, double* const* planes,
-                                        std::size_t size) {
+HWY_NOINLINE inline void run_by_mpfr(const BallStep& step, const Format& format,
+                                     double* const* planes, std::size_t size) {
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    SpilledBalls a(Place(step.operands[0], planes).get(lane));
-    const SpilledBalls b(Place(step.operands[1], planes).get(lane));
+    SpilledBalls a(BallAccess(step.operands[0], planes).get(lane));
+    const SpilledBalls b(BallAccess(step.operands[1], planes).get(lane));
+    const SpilledBalls c(BallAccess(step.operands[2], planes).get(lane));
     for (std::size_t k = 0; k < width && lane + k < size; ++k) {
-      const ScalarBall result = elementary_ball(step.op, a.at(k), b.at(k));
+      const ScalarBall result = ball_by_mpfr(step.op, format, {a.at(k), b.at(k), c.at(k)});
       a.high[k] = result.high;
       a.low[k] = result.low;
       a.radius[k] = result.radius;
     }
-    Place(step.result, planes)
+    BallAccess(step.result, planes)
         .set(lane, {load(a.high.data()), load(a.low.data()), load(a.radius.data())});
   }
 }
@@ -141,7 +142,7 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::equal: return compare(0, 1);
   case Op::fma: return ternary([](In a, In b, In c) HWY_ATTR { return add(multiply(a, b), c); });
   case Op::select: return ternary([](In a, In b, In c) HWY_ATTR { return select(a, b, c); });
-  default: return run_elementary(step, planes, size);
+  default: return run_by_mpfr(step, format, planes, size);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -29,15 +30,16 @@ Interval interval_around(const ScalarBall& x) {
   return Interval(x.high) + (Interval(x.low) + Interval(-x.radius, x.radius));
 }
 
-ScalarBall elementary_ball(Op op, const ScalarBall& a, const ScalarBall& b) {
+ScalarBall ball_by_mpfr(Op op, const Format& subject, const std::array<ScalarBall, 3>& operands) {
   const PrecisionScope precision(working_bits);
-  const Interval second = op == Op::atan2 ? interval_around(b) : Interval();
-  return ball_around(apply_exact(op, Format::binary64(), interval_around(a), second, second));
+  std::array<Interval, 3> x;
+  std::transform(operands.begin(), operands.begin() + arity(op), x.begin(), interval_around);
+  return ball_around(apply_exact(op, subject, x[0], x[1], x[2]));
 }
 
-double elementary_rounded(const Instruction& instruction, const Format& subject, double a,
-                          double b) {
-  return apply_rounded(instruction, subject, a, b, {}).to_double();
+double rounded_by_mpfr(const Instruction& instruction, const Format& subject, double a, double b,
+                       double c) {
+  return apply_rounded(instruction, subject, a, b, c).to_double();
 }
 
 } // namespace ulpgauge::lanes

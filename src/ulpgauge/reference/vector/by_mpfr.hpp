@@ -1,4 +1,5 @@
-// What the vector tier leaves to MPFR, lane by lane: constants and the elementary functions.
+// What the vector tier leaves to MPFR, lane by lane: constants, and every operation that has no
+// vector code.
 #pragma once
 
 #include "ulpgauge/number/interval.hpp"
@@ -19,10 +20,9 @@ ScalarBall ball_around(const Interval& x);
 /// Undefined if the ball is void.
 Interval interval_around(const ScalarBall& x);
 
-/// sin, cos, asin, acos or atan2.
-ScalarBall elementary_ball(Op op, const ScalarBall& a, const ScalarBall& b);
-
-double elementary_rounded(const Instruction& instruction, const Format& subject, double a,
-                          double b);
+/// Operands past the operation's arity are ignored.
+ScalarBall ball_by_mpfr(Op op, const Format& subject, const std::array<ScalarBall, 3>& operands);
+double rounded_by_mpfr(const Instruction& instruction, const Format& subject, double a, double b,
+                       double c);
 
 } // namespace ulpgauge::lanes

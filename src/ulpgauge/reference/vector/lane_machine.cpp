@@ -52,7 +52,7 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
 
 constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
-/// Drops the conversions whose readers have all gone to the floats instead.
+/// Drops the conversions to doubles that nothing reads, since a DotStep reads the floats instead.
 void drop_unread_conversions(Plan& plan) {
   std::vector<std::size_t> uses(plan.plane_count);
   for (const Plan::Step& step : plan.steps) {
@@ -74,8 +74,8 @@ void drop_unread_conversions(Plan& plan) {
 }
 
 /// Moves exact steps up behind each of the subject's divisions, where they run while the divider
-/// is busy. The subject's underflows and overflows then fail the block too, which in binary64 those
-/// of the estimates would do anyway.
+/// is busy. An underflow or overflow in the subject then fails the block too. Little is lost, since
+/// in binary64 the estimates would leave the range as well.
 void overlap_divisions(Plan& plan) {
   const std::vector<Plan::Step> steps = std::exchange(plan.steps, {});
   const std::size_t rounded_count = plan.first_exact_step;
@@ -123,20 +123,20 @@ std::vector<std::size_t> last_uses(const Plan& plan) {
 
 } // namespace
 
-RangeWatch::RangeWatch() {
-  if (saw_trouble()) { // Testing is much quicker than clearing.
+RangeFlags::RangeFlags() {
+  if (are_raised()) { // Testing is much quicker than clearing.
     std::feclearexcept(range_flags);
   }
 }
 
-bool RangeWatch::saw_trouble() const { return std::fetestexcept(range_flags) != 0; }
+bool RangeFlags::are_raised() const { return std::fetestexcept(range_flags) != 0; }
 
-bool RangeWatch::works() {
+bool RangeFlags::works() {
   return std::ranges::all_of(std::array{0x1p-600, 0x1p600}, [](double extreme) {
-    const RangeWatch watch;
+    const RangeFlags flags;
     volatile double x = extreme;
     x = x * x;
-    return watch.saw_trouble();
+    return flags.are_raised();
   });
 }
 
@@ -230,9 +230,9 @@ std::uint64_t LaneMachine::run(const Block& inputs) {
   if (steps.size() == plan_.first_exact_step) {
     return failed;
   }
-  const RangeWatch watch;
+  const RangeFlags flags;
   execute(plan_, steps.subspan(plan_.first_exact_step), planes_.data(), inputs.size());
-  return quick_ && watch.saw_trouble() ? all_lanes : failed;
+  return quick_ && flags.are_raised() ? all_lanes : failed;
 }
 
 } // namespace ulpgauge::lanes

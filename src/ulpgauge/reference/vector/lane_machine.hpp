@@ -16,10 +16,10 @@
 namespace ulpgauge::lanes {
 
 /// Reads the processor's sticky flags for underflow and overflow, from its construction on.
-class RangeWatch {
+class RangeFlags {
 public:
-  RangeWatch();
-  [[nodiscard]] bool saw_trouble() const;
+  RangeFlags();
+  [[nodiscard]] bool are_raised() const;
   /// False where the flags are not kept, as under some emulators.
   static bool works();
 };
@@ -48,7 +48,8 @@ public:
   LaneMachine& operator=(const LaneMachine&) = delete;
 
   /// `inputs` holds doubles, and must last while results are read. Gives a bit for each lane on
-  /// which the results mean nothing: a wide number left the range of doubles, or estimates did.
+  /// which the results mean nothing: a wide number or an estimate left the range of doubles, or
+  /// the hardware cannot run some instruction.
   [[nodiscard]] std::uint64_t run(const Block& inputs);
 
   /// Of a rounded node that was asked for.

@@ -94,8 +94,9 @@ private:
     }
   }
 
-  /// An estimate keeps the magnitude that it had before a cancellation, so its square would say
-  /// nothing. A difference that nothing else reads does no such harm.
+  /// An estimate's error is relative to its magnitude before any cancellation, so the square of a
+  /// difference that cancels would be far too wide. Such a difference, and all that depends on it,
+  /// is therefore a ball, unless no other instruction reads it.
   void choose_balls(const Request& request) {
     std::vector<bool> cancels(nodes_.size());
     std::vector<bool> is_last(nodes_.size());
@@ -194,7 +195,7 @@ private:
 
   /// Whether a node is a term that costs its readers no more than its value would.
   static bool is_one_term(const State& state) {
-    return state.sum.size() == 1 && is_mild_scale(state.sum[0].scale) &&
+    return state.sum.size() == 1 && is_safe_scale(state.sum[0].scale) &&
            (state.readers == 1 || !state.sum[0].weight);
   }
 
@@ -203,7 +204,7 @@ private:
     const State& state = nodes_[node];
     const bool merges = state.readers == 1 && !state.sum.empty() &&
                         state.sum.size() <= most_terms / 2 &&
-                        std::ranges::all_of(state.sum, is_mild_scale, &Product::scale);
+                        std::ranges::all_of(state.sum, is_safe_scale, &Product::scale);
     return merges || is_one_term(state) ? state.sum : Sum{factor_of(node)};
   }
 
@@ -214,7 +215,7 @@ private:
 
   Sum product(Node a, Node b) {
     for (const auto& [scale, other] : {std::pair(a, b), std::pair(b, a)}) {
-      if (const auto number = nodes_[scale].number; number && is_mild_scale(*number)) {
+      if (const auto number = nodes_[scale].number; number && is_safe_scale(*number)) {
         return scaled(terms_of(other), *number);
       }
     }

@@ -20,7 +20,8 @@ using Plane = std::uint32_t;
 /// Zero on every lane, for the parts that a value does not have.
 constexpr Plane zeros = 0;
 
-/// How a value is held. On a lane where some part is not finite it is void: it may not even exist.
+/// How a value is held. On a lane where some part is not finite it is called void: nothing is known
+/// of it there, not even that it exists.
 enum class Form : std::uint8_t {
   /// Exactly `high`.
   point,
@@ -83,7 +84,7 @@ struct Planes {
   Plane spread = zeros;
 };
 
-/// A short sum of products of points and estimates, which gives an estimate with a low part.
+/// A short sum of products of points and estimates. It gives a fine estimate: one with a low part.
 struct FineStep {
   /// What a term multiplies. A point takes in the term's sign beforehand.
   enum class Kind : std::uint8_t { points, estimate_by_point, estimates, minus_estimates };
@@ -123,7 +124,7 @@ inline constexpr auto fine_mixes = [] {
   return mixes;
 }();
 
-/// A sum of products of points and estimates, which gives an estimate with no low part.
+/// A sum of products of points and estimates. It gives a rough estimate: one with no low part.
 struct SumStep {
   /// What multiplies `a` in a term. The first two spare a multiplication.
   enum class By : std::uint8_t { b, minus_b, scaled_b, scale };
@@ -150,8 +151,8 @@ struct SumStep {
   std::vector<Term> terms;
 };
 
-/// Two rough sums that share their products: the base |a|.|b| + least, and the error computed - a.b
-/// of a binary32 subject, which it measures. All operands are points.
+/// Two SumSteps in one, which share their products: the base |a|.|b| + least, and the error
+/// computed - a.b of a binary32 subject. All operands are points.
 struct DotStep {
   std::size_t length = 0;
   std::array<Plane, longest_dot> a{};
@@ -191,7 +192,8 @@ struct Plan {
   std::map<std::uint64_t, Plane> shared_constants;
   /// Not zero on the lanes where a double could not stand in for a wide number.
   Plane unsafe_lanes = zeros;
-  /// Whether a double cannot even hold some wide constant.
+  /// Whether the hardware cannot run the tape: a double cannot hold some wide constant, or an
+  /// instruction has an emulated fixed format or an operand wider than itself.
   bool all_lanes_unsafe = false;
   /// By node, for those that were asked for.
   std::vector<Value> results;
@@ -205,7 +207,7 @@ struct Request {
   bool quick = false;
   /// Those of `nodes` whose estimates need a low part.
   std::vector<Node> fine;
-  /// Nodes that are expected to cancel against others. Balls take over from there.
+  /// Nodes that are expected to cancel against others. Whatever reads them is a ball.
   std::vector<Node> cancelling;
 };
 

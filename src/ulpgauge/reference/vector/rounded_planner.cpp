@@ -48,14 +48,23 @@ bool RoundedPlanner::in_floats(const Instruction& instruction) const {
   return format_of(instruction.rounding, plan_->format) == Format::binary32();
 }
 
-/// What is put off gets its own operands now, but for the sum that it continues and its products.
-/// So the recursion that does it later stays shallow, however deep the tape.
+/// The hardware has two formats. It would round a wider operand first, and so round twice.
+bool RoundedPlanner::runs_in_lanes(const Instruction& instruction) const {
+  const bool takes_any_format = instruction.op == Op::convert || instruction.op == Op::is_finite;
+  return !(is_fixed(instruction.rounding) && format_of(instruction.rounding, {}).emulated) &&
+         (takes_any_format || operands_fit(*tape_, instruction, plan_->format));
+}
+
+/// A product or a short sum with one reader is deferred, so that the reader can merge it into its
+/// own step. Its operands are planned now, except the sum that it continues and its products, so
+/// that planning it later recurses only a few levels, however deep the tape.
 void RoundedPlanner::add(Node node, bool has_one_reader) {
   const Instruction& instruction = tape_->code[node];
-  const bool needs_watching = format_of(instruction.rounding, plan_->format).emulated;
-  if (needs_watching && plan_->unsafe_lanes == zeros) {
+  const bool is_emulated = format_of(instruction.rounding, plan_->format).emulated;
+  if (is_emulated && plan_->unsafe_lanes == zeros) {
     plan_->unsafe_lanes = plan_->constants.emplace_back(plan_->plane_count++, 0).first;
   }
+  plan_->all_lanes_unsafe = plan_->all_lanes_unsafe || !runs_in_lanes(instruction);
   const bool floats = in_floats(instruction);
   if (instruction.op == Op::input) {
     plan_->inputs.emplace_back(plan_->plane_count, instruction.index);
@@ -66,10 +75,10 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
     planes_[node][floats ? 1 : 0] = held_as(instruction.operands[0], floats);
   } else if (instruction.op == Op::is_finite) {
     planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
-  } else if (instruction.op == Op::mul && has_one_reader && !needs_watching) {
+  } else if (instruction.op == Op::mul && has_one_reader && !is_emulated) {
     held_as(instruction.operands[0], floats);
     held_as(instruction.operands[1], floats);
-  } else if (is_sum(instruction) && has_one_reader && !needs_watching && is_continued_[node] &&
+  } else if (is_sum(instruction) && has_one_reader && !is_emulated && is_continued_[node] &&
              summands_of(instruction).size() < longest_dot) {
     if (const Node last = summands_of(instruction).back().node; is_sum(tape_->code[last])) {
       held_as(last, floats);
@@ -79,19 +88,19 @@ void RoundedPlanner::add(Node node, bool has_one_reader) {
   }
 }
 
-/// In the order of their adding, with those of a sum that it continues and that is still to do.
+/// In the order in which they are added, including those of a deferred sum that this continues.
 std::vector<RoundedPlanner::Summand> RoundedPlanner::summands_of(const Instruction& sum) const {
-  const auto awaits = [&](Node node) {
-    return is_put_off(node) && is_sum(tape_->code[node]) &&
+  const auto is_deferred_sum = [&](Node node) {
+    return is_deferred(node) && is_sum(tape_->code[node]) &&
            tape_->code[node].rounding == sum.rounding;
   };
   Node start = sum.operands[0];
   Node last = sum.operands[1];
-  if (sum.op == Op::add && !awaits(start) && awaits(last)) {
+  if (sum.op == Op::add && !is_deferred_sum(start) && is_deferred_sum(last)) {
     std::swap(start, last);
   }
   std::vector<Summand> summands =
-      awaits(start) ? summands_of(tape_->code[start]) : std::vector<Summand>{{start}};
+      is_deferred_sum(start) ? summands_of(tape_->code[start]) : std::vector<Summand>{{start}};
   summands.push_back({last, sum.op == Op::sub});
   return summands;
 }
@@ -102,7 +111,7 @@ Plane RoundedPlanner::append_sum(const Instruction& sum) {
   for (const auto [node, subtracted] : summands_of(sum)) {
     const Instruction& summand = tape_->code[node];
     const bool is_product =
-        is_put_off(node) && summand.op == Op::mul && summand.rounding == sum.rounding;
+        is_deferred(node) && summand.op == Op::mul && summand.rounding == sum.rounding;
     const unsigned k = step.summands++;
     step.operands.at(k) = held_as(is_product ? summand.operands[0] : node, floats);
     step.factors[k] = is_product ? held_as(summand.operands[1], floats) : zeros;
@@ -127,7 +136,7 @@ Plane RoundedPlanner::append_operation(const Instruction& instruction) {
 }
 
 Plane RoundedPlanner::held_as(Node node, bool floats) {
-  if (is_put_off(node)) {
+  if (is_deferred(node)) {
     planes_[node][in_floats(tape_->code[node]) ? 1 : 0] = append_operation(tape_->code[node]);
   }
   std::optional<Plane>& wanted = planes_[node][floats ? 1 : 0];

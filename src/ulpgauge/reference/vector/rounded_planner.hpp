@@ -40,8 +40,9 @@ private:
   Plane append_sum(const Instruction& sum);
   [[nodiscard]] std::vector<Summand> summands_of(const Instruction& sum) const;
   Plane constant(const Instruction& instruction);
+  [[nodiscard]] bool runs_in_lanes(const Instruction& instruction) const;
   [[nodiscard]] bool in_floats(const Instruction& instruction) const;
-  [[nodiscard]] bool is_put_off(Node node) const { return !planes_[node][0] && !planes_[node][1]; }
+  [[nodiscard]] bool is_deferred(Node node) const { return !planes_[node][0] && !planes_[node][1]; }
 
   const Tape* tape_;
   Plan* plan_;

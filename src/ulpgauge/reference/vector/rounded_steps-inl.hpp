@@ -16,6 +16,7 @@
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
 #include "ulpgauge/reference/vector/plan.hpp"
 #include "ulpgauge/reference/vector/words-inl.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::lanes::HWY_NAMESPACE {
@@ -163,7 +164,7 @@ HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, do
 #endif
   default:
     return on.map_lanes(
-        size, [&](T a, T b, T) { return elementary_rounded(step.instruction, format, a, b); });
+        size, [&](T a, T b, T c) { return rounded_by_mpfr(step.instruction, format, a, b, c); });
   }
 }
 
@@ -185,19 +186,21 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
 }
 
 /// A wide number of binary64 has the same precision and more range, so a double is as good unless
-/// it overflows or underflows. Sums and zero factors do not underflow.
+/// it overflows or underflows. Sums, roots and operations that do not round cannot underflow,
+/// and nor can a product or a quotient of zero. Any other operation may.
 HWY_NOINLINE inline void note_unsafe_lanes(const RoundedStep& step, double* const* planes,
                                            double* unsafe_lanes) {
   const Op op = step.instruction.op;
   const bool has_two_factors = op == Op::mul || op == Op::fma;
-  const bool may_underflow =
-      has_two_factors || op == Op::div || op == Op::atan2 || op == Op::sin || op == Op::asin;
+  const bool keeps_zero = has_two_factors || op == Op::div;
+  const bool may_underflow = can_round(op) && op != Op::add && op != Op::sub && op != Op::sqrt;
   const double* const a = planes[step.operands[0]];
   const double* const b = has_two_factors ? planes[step.operands[1]] : a;
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     const Reals result = load(planes[step.result] + lane);
-    const Mask is_safe = hn::Or(hn::Abs(result) > all(may_underflow ? 0x1p-1022 : -1),
-                                hn::Or(is_zero(load(a + lane)), is_zero(load(b + lane))));
+    const Mask is_large = hn::Abs(result) > all(may_underflow ? 0x1p-1022 : -1);
+    const Mask has_zero = hn::Or(is_zero(load(a + lane)), is_zero(load(b + lane)));
+    const Mask is_safe = keeps_zero ? hn::Or(is_large, has_zero) : is_large;
     store(load(unsafe_lanes + lane) + nan_unless(is_safe, nan_if_not_finite(result)),
           unsafe_lanes + lane);
   }

@@ -18,16 +18,16 @@ int cost_of_scaling(const Product& term) {
 
 } // namespace
 
-bool is_mild_scale(double x) {
+bool is_safe_scale(double x) {
   int exponent = 0;
   return std::abs(std::frexp(x, &exponent)) == 0.5 && std::abs(exponent) <= 128;
 }
 
-/// A rough step takes in any scale itself, so only a fine sum gives one up.
+/// A rough step applies any scale at no cost, so a scale is factored out only of a fine sum.
 Product SumPlanner::scaled_total(const Sum& sum, bool fine) {
   Sum plain = without_weights(sum, fine);
-  const double dearest = std::abs(std::ranges::max(plain, {}, cost_of_scaling).scale);
-  const double shared = fine && is_mild_scale(dearest) ? dearest : 1;
+  const double costliest = std::abs(std::ranges::max(plain, {}, cost_of_scaling).scale);
+  const double shared = fine && is_safe_scale(costliest) ? costliest : 1;
   for (Product& term : plain) {
     term.scale /= shared;
   }
@@ -95,7 +95,7 @@ Value SumPlanner::evaluate_finely(Sum sum) {
     sum.push_back({1, {part}});
   }
   for (Product& term : sum) {
-    take_in_scale(term);
+    fold_scale(term);
   }
   return append_fine_sum(*plan_, sum);
 }
@@ -114,7 +114,7 @@ void SumPlanner::take_absolute_value(Operand& operand) {
 }
 
 /// Leaves two factors and a scale of 1, or of -1 if both are estimates.
-void SumPlanner::take_in_scale(Product& term) {
+void SumPlanner::fold_scale(Product& term) {
   if (!term.b) {
     term.b = {Value::point(append_constant(*plan_, std::exchange(term.scale, 1)))};
     return;

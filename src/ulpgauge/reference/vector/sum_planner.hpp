@@ -10,7 +10,7 @@
 namespace ulpgauge::lanes {
 
 /// A power of two that many terms can be scaled by without leaving the range of doubles.
-bool is_mild_scale(double x);
+bool is_safe_scale(double x);
 
 /// Brings any sum of products into the forms that have steps, and appends those. What several sums
 /// need of an operand, such as its absolute value or a multiple, is computed once.
@@ -20,7 +20,7 @@ public:
 
   /// `fine` asks for a low part.
   Value total(const Sum& sum, bool fine) { return evaluate(without_weights(sum, fine), fine); }
-  /// The total as one scaled operand, for a reader that can take in a scale that the terms share.
+  /// The total as one scaled operand, with a scale that the terms share factored out.
   Product scaled_total(const Sum& sum, bool fine);
   /// The product of two weights.
   std::optional<Value> combined(const std::optional<Value>& a, const std::optional<Value>& b);
@@ -30,7 +30,7 @@ private:
   Value evaluate(Sum sum, bool fine);
   Value evaluate_finely(Sum sum);
   void take_absolute_value(Operand& operand);
-  void take_in_scale(Product& term);
+  void fold_scale(Product& term);
   Value multiple_of(const Value& value, double scale);
 
   Plan* plan_;

@@ -69,7 +69,7 @@ template <By by> HWY_INLINE Reals plus_product(Reals sum, Reals a, Reals b) {
 }
 
 /// Calls `body` with `by` as a constant.
-template <class Body> HWY_INLINE void knowing(By by, Body body) {
+template <class Body> HWY_INLINE void with_constant(By by, Body body) {
   if (by == By::b) {
     body(std::integral_constant<By, By::b>());
   } else if (by == By::minus_b) {
@@ -86,7 +86,7 @@ HWY_INLINE void sum_roughly(const SumStep& step, double* const* planes, std::siz
         [&](const SumStep::Term& term, auto each) HWY_ATTR {
           const double* const a = planes[term.a.high] + lane;
           const double* const b = planes[term.b.high] + lane;
-          knowing(term.by, [&](auto by) HWY_ATTR {
+          with_constant(term.by, [&](auto by) HWY_ATTR {
             each([&](Reals sum, std::size_t at) HWY_ATTR {
               return plus_product<by()>(sum, load(a + at),
                                         multiplier<by()>(b + at, all(term.scale)));

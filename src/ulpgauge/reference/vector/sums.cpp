@@ -18,7 +18,7 @@ constexpr double u = unit_roundoff;
 constexpr double slack = 1 + 0x1p-44;
 
 /// Without a low part, whose size then counts as error.
-Value roughened(Value value) {
+Value without_low_part(Value value) {
   value.beta += value.alpha;
   value.alpha = 0;
   value.low = zeros;
@@ -182,9 +182,9 @@ Value append_rough_sum(Plan& plan, Sum sum) {
   const bool is_magnitude = is_own_magnitude(sum);
   SumStep step;
   for (Product& term : sum) {
-    term.a.value = roughened(term.a.value);
+    term.a.value = without_low_part(term.a.value);
     if (term.b) {
-      term.b->value = roughened(term.b->value);
+      term.b->value = without_low_part(term.b->value);
     }
     step.sizes.push_back(size_of(term));
     if (!is_magnitude) {

@@ -23,8 +23,8 @@ Code everywhere(const std::string& text) { return {text, text, text}; }
 
 std::string kind_of(const Shape& shape) { return shape.size() == 1 ? "s" : "m"; }
 
-/// The engine's own algebra, run on stand-ins, gives each result's shape and refuses wrong ones.
-Tensor stand_in(const Shape& shape) {
+/// The engine's own algebra, run on placeholders, gives each result's shape and refuses wrong ones.
+Tensor placeholder(const Shape& shape) {
   return {shape, TraceScope::builder().inputs(shape.size(), Rounding::exact)};
 }
 
@@ -39,7 +39,7 @@ Value number(const std::string& text) {
 }
 
 Value sliced(const Value& whole, const std::string& slices) {
-  const Tensor tensor = stand_in(whole.shape);
+  const Tensor tensor = placeholder(whole.shape);
   const Tensor part = expression::index(tensor, slices);
   const auto place_of = [&](Node node) {
     const auto at = static_cast<std::size_t>(
@@ -55,11 +55,11 @@ Value sliced(const Value& whole, const std::string& slices) {
   constexpr std::array of_matrix{"entry of matrix", "row of matrix", "column of matrix",
                                  "block of matrix"};
   const char* const of_vector = rows == 1 ? "entry of vector" : "rows of vector";
-  const char* const phrase = whole.shape.columns == 1
-                                 ? of_vector
-                                 : of_matrix.at((rows > 1 ? 2U : 0U) + (columns > 1 ? 1U : 0U));
+  const char* const key = whole.shape.columns == 1
+                              ? of_vector
+                              : of_matrix.at((rows > 1 ? 2U : 0U) + (columns > 1 ? 1U : 0U));
   return {part.shape,
-          say(phrase, whole.code, {}, {rows, columns, whole.shape.columns, row, column})};
+          render(key, whole.code, {}, {rows, columns, whole.shape.columns, row, column})};
 }
 
 Code listed(std::span<const Value> items, std::size_t size) {
@@ -69,18 +69,18 @@ Code listed(std::span<const Value> items, std::size_t size) {
   const bool all_scalars = items.size() == size;
   Code list;
   for (const Value& item : items) {
-    const Code part = all_scalars ? item.code : say("part " + kind_of(item.shape), item.code);
-    list = &item == items.data() ? part : say("comma", list, part);
+    const Code part = all_scalars ? item.code : render("part " + kind_of(item.shape), item.code);
+    list = &item == items.data() ? part : render("comma", list, part);
   }
-  return say(all_scalars ? "list of scalars" : "list of parts", list, {}, {size});
+  return render(all_scalars ? "list of scalars" : "list of parts", list, {}, {size});
 }
 
 Value call(const std::string& function, std::span<const Value> operands) {
   std::vector<Tensor> tensors;
-  std::string phrase = function + " ";
+  std::string key = function + " ";
   for (const Value& operand : operands) {
-    tensors.push_back(stand_in(operand.shape));
-    phrase += kind_of(operand.shape);
+    tensors.push_back(placeholder(operand.shape));
+    key += kind_of(operand.shape);
   }
   const Shape shape = expression::call(function, tensors).shape;
   if (function == "[]") {
@@ -99,8 +99,8 @@ Value call(const std::string& function, std::span<const Value> operands) {
     fewer.front() = others;
     return call(function, fewer);
   }
-  return {shape, say(phrase, operands.front().code, operands.back().code,
-                     {shape.rows, shape.columns, operands.front().shape.columns})};
+  return {shape, render(key, operands.front().code, operands.back().code,
+                        {shape.rows, shape.columns, operands.front().shape.columns})};
 }
 
 class Translator {
@@ -123,8 +123,9 @@ private:
       case Step::Kind::name: value = look_up(step.text), used = 0; break;
       case Step::Kind::index: value = sliced(stack.back(), step.text); break;
       case Step::Kind::power:
-        value.code = say("^ " + kind_of(stack.back().shape), stack.back().code,
-                         everywhere(std::to_string(std::strtol(step.text.c_str(), nullptr, 10))));
+        value.code =
+            render("^ " + kind_of(stack.back().shape), stack.back().code,
+                   everywhere(std::to_string(std::strtol(step.text.c_str(), nullptr, 10))));
         break;
       case Step::Kind::call:
         used = step.operands;
@@ -153,15 +154,16 @@ private:
     }
     Value value;
     if (vocabulary_.powers_of_two.contains(name)) {
-      value.code = say("two to the", everywhere(std::to_string(vocabulary_.powers_of_two[name])));
+      value.code =
+          render("two to the", everywhere(std::to_string(vocabulary_.powers_of_two[name])));
     } else if (const auto definition = vocabulary_.definitions.extract(name)) {
       // Taken out, so that a name defined through itself is unknown the second time.
       value = evaluate(definition.mapped());
     } else {
       throw InputError(name + " has no translation");
     }
-    result_.statements.push_back(say("let " + kind_of(value.shape), value.code, everywhere(name),
-                                     {value.shape.rows, value.shape.columns}));
+    result_.statements.push_back(render("let " + kind_of(value.shape), value.code, everywhere(name),
+                                        {value.shape.rows, value.shape.columns}));
     return {value.shape, everywhere(name)};
   }
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "ulpgauge/report/paste/phrasebook.hpp"
+#include "ulpgauge/report/paste/code_templates.hpp"
 #include "ulpgauge/tape/expression.hpp"
 
 namespace ulpgauge::paste {

@@ -1,15 +1,18 @@
 // Each operation gets a binding of its own in one let*, so shared work stays shared and the
 // nesting stays flat.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/builder.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
@@ -18,7 +21,11 @@ std::string precision_of(const Format& format) {
   if (!format.emulated) {
     return format.name();
   }
-  const int exponent_bits = format.emax > Format::binary64().emax ? 15 : 11;
+  const auto binades = static_cast<unsigned>(format.emax + 1);
+  if (!std::has_single_bit(binades) || format.emin != 1 - format.emax) {
+    throw InputError("FPCore has no precision with this format's range of exponents");
+  }
+  const int exponent_bits = std::countr_zero(binades) + 1;
   return fmt::format("(float {} {})", exponent_bits, exponent_bits + format.precision);
 }
 
@@ -48,21 +55,29 @@ std::string precondition_of(const std::vector<std::string>& names,
   return limits.empty() ? "" : "\n :pre (and " + join(limits, "\n           ") + ")";
 }
 
-bool is_comparison(Op op) {
-  return op == Op::less || op == Op::less_equal || op == Op::equal || op == Op::is_finite;
+bool is_comparison(Op op) { return operation_of(op).result == Operation::truth; }
+
+[[noreturn]] void refuse(const Instruction& instruction) {
+  throw InputError("FPCore has no form for this " + std::string(name_of(instruction.op)));
 }
 
 class BodyWriter {
 public:
   BodyWriter(const Tape& tape, const Format& format, const std::vector<std::string>& arguments)
-      : tape_(&tape), format_(format), arguments_(&arguments) {}
+      : tape_(&tape), format_(format), arguments_(&arguments) {
+    for (const Instruction& instruction : tape.code) {
+      has_wide_ = has_wide_ || instruction.rounding == Rounding::wide;
+      has_fixed_ = has_fixed_ || is_fixed(instruction.rounding);
+    }
+  }
 
   std::string write() {
     std::vector<std::string> bindings;
     for (const Instruction& instruction : tape_->code) {
       std::string text = expression(instruction);
-      if (instruction.rounding == Rounding::wide) {
-        text = fmt::format("(! :precision {} {})", precision_of(format_.wide()), text);
+      if (instruction.rounding != Rounding::subject || needs_own_precision(instruction)) {
+        text = fmt::format("(! :precision {} {})",
+                           precision_of(format_of(instruction.rounding, format_)), text);
       }
       if (arity(instruction.op) > 0 && !is_comparison(instruction.op)) {
         // No column starts with a percent sign.
@@ -79,6 +94,19 @@ public:
   }
 
 private:
+  /// A constant is written where it is read, so inside an annotation it would take that precision.
+  [[nodiscard]] bool needs_own_precision(const Instruction& leaf) const {
+    if (arity(leaf.op) != 0 || leaf.op == Op::input) {
+      return false;
+    }
+    bool is_inexact = can_round(leaf.op);
+    if (leaf.op == Op::constant) {
+      const Rational value(tape_->literals[leaf.index]);
+      is_inexact = round_to(value, format_, MPFR_RNDD) != round_to(value, format_, MPFR_RNDU);
+    }
+    return has_fixed_ || (has_wide_ && is_inexact);
+  }
+
   /// On a tape a condition is a number, and in FPCore it is not.
   [[nodiscard]] std::string number(Node node) const {
     return is_comparison(tape_->code[node].op) ? "(if " + texts_[node] + " 1 0)" : texts_[node];
@@ -87,50 +115,43 @@ private:
     return is_comparison(tape_->code[node].op) ? texts_[node] : "(!= " + texts_[node] + " 0)";
   }
 
-  [[nodiscard]] std::string call(std::string_view name, const Instruction& instruction) const {
-    std::string text = fmt::format("({}", name);
+  [[nodiscard]] std::string call(const Instruction& instruction) const {
+    std::string text(operation_of(instruction.op).fpcore);
+    if (text.empty()) {
+      refuse(instruction);
+    }
     for (std::size_t k = 0; k < arity(instruction.op); ++k) {
       text += " " + number(instruction.operands[k]);
     }
-    return text + ")";
+    return arity(instruction.op) == 0 ? text : "(" + text + ")";
   }
 
   [[nodiscard]] std::string expression(const Instruction& instruction) const {
     const auto [a, b, c] = instruction.operands;
     if (instruction.rounding == Rounding::exact) {
-      throw InputError("FPCore has no form for this " + std::string(name_of(instruction.op)));
+      refuse(instruction);
     }
     switch (instruction.op) {
     case Op::input: return (*arguments_)[instruction.index];
     case Op::constant: return tape_->literals[instruction.index];
     case Op::eps: return fmt::format("0x1p{}", 1 - format_.precision);
     case Op::tiny: return fmt::format("0x1p{}", format_.emin);
-    case Op::pi: return "PI";
-    case Op::convert: return call("cast", instruction);
-    case Op::abs: return call("fabs", instruction);
     case Op::ulp_base:
       return fmt::format("(! :precision real (pow 2 (floor (log2 (fmax (fabs {}) 0x1p{})))))",
                          number(a), format_.emin);
-    case Op::is_finite: return call("isfinite", instruction);
-    case Op::add: return call("+", instruction);
-    case Op::neg:
-    case Op::sub: return call("-", instruction);
-    case Op::mul: return call("*", instruction);
-    case Op::div: return call("/", instruction);
-    case Op::less: return call("<", instruction);
-    case Op::less_equal: return call("<=", instruction);
-    case Op::equal: return call("==", instruction);
     // Not fmin and fmax, which differ from ours on NaN.
     case Op::min: return fmt::format("(if (< {1} {0}) {1} {0})", number(a), number(b));
     case Op::max: return fmt::format("(if (< {0} {1}) {1} {0})", number(a), number(b));
     case Op::select: return fmt::format("(if {} {} {})", condition(a), number(b), number(c));
-    default: return call(name_of(instruction.op), instruction);
+    default: return call(instruction);
     }
   }
 
   const Tape* tape_;
   Format format_;
   const std::vector<std::string>* arguments_;
+  bool has_wide_ = false;
+  bool has_fixed_ = false;
   /// What stands for each node so far.
   std::vector<std::string> texts_;
 };

@@ -7,28 +7,13 @@
 
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
 
 /// A literal such as 1e-20000 is short to write and long to hold.
 constexpr std::size_t max_literal_bytes = 8U << 20U;
-
-constexpr std::array<std::pair<std::string_view, Op>, 15> operations{{{"+", Op::add},
-                                                                      {"-", Op::sub},
-                                                                      {"*", Op::mul},
-                                                                      {"/", Op::div},
-                                                                      {"sqrt", Op::sqrt},
-                                                                      {"fabs", Op::abs},
-                                                                      {"fma", Op::fma},
-                                                                      {"fmin", Op::min},
-                                                                      {"fmax", Op::max},
-                                                                      {"sin", Op::sin},
-                                                                      {"cos", Op::cos},
-                                                                      {"asin", Op::asin},
-                                                                      {"acos", Op::acos},
-                                                                      {"atan2", Op::atan2},
-                                                                      {"cast", Op::convert}}};
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -211,8 +196,10 @@ Translator::Value Translator::atom(const Datum& datum, Rounding rounding) {
   if (datum.is("TRUE") || datum.is("FALSE")) {
     return {builder_.constant(datum.is("TRUE") ? 1 : 0, rounding), true};
   }
-  if (datum.is("PI")) {
-    return {builder_.apply(Op::pi, rounding)};
+  for (const Operation& row : all_operations()) {
+    if (row.arity == 0 && datum.is(row.fpcore)) {
+      return {builder_.apply(row.id, rounding)};
+    }
   }
   if (is_among(datum.text, {"E", "LOG2E", "LOG10E", "LN2", "LN10", "PI_2", "PI_4", "M_1_PI",
                             "M_2_PI", "M_2_SQRTPI", "SQRT2", "SQRT1_2", "INFINITY", "NAN"})) {
@@ -288,17 +275,23 @@ Translator::Value Translator::annotation(const Datum& form, Rounding rounding) {
 }
 
 Node Translator::arithmetic(const Datum& form, Rounding rounding) {
-  const auto* const found = std::find_if(operations.begin(), operations.end(),
-                                         [&](const auto& row) { return row.first == head(form); });
-  if (found == operations.end()) {
+  // Of the rows with this name, such as the two of "-", the one with that arity, or else the last.
+  const Operation* found = nullptr;
+  for (const Operation& row : all_operations()) {
+    if (row.fpcore == head(form) && row.arity > 0 &&
+        (found == nullptr || found->arity != operands(form).size())) {
+      found = &row;
+    }
+  }
+  if (found == nullptr) {
     throw Unsupported{quote(head(form))};
   }
-  const Op op = found->second == Op::sub && operands(form).size() == 1 ? Op::neg : found->second;
+  const Op op = found->id;
   require_operands(form, arity(op));
   std::array<Node, 3> in{};
   for (std::size_t k = 0; k < arity(op); ++k) {
     in[k] = expect(false, operands(form)[k], rounding);
-    if (op != Op::convert && builder_.at(in[k]).rounding > rounding) {
+    if (op != Op::convert && !includes(rounding, builder_.at(in[k]).rounding)) {
       throw Unsupported{"an operand that is wider than its operation"};
     }
   }
@@ -349,7 +342,8 @@ Node Translator::negation(Node condition) {
 /// An operation that is exact in the format of its widest operand.
 Node Translator::unrounded(Op op, Node a, Node b, std::optional<Node> c) {
   const Rounding widest = std::max(
-      {builder_.at(a).rounding, builder_.at(b).rounding, builder_.at(c.value_or(a)).rounding});
+      {builder_.at(a).rounding, builder_.at(b).rounding, builder_.at(c.value_or(a)).rounding},
+      [](Rounding x, Rounding y) { return !includes(x, y); });
   return builder_.apply(op, is_real_ ? Rounding::exact : widest, a, b, c.value_or(0));
 }
 

@@ -1,10 +1,11 @@
-#include "ulpgauge/report/paste/phrasebook.hpp"
+#include "ulpgauge/report/paste/code_templates.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::paste {
 namespace {
@@ -14,13 +15,13 @@ constexpr std::size_t longest_code = 2000;
 /// {a} and {b} are the operands as they are. {A} and {B} are in brackets if they hold an operator,
 /// and {F} is the first in brackets if it is a sum. {m} by {n} is the result's shape and {s} its
 /// size, and {w} is the first operand's width. A slice runs from [{r}, {c}] to before [{R}, {C}].
-struct Phrase {
+struct CodeTemplate {
   std::string_view key;
   std::array<std::string_view, languages.size()> forms;
 };
 
 // Norms go through hypot, since a sum of squares would overflow or vanish where the base does not.
-constexpr auto phrases = std::to_array<Phrase>({
+constexpr auto templates = std::to_array<CodeTemplate>({
     {"let s", {"const double {b} = {a};", "{b} = {a}", "let {b}: f64 = {a};"}},
     {"let m",
      {"const Eigen::Matrix<double, {m}, {n}> {b} = {a};", "{b} = {a}",
@@ -101,8 +102,9 @@ constexpr auto phrases = std::to_array<Phrase>({
       "from_fn::<f64, {s}, _>(|k| [{a}].concat()[k])"}},
 });
 
-/// What a form that holds the first needs to have been declared.
+/// Code that contains the first string needs the declaration that is the second.
 constexpr auto declarations = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"math.", "import math\n"},
     {"from_fn::", "use std::array::from_fn;\n"},
     {"inverse3(", R"(fn inverse3(m: [f64; 9]) -> [f64; 9] {
     let at = |r: usize, c: usize| m[r % 3 * 3 + c % 3];
@@ -114,7 +116,7 @@ constexpr auto declarations = std::to_array<std::pair<std::string_view, std::str
 });
 
 /// In brackets if one of `operators` stands outside all others. Forms put a space after each.
-std::string guarded(const std::string& code, std::string_view operators) {
+std::string bracketed(const std::string& code, std::string_view operators) {
   int depth = 0;
   for (std::size_t k = 0; k + 1 < code.size(); ++k) {
     depth += static_cast<int>(code[k] == '(') - static_cast<int>(code[k] == ')');
@@ -125,23 +127,37 @@ std::string guarded(const std::string& code, std::string_view operators) {
   return code;
 }
 
+/// A function of libm that has no template is called by name, on scalars.
+Code forms_of(std::string_view key) {
+  if (const auto* found = std::ranges::find(templates, key, &CodeTemplate::key);
+      found != templates.end()) {
+    Code forms;
+    std::ranges::copy(found->forms, forms.begin());
+    return forms;
+  }
+  for (const Operation& row : all_operations()) {
+    if (!row.libm.empty() && row.arity <= 2 &&
+        key == fmt::format("{} {}", row.name, std::string(row.arity, 's'))) {
+      const std::string call = std::string(row.libm) + (row.arity == 1 ? "({a})" : "({a}, {b})");
+      return {"std::" + call, "math." + call, "f64::" + call};
+    }
+  }
+  throw InputError(fmt::format("'{}' has no translation", key));
+}
+
 } // namespace
 
-Code say(std::string_view phrase, const Code& a, const Code& b, const Sizes& sizes) {
-  const auto* const found =
-      std::find_if(phrases.begin(), phrases.end(), [&](const auto& p) { return p.key == phrase; });
-  if (found == phrases.end()) {
-    throw InputError(fmt::format("'{}' has no translation", phrase));
-  }
+Code render(std::string_view key, const Code& a, const Code& b, const Sizes& sizes) {
+  const Code forms = forms_of(key);
   const auto [m, n, w, r, c] = sizes;
   Code code;
   for (std::size_t k = 0; k < code.size(); ++k) {
-    code[k] =
-        fmt::format(fmt::runtime(found->forms[k]), fmt::arg("a", a[k]), fmt::arg("b", b[k]),
-                    fmt::arg("A", guarded(a[k], "+-*/@")), fmt::arg("B", guarded(b[k], "+-*/@")),
-                    fmt::arg("F", guarded(a[k], "+-")), fmt::arg("r", r), fmt::arg("c", c),
-                    fmt::arg("m", m), fmt::arg("n", n), fmt::arg("s", m * n), fmt::arg("w", w),
-                    fmt::arg("R", r + m), fmt::arg("C", c + n));
+    code[k] = fmt::format(fmt::runtime(forms[k]), fmt::arg("a", a[k]), fmt::arg("b", b[k]),
+                          fmt::arg("A", bracketed(a[k], "+-*/@")),
+                          fmt::arg("B", bracketed(b[k], "+-*/@")),
+                          fmt::arg("F", bracketed(a[k], "+-")), fmt::arg("r", r), fmt::arg("c", c),
+                          fmt::arg("m", m), fmt::arg("n", n), fmt::arg("s", m * n),
+                          fmt::arg("w", w), fmt::arg("R", r + m), fmt::arg("C", c + n));
     if (code[k].size() > longest_code) {
       throw InputError("the translation is too long");
     }

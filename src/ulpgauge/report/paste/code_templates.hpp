@@ -34,10 +34,10 @@ struct Sizes {
   std::size_t first_column = 0;
 };
 
-/// `phrase` is an operation and, after a space, a letter for each operand that has a shape: s for
-/// a scalar, m for a vector or matrix. Throws InputError if there is no such phrase, or if the
+/// `key` is an operation and, after a space, a letter for each operand that has a shape: s for
+/// a scalar, m for a vector or matrix. Throws InputError if there is no template for it, or if the
 /// result is too long to paste.
-Code say(std::string_view phrase, const Code& a, const Code& b = {}, const Sizes& sizes = {});
+Code render(std::string_view key, const Code& a, const Code& b = {}, const Sizes& sizes = {});
 
 /// Statements in one language, after the helpers that they call.
 std::string with_declarations(const std::string& statements);
