@@ -54,6 +54,7 @@ test_programs = {
   'sample': files('sample/draw_test.cpp'),
   'study': files('study/audit_test.cpp'),
   'subjects': files(
+    'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',
     'subjects/fpcore/fpcore_test.cpp',
     'subjects/registry_test.cpp',

@@ -1,4 +1,4 @@
-// One text, every scalar: the catalog's tapes against direct instantiations of the kernels.
+// One text, every scalar. catalog_test.cpp has the rounded scalars on the catalog's kernels.
 #include <random>
 
 #include "support/harness.hpp"
@@ -7,7 +7,6 @@
 #include "ulpgauge/kernels/frames/mrp.hpp"
 #include "ulpgauge/kernels/transforms/bases.hpp"
 #include "ulpgauge/model/columns.hpp"
-#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -20,13 +19,6 @@ namespace {
 const std::vector<std::string> names{"inertia_solve", "rk4_step",   "quat_rotate",
                                      "force_at_site", "mrp_to_dcm", "mat4_product",
                                      "mat4_column",   "mat4_bases"};
-
-Real as_real(double x) { return x; }
-template <bool IsWide> Real as_real(const BasicSoftFloat<IsWide>& x) { return x.value(); }
-Real as_real(ScaledDouble x) {
-  return rounded(Format::binary64().wide(), mpfr_mul, Real(x.fraction()),
-                 Real::power_of_two(x.exponent()));
-}
 
 template <class T> std::vector<T> narrow_outputs(const std::string& name, ColumnReader<T> in) {
   if (name == "inertia_solve" || name == "rk4_step") {
@@ -82,24 +74,6 @@ std::vector<Real> draw(std::mt19937_64& random, const Kernel& kernel, const Form
   return inputs;
 }
 
-template <class T> void subject_tape_matches(const Format& format) {
-  const FormatScope scope(format);
-  std::mt19937_64 random(2);
-  for (const std::string& name : names) {
-    const Kernel& kernel = find_kernel(name);
-    RoundedMachine machine(kernel.subject.tape(), format);
-    for (int trial = 0; trial < 60; ++trial) {
-      const std::vector<Real> inputs = draw(random, kernel, format);
-      machine.run(inputs);
-      const auto expected = direct<T>(name, inputs);
-      for (std::size_t k = 0; k < expected.size(); ++k) {
-        BOOST_TEST_INFO(name << " in " << format.name() << ", trial " << trial);
-        BOOST_TEST(to_hex(machine.outputs()[k]) == to_hex(as_real(expected[k])));
-      }
-    }
-  }
-}
-
 /// The kernels that have no catalog entry, as one list of outputs.
 template <class T> std::vector<T> uncatalogued(const std::vector<T>& x) {
   const Mat3<T> inertia = symmetrised(Mat3<T>{{{4, x[0], 0}, {x[1], 9, 0}, {0, 0, 12}}});
@@ -115,13 +89,6 @@ template <class T> std::vector<T> uncatalogued(const std::vector<T>& x) {
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(scalars)
-
-BOOST_AUTO_TEST_CASE(subject_tapes_give_the_bits_of_the_compiled_kernels) {
-  subject_tape_matches<float>(Format::binary32());
-  subject_tape_matches<double>(Format::binary64());
-  subject_tape_matches<SoftFloat>(Format::mpfr(7));
-  subject_tape_matches<SoftFloat>(Format::mpfr(113));
-}
 
 BOOST_AUTO_TEST_CASE(meaning_tapes_give_the_enclosures_of_the_interval_kernels) {
   std::mt19937_64 random(3);

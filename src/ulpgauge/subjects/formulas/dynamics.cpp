@@ -1,8 +1,7 @@
 #include "ulpgauge/kernels/dynamics/inertia.hpp"
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/tape/tracer.hpp"
+#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -12,8 +11,6 @@ constexpr const char* quaternion_conventions =
 
 Group inertia() { return matrix_group("i", 3, Role::inertia); }
 
-Group quaternion(const std::string& name) { return vector_group(name, "wxyz", Role::quaternion); }
-
 Kernel inertia_solve_kernel() {
   Kernel kernel{{.name = "inertia_solve",
                  .summary = "Solves I x = b by Cramer's rule",
@@ -22,11 +19,7 @@ Kernel inertia_solve_kernel() {
                  .outputs = {vector_group("out", "xyz")},
                  .default_base = "cond(i) * norm(out) + tiny",
                  .default_ulps = 8}};
-  kernel.define(trace(12, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto tensor = in.matrix<3>();
-    return solve(tensor, in.vector<3>());
-  }));
+  kernel.define(trace_formula(solve<Traced>));
   return kernel;
 }
 
@@ -38,9 +31,8 @@ Kernel inertia_check_kernel() {
                  .outputs = {scalar_group("out_accepted")},
                  .default_base = "1",
                  .default_ulps = 0}};
-  kernel.define(trace(9, [](const std::vector<Traced>& columns) {
-    const auto minors = leading_minors(symmetrised(ColumnReader(columns).matrix<3>()));
-    return std::array{select(all_positive(minors), Traced(1), Traced(0))};
+  kernel.define(trace_formula(+[](const Mat3<Traced>& tensor) {
+    return select(all_positive(leading_minors(symmetrised(tensor))), Traced(1), Traced(0));
   }));
   return kernel;
 }
@@ -54,12 +46,7 @@ Kernel euler_equation_kernel() {
                  .default_base =
                      "cond(i) * norm(inv(i)) * (norm(t) + norm(w) * norm(abs(i) * abs(w))) + tiny",
                  .default_ulps = 8}};
-  kernel.define(trace(15, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto tensor = in.matrix<3>();
-    const auto w = in.vector<3>();
-    return angular_acceleration(tensor, w, in.vector<3>());
-  }));
+  kernel.define(trace_formula(angular_acceleration<Traced>));
   return kernel;
 }
 
@@ -67,15 +54,11 @@ Kernel quat_rotate_kernel() {
   Kernel kernel{{.name = "quat_rotate",
                  .summary = "Rotates a vector by the matrix of a normalised quaternion",
                  .conventions = quaternion_conventions,
-                 .inputs = {quaternion("q"), vector_group("v", "xyz")},
+                 .inputs = {quaternion_group("q"), vector_group("v", "xyz")},
                  .outputs = {vector_group("out", "xyz")},
                  .default_base = "norm(v) + tiny",
                  .default_ulps = 16}};
-  kernel.define(trace(7, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto q = in.quaternion();
-    return rotate(q, in.vector<3>());
-  }));
+  kernel.define(trace_formula(rotate<Traced>));
   return kernel;
 }
 
@@ -83,13 +66,11 @@ Kernel quat_normalise_kernel() {
   Kernel kernel{{.name = "quat_normalise",
                  .summary = "Divides a quaternion by its norm; zero gives the identity",
                  .conventions = quaternion_conventions,
-                 .inputs = {quaternion("q")},
-                 .outputs = {quaternion("out_q")},
+                 .inputs = {quaternion_group("q")},
+                 .outputs = {quaternion_group("out_q")},
                  .default_base = "1",
                  .default_ulps = 2.1}};
-  kernel.define(trace(4, [](const std::vector<Traced>& columns) {
-    return flatten(normalise(ColumnReader(columns).quaternion()));
-  }));
+  kernel.define(trace_formula(normalise<Traced>));
   return kernel;
 }
 
@@ -99,15 +80,12 @@ Kernel quat_product_kernel() {
   Kernel kernel{{.name = "quat_product",
                  .summary = "The product of two quaternions",
                  .conventions = quaternion_conventions,
-                 .inputs = {quaternion("a"), quaternion("b")},
-                 .outputs = {quaternion("out_q")},
+                 .inputs = {quaternion_group("a"), quaternion_group("b")},
+                 .outputs = {quaternion_group("out_q")},
                  .default_base = "norm(a) * norm(b) + tiny",
                  .default_ulps = 2.1}};
-  kernel.define(trace(8, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto a = in.quaternion();
-    return flatten(multiply(a, in.quaternion()));
-  }));
+  kernel.define(trace_formula(
+      +[](const Quaternion<Traced>& a, const Quaternion<Traced>& b) { return multiply(a, b); }));
   return kernel;
 }
 
@@ -117,22 +95,16 @@ Kernel rk4_step_kernel() {
        .summary = "One RK4 step of a rigid body's attitude and rate",
        .conventions = std::string(quaternion_conventions) +
                       " The rate w and the torque t are in the body frame. q is used as given.",
-       .inputs = {inertia(), quaternion("q"), vector_group("w", "xyz"), vector_group("t", "xyz"),
-                  scalar_group("dt")},
-       .outputs = {quaternion("out_q"), vector_group("out_w", "xyz")},
+       .inputs = {inertia(), quaternion_group("q"), vector_group("w", "xyz"),
+                  vector_group("t", "xyz"), scalar_group("dt")},
+       .outputs = {quaternion_group("out_q"), vector_group("out_w", "xyz")},
        .definitions = {{"rate_base", "norm(w) + norm(out_w) + abs(dt) * cond(i) * norm(inv(i)) * "
                                      "(norm(t) + norm(w) * norm(abs(i) * abs(w))) + tiny"},
                        {"attitude_base", "1 + abs(dt) * rate_base"},
                        {"step_base", "[attitude_base * [1, 1, 1, 1], rate_base * [1, 1, 1]]"}},
        .default_base = "step_base",
        .default_ulps = 8}};
-  kernel.define(trace(20, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto tensor = in.matrix<3>();
-    const auto state = in.state();
-    const auto torque = in.vector<3>();
-    return flatten(rk4_step(tensor, state, torque, in.scalar()));
-  }));
+  kernel.define(trace_formula(rk4_step<Traced>));
   return kernel;
 }
 

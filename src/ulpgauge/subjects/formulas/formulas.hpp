@@ -1,5 +1,4 @@
-// The kernels that fit on a tape, by family. subjects/registry.hpp adds the loops, and finds by
-// name.
+// The kernels that fit on a tape, by family. subjects/registry.hpp adds those with loops.
 #pragma once
 
 #include <vector>
@@ -15,6 +14,10 @@ std::vector<Kernel> transform_kernels();
 std::vector<Kernel> rotation_kernels();
 /// Sums of products as other builds evaluate them: with FMA, and in other orders.
 std::vector<Kernel> build_variant_kernels();
+
+inline Group quaternion_group(const std::string& name) {
+  return vector_group(name, "wxyz", Role::quaternion);
+}
 
 /// The entries that others are built from.
 Kernel rk4_step_kernel();

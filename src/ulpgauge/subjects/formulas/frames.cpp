@@ -1,8 +1,7 @@
 #include "ulpgauge/kernels/frames/force_at_site_module.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/tape/tracer.hpp"
+#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -13,27 +12,21 @@ constexpr const char* mrp_conventions =
 
 Group mrp(const std::string& name) { return vector_group(name, "123", Role::mrp); }
 
+using Vector = Vec3<Traced>;
+
+Vector through_mrp_to_dcm(const Vector& s, const Vector& f) { return multiply(mrp_to_dcm(s), f); }
+
 Kernel force_at_site_kernel() {
-  Kernel kernel{
-      {.name = "force_at_site",
-       .summary = "Turns an inertial force into a site's frame: C(s) f",
-       .conventions = mrp_conventions,
-       .inputs = {mrp("s"), vector_group("f", "xyz")},
-       .outputs = {vector_group("out", "xyz")},
-       // The independent route that Basilisk's own test compares with.
-       .rounded_bases = {{"through_mrp_to_dcm", trace(6,
-                                                      [](const std::vector<Traced>& columns) {
-                                                        ColumnReader in(columns);
-                                                        const auto c = mrp_to_dcm(in.vector<3>());
-                                                        return multiply(c, in.vector<3>());
-                                                      })}},
-       .default_base = "norm(f) + tiny",
-       .default_ulps = 16}};
-  kernel.define(trace(6, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto s = in.vector<3>();
-    return force_at_site(s, in.vector<3>());
-  }));
+  Kernel kernel{{.name = "force_at_site",
+                 .summary = "Turns an inertial force into a site's frame: C(s) f",
+                 .conventions = mrp_conventions,
+                 .inputs = {mrp("s"), vector_group("f", "xyz")},
+                 .outputs = {vector_group("out", "xyz")},
+                 // The independent route that Basilisk's own test compares with.
+                 .rounded_bases = {{"through_mrp_to_dcm", trace_formula(through_mrp_to_dcm)}},
+                 .default_base = "norm(f) + tiny",
+                 .default_ulps = 16}};
+  kernel.define(trace_formula(force_at_site<Traced>));
   return kernel;
 }
 
@@ -60,11 +53,10 @@ Kernel site_module_kernel() {
     module.update();
     return module.site_force.read();
   });
-  kernel.reference = without_rounding(trace(9, [](const std::vector<Traced>& columns) {
-    ColumnReader in(columns);
-    const auto c = mrp_to_dcm(in.vector<3>());
-    return multiply(c, in.vector<3>());
-  }));
+  kernel.reference = without_rounding(
+      trace_formula(+[](const Vector& s, const Vector& f, const Vector& /*state*/) {
+        return through_mrp_to_dcm(s, f);
+      }));
   return kernel;
 }
 
@@ -76,9 +68,7 @@ Kernel mrp_to_dcm_kernel() {
                  .outputs = {matrix_group("out", 3, Role::rotation_matrix)},
                  .default_base = "1",
                  .default_ulps = 16}};
-  kernel.define(trace(3, [](const std::vector<Traced>& columns) {
-    return flatten(mrp_to_dcm(ColumnReader(columns).vector<3>()));
-  }));
+  kernel.define(trace_formula(mrp_to_dcm<Traced>));
   return kernel;
 }
 

@@ -1,12 +1,10 @@
-#include <tuple>
-
 #include <fmt/core.h>
 
 #include "ulpgauge/kernels/rotations/meaning.hpp"
 #include "ulpgauge/kernels/rotations/naive.hpp"
 #include "ulpgauge/kernels/rotations/stable.hpp"
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
+#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 #include "ulpgauge/tape/binade.hpp"
 
 namespace ulpgauge {
@@ -15,27 +13,6 @@ namespace {
 namespace stable = rotation;
 namespace naive = rotation::naive;
 namespace meaning = rotation::meaning;
-
-using Reader = ColumnReader<Traced>;
-
-void read(Reader& in, Traced& scalar) { scalar = in.scalar(); }
-template <std::size_t N> void read(Reader& in, Vec<Traced, N>& v) { v = in.vector<N>(); }
-void read(Reader& in, Mat3<Traced>& m) { m = in.matrix<3>(); }
-
-/// The formula's parameters take the columns in order.
-template <class Out, class... In>
-Tape trace_formula(std::size_t input_count, Out (*formula)(const In&...)) {
-  return trace(input_count, [&](const std::vector<Traced>& columns) {
-    Reader in(columns);
-    std::tuple<In...> arguments;
-    std::apply([&](In&... argument) { (read(in, argument), ...); }, arguments);
-    if constexpr (std::is_same_v<Out, Traced>) {
-      return std::vector{std::apply(formula, arguments)};
-    } else {
-      return flatten(std::apply(formula, arguments));
-    }
-  });
-}
 
 Signature described(Signature kernel, const std::string& base = "max(abs(out))") {
   kernel.conventions = "Quaternions are Hamilton, scalar first and active, and stand for "
@@ -51,23 +28,20 @@ template <class Formula>
 void add_pair(std::vector<Kernel>& kernels, const Signature& signature, Formula exact,
               Formula textbook, Formula careful) {
   Kernel kernel{signature};
-  const std::size_t input_count = columns_of(kernel.inputs).size();
-  kernel.reference = without_rounding(trace_formula(input_count, exact));
-  kernel.subject = trace_formula(input_count, careful);
+  kernel.reference = without_rounding(trace_formula(exact));
+  kernel.subject = trace_formula(careful);
   kernels.push_back(kernel);
   kernel.name += "_naive";
   kernel.stable_twin = signature.name;
   kernel.summary += ", by the textbook formula";
-  kernel.subject = trace_formula(input_count, textbook);
+  kernel.subject = trace_formula(textbook);
   kernels.push_back(std::move(kernel));
 }
-
-Group quaternion(const std::string& name) { return vector_group(name, "wxyz", Role::quaternion); }
 
 Signature angle_entry() {
   return described({.name = "quat_angle",
                     .summary = "The angle between two rotations, in [0, pi]",
-                    .inputs = {quaternion("a"), quaternion("b")},
+                    .inputs = {quaternion_group("a"), quaternion_group("b")},
                     .outputs = {scalar_group("out_angle", Role::angles)}});
 }
 
@@ -75,7 +49,7 @@ Signature log_entry() {
   return described({.name = "quat_log",
                     .summary = "The rotation vector of a quaternion",
                     .conventions = "Its length is at most pi.",
-                    .inputs = {quaternion("q")},
+                    .inputs = {quaternion_group("q")},
                     .outputs = {vector_group("out", "xyz", Role::rotation_vector)}});
 }
 
@@ -83,7 +57,7 @@ Signature exp_entry() {
   return described({.name = "quat_exp",
                     .summary = "The quaternion of a rotation vector",
                     .inputs = {vector_group("r", "xyz", Role::rotation_vector)},
-                    .outputs = {quaternion("out_q")},
+                    .outputs = {quaternion_group("out_q")},
                     .definitions = {{"part_base", "[max(abs(out)), norm(out[1:4]) * [1, 1, 1]]"}}},
                    "part_base + eps * norm(r)");
 }
@@ -96,7 +70,7 @@ Signature between_entry() {
                         "w >= 0. A zero vector gives the identity, and opposite ones a half turn "
                         "about (-ay, ax, 0) if |az| < |ax|, and else about (0, -az, ay).",
                     .inputs = {vector_group("a", "xyz"), vector_group("b", "xyz")},
-                    .outputs = {quaternion("out_q")},
+                    .outputs = {quaternion_group("out_q")},
                     .definitions = {{"free_axis", "(out_qw == 0) * [0, 1, 1, 1] / (4 * eps)"}}},
                    "max(abs(out)) + free_axis");
 }
@@ -105,8 +79,8 @@ Signature slerp_entry() {
   return described({.name = "quat_slerp",
                     .summary = "Interpolates from a, at t = 0, to b, at t = 1",
                     .conventions = "It goes the short way, and stays on a's side.",
-                    .inputs = {quaternion("a"), quaternion("b"), scalar_group("t")},
-                    .outputs = {quaternion("out_q")}},
+                    .inputs = {quaternion_group("a"), quaternion_group("b"), scalar_group("t")},
+                    .outputs = {quaternion_group("out_q")}},
                    "max(abs(out)) * max(1, abs(t))");
 }
 
@@ -125,7 +99,7 @@ Signature euler_entry() {
       {.name = "quat_to_euler",
        .summary = "The intrinsic Z-Y-X angles of a quaternion",
        .conventions = "Yaw and roll are in (-pi, pi]. Exactly at gimbal lock the roll is 0.",
-       .inputs = {quaternion("q")},
+       .inputs = {quaternion_group("q")},
        .outputs = {{"out", {3, 1}, {"out_yaw", "out_pitch", "out_roll"}, Role::angles}},
        .definitions = {{"computed_turn", quaternion_of_angles("computed")},
                        {"exact_turn", quaternion_of_angles("out")},
@@ -137,7 +111,7 @@ Signature mrp_entry() {
   return described({.name = "quat_to_mrp",
                     .summary = "The modified Rodrigues parameters of a quaternion",
                     .conventions = "Their norm is at most 1.",
-                    .inputs = {quaternion("q")},
+                    .inputs = {quaternion_group("q")},
                     .outputs = {vector_group("out_s", "123", Role::mrp)}});
 }
 
@@ -147,7 +121,7 @@ Signature matrix_entry() {
                     .conventions = "The matrix acts on columns, and w >= 0. For a matrix that is "
                                    "not quite a rotation, the pivoted formula is the meaning.",
                     .inputs = {matrix_group("m", 3, Role::rotation_matrix)},
-                    .outputs = {quaternion("out_q")}});
+                    .outputs = {quaternion_group("out_q")}});
 }
 
 } // namespace

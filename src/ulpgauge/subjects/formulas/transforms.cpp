@@ -1,7 +1,6 @@
 #include "ulpgauge/kernels/transforms/bases.hpp"
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/tape/tracer.hpp"
+#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -13,41 +12,20 @@ constexpr const char* matrix_conventions =
 
 Group transform(const std::string& name) { return matrix_group(name, 4, Role::transform); }
 
-template <class Body> Tape trace_pair(Body body) {
-  return trace(32, [&](const std::vector<Traced>& columns) {
-    ColumnReader<Traced> in(columns);
-    const Matrix a = in.matrix<4>();
-    return body(a, in.matrix<4>());
-  });
-}
-
-template <class Body> Tape trace_matrix_and_column(Body body) {
-  return trace(20, [&](const std::vector<Traced>& columns) {
-    ColumnReader<Traced> in(columns);
-    const Matrix a = in.matrix<4>();
-    return body(a, in.vector<4>());
-  });
-}
-
 /// What the kernels of two matrices have in common.
 Signature pair_signature(const std::string& name, const std::string& summary) {
-  const auto product = [](const Matrix& a, const Matrix& b) {
-    return std::array{product_operand(a, b)};
-  };
-  const auto translation = [](const Matrix& a, const Matrix& b) {
-    return std::array{translation_composition(a, b)};
-  };
   const auto last_column = [](const Matrix& a, const Matrix& b) {
-    return std::array{column_operand(absolute(a), column(b, 3))};
+    return column_operand(absolute(a), column(b, 3));
   };
-  return {.name = name,
-          .summary = summary,
-          .conventions = matrix_conventions,
-          .default_format = Format::binary32(),
-          .inputs = {transform("a"), transform("b")},
-          .rounded_bases = {{"product_operand", trace_pair(product)},
-                            {"translation_composition", trace_pair(translation)},
-                            {"column_operand", trace_pair(last_column)}}};
+  return {
+      .name = name,
+      .summary = summary,
+      .conventions = matrix_conventions,
+      .default_format = Format::binary32(),
+      .inputs = {transform("a"), transform("b")},
+      .rounded_bases = {{"product_operand", trace_formula(product_operand<Traced>)},
+                        {"translation_composition", trace_formula(translation_composition<Traced>)},
+                        {"column_operand", trace_formula(+last_column)}}};
 }
 
 Kernel mat4_link_kernel() {
@@ -55,9 +33,8 @@ Kernel mat4_link_kernel() {
   kernel.outputs = {vector_group("out", "xyz")};
   kernel.default_base = "translation_composition";
   kernel.default_ulps = 3.000001;
-  kernel.define(trace_pair([](const Matrix& a, Matrix b) {
-    b[3][3] = 1;
-    const Vec4<Traced> translation = multiply(a, column(b, 3));
+  kernel.define(trace_formula(+[](const Matrix& a, const Matrix& b) {
+    const Vec4<Traced> translation = multiply(a, Vec4<Traced>{b[0][3], b[1][3], b[2][3], 1});
     return std::array{translation[0], translation[1], translation[2]};
   }));
   return kernel;
@@ -71,7 +48,7 @@ Kernel mat4_bases_kernel() {
   }
   kernel.default_base = "abs(out) + tiny";
   kernel.default_ulps = 4;
-  kernel.define(trace_pair([](const Matrix& a, const Matrix& b) {
+  kernel.define(trace_formula(+[](const Matrix& a, const Matrix& b) {
     return std::array{product_operand(a, b), translation_composition(a, b),
                       column_operand(absolute(a), column(b, 3)), matrix_magnitude(a),
                       residual(a, b)};
@@ -86,14 +63,13 @@ Kernel mat4_product_kernel() {
   kernel.outputs = {transform("out")};
   kernel.default_base = "abs(a) * abs(b) + tiny";
   kernel.default_ulps = 2.000001;
-  kernel.define(
-      trace_pair([](const Matrix& a, const Matrix& b) { return flatten(multiply(a, b)); }));
+  kernel.define(trace_formula(+[](const Matrix& a, const Matrix& b) { return multiply(a, b); }));
   return kernel;
 }
 
 Kernel mat4_column_kernel() {
   const auto base = [](const Matrix& a, const Vec4<Traced>& v) {
-    return std::array{column_operand(absolute(a), v)};
+    return column_operand(absolute(a), v);
   };
   Kernel kernel{{.name = "mat4_column",
                  .summary = "A 4x4 matrix times a column",
@@ -101,11 +77,11 @@ Kernel mat4_column_kernel() {
                  .default_format = Format::binary32(),
                  .inputs = {transform("a"), vector_group("v", "0123", Role::point)},
                  .outputs = {vector_group("out", "0123", Role::point)},
-                 .rounded_bases = {{"column_operand", trace_matrix_and_column(base)}},
+                 .rounded_bases = {{"column_operand", trace_formula(+base)}},
                  .default_base = "abs(a) * abs(v) + tiny",
                  .default_ulps = 2.000001}};
-  kernel.define(trace_matrix_and_column(
-      [](const Matrix& a, const Vec4<Traced>& v) { return multiply(a, v); }));
+  kernel.define(
+      trace_formula(+[](const Matrix& a, const Vec4<Traced>& v) { return multiply(a, v); }));
   return kernel;
 }
 
