@@ -1,5 +1,5 @@
-// The ranker reads blocks of samples: on a fast filter where that settles them, and otherwise in
-// MPFR.
+// Finds the rank (grid.hpp) of each error in a block of samples: by a fast filter where that
+// settles it, and otherwise in MPFR.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/fast_filter.hpp"
 #include "ulpgauge/measure/grid.hpp"
 #include "ulpgauge/number/block.hpp"
@@ -38,24 +39,41 @@ struct RankQuery {
   LaneMask unresolved = 0;
 };
 
+/// What the rungs so far have shown of one error. It only ever narrows, so stopping early cannot
+/// contradict what the whole ladder would have found.
+struct RankBounds {
+  SampleStatus status = SampleStatus::unresolved;
+  Rank lo = 0;
+  Rank hi = ~Rank{0};
+};
+
 /// For one thread. The kernel and the criteria must outlive it.
 class BlockRanker {
 public:
   BlockRanker(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria,
               const FastFilterFactory& filter = make_ball_filter);
-  ~BlockRanker();
-  BlockRanker(const BlockRanker&) = delete;
-  BlockRanker& operator=(const BlockRanker&) = delete;
 
   /// `queries` has an entry for each criterion. Throws InputError if a base is negative.
   void read(const Block& inputs, std::span<RankQuery> queries);
 
   /// How many samples have gone to MPFR.
-  [[nodiscard]] std::uint64_t slow_samples() const;
+  [[nodiscard]] std::uint64_t slow_samples() const { return slow_samples_; }
 
 private:
-  class Tiers;
-  std::unique_ptr<Tiers> tiers_;
+  /// Gives the lanes on which the fast filter's bounds leave some query open.
+  LaneMask rank_bounds(const Block& inputs, std::span<RankQuery> queries);
+  /// Climbs the ladder until every open query about one lane has its answer.
+  void settle(const Block& inputs, std::size_t lane, std::span<RankQuery> queries);
+
+  std::span<const Criterion> criteria_;
+  std::unique_ptr<FastFilter> filter_;
+  ErrorEvaluator evaluator_;
+  std::vector<LaneBounds> bounds_;
+  /// For each criterion, the lanes that still need an answer.
+  std::vector<LaneMask> open_;
+  std::vector<RankBounds> known_;
+  std::vector<Real> sample_;
+  std::uint64_t slow_samples_ = 0;
 };
 
 } // namespace ulpgauge

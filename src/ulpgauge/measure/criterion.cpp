@@ -111,7 +111,7 @@ std::vector<Node> bases_of_terms(const Tensor& base, const Shape& measured,
   return nodes;
 }
 
-Node forgive(TracedExact deviation, TracedExact magnitude, const CriterionText& text) {
+Node beyond_tolerance(TracedExact deviation, TracedExact magnitude, const CriterionText& text) {
   if (text.abs == 0 && text.rel == 0) {
     return deviation.node();
   }
@@ -119,7 +119,7 @@ Node forgive(TracedExact deviation, TracedExact magnitude, const CriterionText& 
 }
 
 /// `bases` as a function of the kernel's inputs alone, if that is what it is.
-std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& bench,
+std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& context,
                                 const Tape& bases) {
   const auto is_computed = [&](const Instruction& instruction) {
     return instruction.op == Op::input && instruction.rounding == Rounding::wide;
@@ -131,9 +131,9 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& benc
     return Tape();
   }
   TapeBuilder builder;
-  std::vector<Node> arguments = builder.inputs(bench.inputs.size());
+  std::vector<Node> arguments = builder.inputs(context.inputs.size());
   const std::vector<Node> exact = builder.splice(kernel.reference.tape(), arguments);
-  arguments.resize(arguments.size() + bench.computed.size());
+  arguments.resize(arguments.size() + context.computed.size());
   arguments.insert(arguments.end(), exact.begin(), exact.end());
   return builder.finish(builder.splice(bases, arguments));
 }
@@ -141,11 +141,11 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& benc
 } // namespace
 
 Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
-  CriterionScope bench(kernel);
-  const TraceScope tracing(bench.builder);
+  CriterionScope context(kernel);
+  const TraceScope tracing(context.builder);
   Criterion criterion;
   criterion.outputs = select_outputs(kernel, text.outputs);
-  const Tensor base = compile_expression(text.base, bench.scope, bench.builder);
+  const Tensor base = compile_expression(text.base, context.scope, context.builder);
   const auto watching = [&](const std::vector<std::size_t>& outputs) {
     return text.watches_outputs ? outputs : std::vector<std::size_t>();
   };
@@ -155,22 +155,23 @@ Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
   if (text.error.empty()) {
     const std::vector<std::string> columns = columns_of(kernel.outputs);
     for (const std::size_t output : criterion.outputs) {
-      const auto computed = TracedExact::of(bench.computed[output]);
-      const auto exact = TracedExact::of(bench.exact[output]);
-      nodes.push_back(forgive(abs(computed - exact), max(abs(computed), abs(exact)), text));
+      const auto computed = TracedExact::of(context.computed[output]);
+      const auto exact = TracedExact::of(context.exact[output]);
+      nodes.push_back(
+          beyond_tolerance(abs(computed - exact), max(abs(computed), abs(exact)), text));
       criterion.terms.push_back({columns[output], watching({output})});
     }
-    bases = bases_of_terms(base, bench.shape, criterion.outputs, text.base);
-    criterion.plain_base = over_inputs(kernel, bench, bench.builder.finish(bases));
+    bases = bases_of_terms(base, context.shape, criterion.outputs, text.base);
+    criterion.plain_base = over_inputs(kernel, context, context.builder.finish(bases));
   } else {
     if (text.rel != 0) {
       throw InputError("rel has no meaning beside an error expression; put the term in the base");
     }
-    const Tensor error = compile_expression(text.error, bench.scope, bench.builder);
+    const Tensor error = compile_expression(text.error, context.scope, context.builder);
     std::vector<std::size_t> places(error.nodes.size());
     std::iota(places.begin(), places.end(), 0);
     for (const std::size_t place : places) {
-      nodes.push_back(forgive(abs(TracedExact::of(error.nodes[place])), 0, text));
+      nodes.push_back(beyond_tolerance(abs(TracedExact::of(error.nodes[place])), 0, text));
       criterion.terms.push_back({places.size() == 1 ? "error" : fmt::format("error[{}]", place),
                                  watching(criterion.outputs)});
     }
@@ -179,9 +180,9 @@ Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
 
   for (const Node term_base : bases) {
     nodes.push_back(text.in_ulps ? (TracedExact::eps() * TracedExact::of(term_base)).node()
-                                 : bench.builder.apply(Op::convert, Rounding::exact, term_base));
+                                 : context.builder.apply(Op::convert, Rounding::exact, term_base));
   }
-  criterion.tape = bench.builder.finish(nodes);
+  criterion.tape = context.builder.finish(nodes);
   criterion.text = std::move(text);
   return criterion;
 }

@@ -16,7 +16,7 @@ struct CriterionText {
   std::string error;
   /// The output groups or columns that count; all of them if empty.
   std::vector<std::string> outputs;
-  /// abs + rel * max(|computed|, |exact|) is forgiven before the rest is counted.
+  /// abs + rel * max(|computed|, |exact|) is taken off the deviation, down to zero.
   double abs = 0;
   double rel = 0;
   /// Whether the unit is eps * base, or just the base.
@@ -36,8 +36,8 @@ struct Criterion {
 
   CriterionText text;
   std::vector<Term> terms;
-  /// Inputs: the kernel's and the computed outputs (rounded), then the exact outputs and a loop's
-  /// extras (exact). Outputs: every term's deviation, and then every term's unit.
+  /// Inputs: the kernel's and the computed outputs (rounded), then the exact outputs and an opaque
+  /// reference's extras (exact). Outputs: every term's deviation, and then every term's unit.
   Tape tape;
   /// The output columns that count.
   std::vector<std::size_t> outputs;

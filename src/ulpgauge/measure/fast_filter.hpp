@@ -16,7 +16,7 @@ struct LaneBounds {
   Lanes hi;
 };
 
-/// A quick tier in front of the MPFR ladder, for one thread.
+/// Bounds errors quickly, so that few samples need MPFR. For one thread.
 class FastFilter {
 public:
   virtual ~FastFilter() = default;
@@ -27,11 +27,11 @@ public:
   virtual bool refine(const Block& /*inputs*/, std::span<LaneBounds> /*bounds*/) { return false; }
 };
 
-/// Gives null where it has no fast filter for the case.
+/// Gives null for a case that it does not serve.
 using FastFilterFactory = std::function<std::unique_ptr<FastFilter>(const Kernel&, const Format&,
                                                                     std::span<const Criterion>)>;
 
-/// The vector ball tier, for binary32 and binary64 kernels without a loop.
+/// The vector ball tier, for binary32 and binary64 kernels whose subject and reference are tapes.
 std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format& format,
                                              std::span<const Criterion> criteria);
 

@@ -9,7 +9,7 @@
 namespace ulpgauge {
 
 /// Whether lo <= rank <= hi answers a question of `RankQuery` with `lo`. For a sweep, `floor` is
-/// the larger of the reading's and of any rank that the block is known to reach.
+/// the larger of the query's and of any rank that the block is known to reach.
 constexpr bool answers(RankQuery::Ask ask, Rank lo, Rank hi, Rank floor) {
   const bool same_bin = bin_of(lo) == bin_of(hi) && (lo ^ hi) < exceeds_limit;
   return lo == hi || (hi < floor && (same_bin || ask == RankQuery::Ask::each_above_floor));

@@ -1,5 +1,5 @@
-// A search is a tournament of annealers. The first round starts them at random; each later one
-// starts colder, from the best places so far, and from fewer of them. docs/search.md has the
+// A search is several rounds of annealing runs. The first round starts them at random; each later
+// one starts colder, from the best points so far, and from fewer of them. docs/search.md has the
 // reasons.
 #include "ulpgauge/measure/search.hpp"
 
@@ -14,12 +14,12 @@ namespace {
 
 using searching::Annealer;
 
-/// How many places survive the first round.
-constexpr std::size_t most_survivors = 8;
+/// How many of the best points the second round starts from.
+constexpr std::size_t most_kept = 8;
 constexpr std::uint64_t most_later_rounds = 4;
-/// AnnealingRun::cold, for the first round and for the second.
-constexpr unsigned first_cold = 4;
-constexpr unsigned later_cold = 6;
+/// AnnealingRun::coldness, for the first round and for the second.
+constexpr unsigned first_coldness = 4;
+constexpr unsigned later_coldness = 6;
 
 /// How a budget is spent. It depends on the problem's size, and never on the tier or the machine.
 struct Plan {
@@ -30,7 +30,7 @@ struct Plan {
   std::uint64_t later_runs;
 };
 
-/// About what a job can do well within a second.
+/// How many evaluations a job can do well within a second.
 std::uint64_t longest_run(const Problem& problem) {
   const Kernel& kernel = problem.kernel;
   if (!kernel.reference.has_tape()) {
@@ -67,55 +67,55 @@ std::uint64_t useful_evaluations(const Domain& domain, std::uint64_t evaluations
                                                    : evaluations;
 }
 
-class Tournament {
+class Rounds {
 public:
-  Tournament(const Problem& problem, std::size_t criterion, std::uint64_t seed, Executor& executor)
+  Rounds(const Problem& problem, std::size_t criterion, std::uint64_t seed, Executor& executor)
       : problem_(&problem), criterion_(criterion), seed_(seed), executor_(&executor) {}
 
-  CriterionTally play(const Plan& plan, const std::optional<Candidate>& start) {
+  CriterionTally run(const Plan& plan, const std::optional<Candidate>& start) {
     if (start) {
-      survivors_.push_back(*start);
+      best_.push_back(*start);
     }
-    play_round(plan, plan.first_runs, survivors_.size(), first_cold);
+    run_round(plan, plan.first_runs, best_.size(), first_coldness);
     for (std::uint64_t round = 0; round < plan.later_rounds; ++round) {
       const auto stage = static_cast<unsigned>(most_later_rounds * round / plan.later_rounds);
-      const std::size_t kept = std::min<std::size_t>(most_survivors >> stage, plan.later_runs);
-      survivors_.resize(std::min(survivors_.size(), kept));
-      play_round(plan, plan.later_runs, survivors_.empty() ? 0 : plan.later_runs,
-                 later_cold + stage);
+      const std::size_t kept = std::min<std::size_t>(most_kept >> stage, plan.later_runs);
+      best_.resize(std::min(best_.size(), kept));
+      run_round(plan, plan.later_runs, best_.empty() ? 0 : plan.later_runs, later_coldness + stage);
     }
     return {.unresolved = unresolved_,
-            .worst = survivors_.empty() ? std::nullopt : std::optional(survivors_.front())};
+            .worst = best_.empty() ? std::nullopt : std::optional(best_.front())};
   }
 
 private:
-  /// The first `continued` runs start from the survivors in turn, and the rest at random. A
-  /// tally's entries stand here for lines of descent, so that the best of each comes back.
-  void play_round(const Plan& plan, std::uint64_t runs, std::uint64_t continued, unsigned cold) {
-    if (!survivors_.empty() && searching::is_infinite(survivors_.front().rank)) {
+  /// The first `continued` runs start from the best points in turn, and the rest at random. Here a
+  /// tally has an entry for each group of runs, and not for each criterion, so that the best point
+  /// of every group comes back. Where all runs are continued, a group is those with one start.
+  void run_round(const Plan& plan, std::uint64_t runs, std::uint64_t continued, unsigned coldness) {
+    if (!best_.empty() && searching::is_infinite(best_.front().rank)) {
       return;
     }
-    const std::size_t lines = continued >= runs ? survivors_.size() : 4 * most_survivors;
+    const std::size_t groups = continued >= runs ? best_.size() : 4 * most_kept;
     const auto make_worker = [&]() -> Stage::Worker {
       return [&, annealer = std::make_shared<Annealer>(*problem_, criterion_)](std::uint64_t job) {
-        const Candidate* start = job < continued ? &survivors_[job % survivors_.size()] : nullptr;
-        Tally tally(job % lines + 1);
+        const Candidate* start = job < continued ? &best_[job % best_.size()] : nullptr;
+        Tally tally(job % groups + 1);
         tally.back() =
-            annealer->anneal({seed_, runs_done_ + job, plan.lanes, plan.steps, start, cold});
+            annealer->anneal({seed_, runs_done_ + job, plan.lanes, plan.steps, start, coldness});
         return tally;
       };
     };
     const Tally tally =
         executor_->run({"search", runs, runs * plan.lanes * plan.steps, make_worker});
     runs_done_ += runs;
-    survivors_.clear();
-    for (const CriterionTally& line : tally) {
-      unresolved_ += line.unresolved;
-      if (line.worst) {
-        survivors_.push_back(*line.worst);
+    best_.clear();
+    for (const CriterionTally& group : tally) {
+      unresolved_ += group.unresolved;
+      if (group.worst) {
+        best_.push_back(*group.worst);
       }
     }
-    std::sort(survivors_.begin(), survivors_.end(),
+    std::sort(best_.begin(), best_.end(),
               [](const Candidate& a, const Candidate& b) { return a.beats(b); });
   }
 
@@ -126,7 +126,7 @@ private:
   std::uint64_t runs_done_ = 0;
   std::uint64_t unresolved_ = 0;
   /// The worst error first.
-  std::vector<Candidate> survivors_;
+  std::vector<Candidate> best_;
 };
 
 } // namespace
@@ -140,8 +140,8 @@ CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64
   }
   evaluations = useful_evaluations(problem.domain, evaluations);
   const std::uint64_t to_simplify = std::min<std::uint64_t>(evaluations / 8, 48 * coordinates);
-  CriterionTally found = Tournament(problem, criterion, seed, executor)
-                             .play(make_plan(problem, evaluations - to_simplify), start);
+  CriterionTally found = Rounds(problem, criterion, seed, executor)
+                             .run(make_plan(problem, evaluations - to_simplify), start);
   if (!found.worst) {
     return found;
   }

@@ -14,7 +14,7 @@ namespace ulpgauge {
 namespace {
 
 /// Few enough that a job is short even if all of it goes to MPFR, and that a small sweep is still
-/// shared out. The fast filter has no say, so a checkpoint serves either tier.
+/// shared out. It does not depend on the fast filter, so a checkpoint serves either tier.
 std::uint64_t samples_per_job(const Problem& problem, std::uint64_t samples) {
   if (!problem.kernel.reference.has_tape()) {
     return std::clamp<std::uint64_t>(samples / 16, 1, block_lanes);
@@ -35,7 +35,7 @@ std::uint64_t samples_per_job(const Problem& problem, std::uint64_t samples) {
 /// One criterion's tally during a job, with a histogram that is quick to add to.
 class Counter {
 public:
-  /// Also raises the reading's floor past the worst so far: ties go to the earlier sample.
+  /// Also raises the query's floor past the worst so far: ties go to the earlier sample.
   void add(RankQuery& query, const Block& points, std::uint64_t first) {
     const auto excluded = static_cast<unsigned>(std::popcount(query.excluded));
     const auto unresolved = static_cast<unsigned>(std::popcount(query.unresolved));

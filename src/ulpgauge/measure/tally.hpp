@@ -12,7 +12,7 @@ namespace ulpgauge {
 
 struct Candidate {
   Rank rank = 0;
-  /// The sample's number, or a search chain's. Among equal ranks the lower number wins.
+  /// The sample's number, or an annealing run's. Among equal ranks the lower number wins.
   std::uint64_t number = 0;
   /// Its coordinates.
   std::vector<double> point;

@@ -1,4 +1,5 @@
-// Coordinates: the free numbers behind a sample. A sweep draws them and a search moves them.
+// Coordinates: the independent numbers that a sample is computed from.
+// A sweep draws them and a search moves them.
 #pragma once
 
 #include <cstdint>

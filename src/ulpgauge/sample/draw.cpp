@@ -44,17 +44,17 @@ HWY_INLINE Reals power_of_two(Reals exponent) {
   return hn::BitCast(reals, hn::ShiftLeft<52>(biased));
 }
 
-/// Fills a column with `distribution(lane)`, kept in the range and rounded to the coordinate's
+/// Fills a column with `values(lane)`, kept in the range and rounded to the coordinate's
 /// format.
-template <bool MayStray = true, class Distribution>
-HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Distribution distribution) {
+template <bool NeedsClamp = true, class Values>
+HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Values values) {
   const Reals lo = hn::Set(reals, coordinate.range.lo);
   const Reals hi = hn::Set(reals, coordinate.range.hi);
   const bool binary32 = coordinate.binary32;
 #pragma GCC unroll 8
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    Reals x = distribution(lane);
-    if constexpr (MayStray) {
+    Reals x = values(lane);
+    if constexpr (NeedsClamp) {
       x = hn::IfThenElse(hn::Gt(x, lo), x, lo);
       x = hn::IfThenElse(hn::Lt(x, hi), x, hi);
     }
@@ -65,8 +65,8 @@ HWY_INLINE void fill(const Coordinate& coordinate, Lanes& column, Distribution d
   }
 }
 
-/// A coordinate's share of the stream.
-struct Share {
+/// The random bits of one coordinate, and the other half of the same counter's.
+struct CoordinateBits {
   const WordLanes& own;
   const WordLanes& neighbour;
   /// Whether it starts in the middle of `own`.
@@ -78,12 +78,12 @@ HWY_INLINE Words load(const WordLanes& bits, std::size_t lane) {
 }
 
 /// A power of two, far from the ends of binary32's range.
-bool is_mild_power_of_two(double x) {
+bool is_moderate_power_of_two(double x) {
   return 0x1p-60 <= x && x <= 0x1p60 && std::bit_cast<std::uint64_t>(x) << 12U == 0;
 }
 
-/// Uniform binary32 numbers within `half`, a mild power of two, of `middle`. Scaling by it is exact
-/// and nothing is subnormal, so one sum places a number, and integer arithmetic rounds it.
+/// Uniform binary32 numbers within `half`, a moderate power of two, of `middle`. Scaling by it is
+/// exact and nothing is subnormal, so one sum places a number, and integer arithmetic rounds it.
 template <class Source>
 HWY_INLINE void fill_dyadic(double middle, double half, Lanes& column, Source bits) {
   const Reals offset = hn::Set(reals, middle - 3 * half);
@@ -96,65 +96,65 @@ HWY_INLINE void fill_dyadic(double middle, double half, Lanes& column, Source bi
   }
 }
 
-/// A uniform distribution's range, worked out once for the neighbouring coordinates that share it.
+/// A uniform distribution's range, worked out once for the neighbouring coordinates that random it.
 struct Extent {
   DoubleInterval range;
   double middle;
   double half;
-  /// Rounding is monotone, so if both ends come out right then nothing strays.
-  bool may_stray;
+  /// Rounding is monotone, so if both ends come out right then no value leaves the range.
+  bool needs_clamp;
   bool is_dyadic;
 
   /// In halves, since hi - lo may overflow.
   explicit Extent(const DoubleInterval& of)
       : range(of), middle(of.lo / 2 + of.hi / 2), half(of.hi / 2 - of.lo / 2),
-        may_stray(!(of.lo < of.hi && middle - half == of.lo && middle + half == of.hi)),
-        is_dyadic(is_mild_power_of_two(half)) {}
+        needs_clamp(!(of.lo < of.hi && middle - half == of.lo && middle + half == of.hi)),
+        is_dyadic(is_moderate_power_of_two(half)) {}
 };
 
-void fill_uniform(const Coordinate& coordinate, const Extent& extent, const Share& share,
+void fill_uniform(const Coordinate& coordinate, const Extent& extent, const CoordinateBits& random,
                   Lanes& column) {
   const Reals centre = hn::Set(reals, extent.middle);
-  const Reals reach = hn::Set(reals, extent.half);
+  const Reals half_width = hn::Set(reals, extent.half);
   const auto place = [&](Words bits) HWY_ATTR {
-    return hn::Add(centre, hn::Mul(reach, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
+    return hn::Add(centre, hn::Mul(half_width, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
   };
   if (!coordinate.binary32) {
     fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
-      const Words own = load(share.own, lane);
-      return hn::Add(place(own), hn::Mul(reach, tail(own, load(share.neighbour, lane), 2)));
+      const Words own = load(random.own, lane);
+      return hn::Add(place(own), hn::Mul(half_width, tail(own, load(random.neighbour, lane), 2)));
     });
     return;
   }
   const auto fill_from = [&](auto bits) HWY_ATTR {
-    const auto distribution = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
-    if (extent.may_stray) {
-      fill(coordinate, column, distribution);
+    const auto values = [&](std::size_t lane) HWY_ATTR { return place(bits(lane)); };
+    if (extent.needs_clamp) {
+      fill(coordinate, column, values);
     } else if (extent.is_dyadic) {
       fill_dyadic(extent.middle, extent.half, column, bits);
     } else {
-      fill<false>(coordinate, column, distribution);
+      fill<false>(coordinate, column, values);
     }
   };
-  if (share.second_half) {
-    fill_from([&](std::size_t lane) HWY_ATTR { return swap_halves(load(share.own, lane)); });
+  if (random.second_half) {
+    fill_from([&](std::size_t lane) HWY_ATTR { return swap_halves(load(random.own, lane)); });
   } else {
-    fill_from([&](std::size_t lane) HWY_ATTR { return load(share.own, lane); });
+    fill_from([&](std::size_t lane) HWY_ATTR { return load(random.own, lane); });
   }
 }
 
 /// Uniform in e + f, for the number (1 + f) 2^e.
-void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& column) {
+void fill_binades(const Coordinate& coordinate, const CoordinateBits& random, Lanes& column) {
   int lowest = 0;
   int highest = 0;
   const double start = 2 * std::frexp(coordinate.range.lo, &lowest) - 1;
   const double end = 2 * std::frexp(coordinate.range.hi, &highest) - 1;
   const Reals span = hn::Set(reals, (highest - lowest) + (end - start));
   fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
-    const Words own = load(share.own, lane);
+    const Words own = load(random.own, lane);
     const Reals place = hn::Add(hn::Set(reals, start), hn::Mul(span, fraction(own)));
     const Reals binade = hn::Floor(place);
-    const Reals rest = hn::Mul(span, tail(own, load(share.neighbour, lane)));
+    const Reals rest = hn::Mul(span, tail(own, load(random.neighbour, lane)));
     const Reals significand = hn::Add(hn::Add(hn::Sub(place, binade), hn::Set(reals, 1)), rest);
     // In two steps, which reach the subnormals.
     const Reals exponent = hn::Add(binade, hn::Set(reals, lowest - 1));
@@ -163,18 +163,18 @@ void fill_binades(const Coordinate& coordinate, const Share& share, Lanes& colum
   });
   if (coordinate.distribution == Distribution::signed_binades) {
     for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-      const Reals sign = hn::BitCast(reals, hn::ShiftLeft<63>(load(share.own, lane)));
+      const Reals sign = hn::BitCast(reals, hn::ShiftLeft<63>(load(random.own, lane)));
       hn::Store(hn::Or(hn::Load(reals, &column[lane]), sign), reals, &column[lane]);
     }
   }
 }
 
-void fill_integers(const Coordinate& coordinate, const Share& share, Lanes& column) {
+void fill_integers(const Coordinate& coordinate, const CoordinateBits& random, Lanes& column) {
   const DoubleInterval whole{std::ceil(coordinate.range.lo), std::floor(coordinate.range.hi)};
   const Reals count = hn::Set(reals, whole.hi - whole.lo + 1);
   fill({coordinate.distribution, whole, coordinate.binary32}, column,
        [&](std::size_t lane) HWY_ATTR {
-         const Reals step = hn::Floor(hn::Mul(count, fraction(load(share.own, lane))));
+         const Reals step = hn::Floor(hn::Mul(count, fraction(load(random.own, lane))));
          return hn::Add(hn::Set(reals, whole.lo), step);
        });
 }
@@ -205,18 +205,18 @@ void draw_block(std::span<const Coordinate> coordinates, std::uint64_t seed, std
       philox.generate(taken / 4, bits);
     }
     const std::size_t word = taken / 2 % 2;
-    const Share share{bits[word], bits[1 - word], taken % 2 == 1};
+    const CoordinateBits random{bits[word], bits[1 - word], taken % 2 == 1};
     taken += is_short ? 1 : 2;
     switch (coordinate.distribution) {
     case Distribution::uniform:
       if (extent.range != coordinate.range) {
         extent = Extent(coordinate.range);
       }
-      fill_uniform(coordinate, extent, share, points.column(c));
+      fill_uniform(coordinate, extent, random, points.column(c));
       break;
     case Distribution::binades:
-    case Distribution::signed_binades: fill_binades(coordinate, share, points.column(c)); break;
-    case Distribution::integer: fill_integers(coordinate, share, points.column(c)); break;
+    case Distribution::signed_binades: fill_binades(coordinate, random, points.column(c)); break;
+    case Distribution::integer: fill_integers(coordinate, random, points.column(c)); break;
     case Distribution::cycle: fill_cycle(coordinate.range, first, points.column(c)); break;
     }
   }

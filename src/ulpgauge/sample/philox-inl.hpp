@@ -57,7 +57,7 @@ HWY_INLINE Words swap_halves(Words x) {
 /// key or of the state is the low half of a lane; the high halves are never read.
 class Philox {
 public:
-  /// Does the part of the first two rounds that k has no say in.
+  /// Does the part of the first two rounds that does not depend on k.
   HWY_INLINE Philox(std::uint64_t seed, std::uint64_t first) {
     for (std::uint64_t round = 0; round < philox_rounds; ++round) {
       keys_[round] = {hn::Set(words, seed + round * PHILOX_W32_0),

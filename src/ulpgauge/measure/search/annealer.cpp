@@ -21,11 +21,11 @@ double temperature(const AnnealingRun& run, std::uint64_t step) {
   const double progress = halvings * static_cast<double>(step) / static_cast<double>(run.steps);
   const auto whole = static_cast<unsigned>(progress);
   return ranks_per_binade * (1 - (progress - whole) / 2) /
-         static_cast<double>(std::uint64_t{1} << (run.cold + whole));
+         static_cast<double>(std::uint64_t{1} << (run.coldness + whole));
 }
 
 /// Most errors ignore a change of scale, and such moves would wander off to the slow subnormals.
-bool only_drifts(const Move& move) {
+bool only_scales(const Move& move) {
   return move.kind == Move::Kind::shift || move.kind == Move::Kind::rescale;
 }
 
@@ -45,7 +45,7 @@ CriterionTally Annealer::anneal(const AnnealingRun& run) {
     } else if (step > 0 || run.start != nullptr) {
       propose(temperature(run, step));
     }
-    objective_.read();
+    objective_.evaluate();
     tally.unresolved += static_cast<std::uint64_t>(std::popcount(objective_.query.unresolved));
     accept();
     if ((step + 1) % between_resamplings == 0) {
@@ -68,14 +68,14 @@ void Annealer::start(const AnnealingRun& run) {
   }
   ranks_.fill(best_.rank & ~exceeds_limit);
   objective_.query.floor.fill(1);
-  for (Move& move : memory_) {
+  for (Move& move : good_moves_) {
     move = generator_.draw_move(random_);
     move.kind = Move::Kind::nudge;
   }
-  moves_.fill(memory_[0]);
+  moves_.fill(good_moves_[0]);
 }
 
-/// Underflow has worst cases of its own, which no climb from ordinary numbers leads to. So in
+/// Underflow has worst cases of its own, which small moves from ordinary numbers never reach. So in
 /// binary32, where subnormals cost no more than other numbers, some runs look there first: each
 /// lane keeps the best of many fresh tries.
 bool Annealer::is_trying_underflow(const AnnealingRun& run, std::uint64_t step) const {
@@ -95,14 +95,14 @@ void Annealer::try_underflow() {
 void Annealer::propose(double temperature) {
   for (std::size_t lane = 0; lane < objective_.points.size(); ++lane) {
     Move& move = moves_[lane];
-    move =
-        random_.one_in(2) ? memory_[random_.below(memory_.size())] : generator_.draw_move(random_);
+    move = random_.one_in(2) ? good_moves_[random_.below(good_moves_.size())]
+                             : generator_.draw_move(random_);
     generator_.apply(move, lane, random_);
     if (random_.one_in(8)) {
-      generator_.apply(memory_[random_.below(memory_.size())], lane, random_);
+      generator_.apply(good_moves_[random_.below(good_moves_.size())], lane, random_);
     }
     const double floor = ranks_[lane] - temperature * random_.exponential();
-    // Extreme values are slow to compute with, so a lane stays among them only for a record.
+    // Extreme values are slow to compute with, so such a move is kept only if it beats the best.
     objective_.query.floor[lane] =
         move.kind == Move::Kind::extreme ? best_.rank + 1 : static_cast<Rank>(std::max(floor, 1.0));
   }
@@ -121,13 +121,13 @@ void Annealer::accept() {
       best_.rank = rank;
       objective_.get(lane, best_.point);
     } else if (size < (objective_.query.floor[lane] & ~exceeds_limit) ||
-               (size == ranks_[lane] && only_drifts(moves_[lane]))) {
+               (size == ranks_[lane] && only_scales(moves_[lane]))) {
       // A rank above the limit passes any floor, so its size is tested again here.
       undone |= LaneMask{1} << lane;
       continue;
     }
     if (size > ranks_[lane] && moves_[lane].kind != Move::Kind::extreme) {
-      memory_[random_.below(memory_.size())] = moves_[lane];
+      good_moves_[random_.below(good_moves_.size())] = moves_[lane];
     }
     ranks_[lane] = size;
   }
@@ -142,11 +142,11 @@ void Annealer::resample() {
   std::stable_sort(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(lanes),
                    [&](std::size_t a, std::size_t b) { return ranks_[a] > ranks_[b]; });
   for (std::size_t k = 0; k < lanes / 4; ++k) {
-    const std::size_t winner = order[k];
-    const std::size_t loser = order[lanes - 1 - k];
-    ranks_[loser] = ranks_[winner];
+    const std::size_t better = order[k];
+    const std::size_t worse = order[lanes - 1 - k];
+    ranks_[worse] = ranks_[better];
     for (std::size_t c = 0; c < objective_.points.columns(); ++c) {
-      objective_.points.column(c)[loser] = objective_.points.column(c)[winner];
+      objective_.points.column(c)[worse] = objective_.points.column(c)[better];
     }
   }
 }

@@ -1,5 +1,5 @@
-// An annealer: one job of a search. Its lanes anneal side by side, and now and then the better ones
-// take the places of the worse.
+// Simulated annealing, one run to a job. Each lane of a block anneals a point of its own, and now
+// and then the better points replace the worse.
 #pragma once
 
 #include <array>
@@ -23,8 +23,8 @@ struct AnnealingRun {
   std::uint64_t steps = 0;
   /// Where all the lanes start; null for a random sample each.
   const Candidate* start = nullptr;
-  /// The temperature starts at 2^-cold of a binade of error.
-  unsigned cold = 0;
+  /// The temperature starts at 2^-coldness of a binade of error.
+  unsigned coldness = 0;
 };
 
 /// For one thread. The problem must outlive it, and have at least one coordinate.
@@ -50,7 +50,7 @@ private:
   std::array<Rank, block_lanes> ranks_{};
   std::array<Move, block_lanes> moves_{};
   /// Moves that lately raised a lane's error. Trying them again finds the coordinates that matter.
-  std::array<Move, 64> memory_{};
+  std::array<Move, 64> good_moves_{};
   Candidate best_;
 };
 

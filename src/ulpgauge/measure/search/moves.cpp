@@ -20,9 +20,9 @@ constexpr auto weighted_kinds = [] {
                                                                  {Kind::shorten, 5},
                                                                  {Kind::negate, 2},
                                                                  {Kind::redraw, 2},
-                                                                 {Kind::landmark, 2},
+                                                                 {Kind::special_value, 2},
                                                                  {Kind::extreme, 1},
-                                                                 {Kind::trade, 4},
+                                                                 {Kind::compensate, 4},
                                                                  {Kind::copy, 4},
                                                                  {Kind::rescale, 2}}};
   std::array<Kind, 64> kinds{};
@@ -53,13 +53,13 @@ double any_factor(SplitMix64& random) {
 }
 
 /// Half the range's width, which cannot overflow.
-double reach(const DoubleInterval& range) { return range.hi / 2 - range.lo / 2; }
+double half_width(const DoubleInterval& range) { return range.hi / 2 - range.lo / 2; }
 
 double anywhere(const Coordinate& coordinate, SplitMix64& random) {
   const auto [lo, hi] = coordinate.range;
   if (coordinate.distribution != Distribution::binades &&
       coordinate.distribution != Distribution::signed_binades) {
-    return lo / 2 + hi / 2 + reach(coordinate.range) * (2 * random.fraction() - 1);
+    return lo / 2 + hi / 2 + half_width(coordinate.range) * (2 * random.fraction() - 1);
   }
   const int lowest = std::ilogb(lo);
   const auto above =
@@ -68,7 +68,7 @@ double anywhere(const Coordinate& coordinate, SplitMix64& random) {
   return coordinate.distribution == Distribution::binades ? size : size * random.sign();
 }
 
-double landmark(const Coordinate& coordinate, SplitMix64& random) {
+double special_value(const Coordinate& coordinate, SplitMix64& random) {
   const auto [lo, hi] = coordinate.range;
   const std::array places{0.0, 0.0, 1.0, lo, hi, lo / 2 + hi / 2};
   const double sign =
@@ -111,8 +111,9 @@ void MoveGenerator::move_to_underflow(std::size_t lane, SplitMix64& random) {
   }
 }
 
-/// A run takes one size, since a norm underflows only if the whole vector is small.
-void MoveGenerator::go_to_extremes(const Move& move, std::size_t lane, SplitMix64& random) {
+/// Consecutive coordinates take one size, since a norm underflows only if the whole vector is
+/// small.
+void MoveGenerator::move_to_extremes(const Move& move, std::size_t lane, SplitMix64& random) {
   const std::uint32_t end = move.coordinate + random.any_size(count_ - move.coordinate);
   const int root = 1 + static_cast<int>(random.below(4));
   const double size =
@@ -124,9 +125,9 @@ void MoveGenerator::go_to_extremes(const Move& move, std::size_t lane, SplitMix6
 
 double MoveGenerator::moved(const Move& move, double x, SplitMix64& random) const {
   const Coordinate& coordinate = coordinates_[move.coordinate];
-  if (is_discrete(coordinate) && move.kind != Kind::landmark) {
+  if (is_discrete(coordinate) && move.kind != Kind::special_value) {
     const double sign = random.sign();
-    const double most = std::clamp(2 * reach(coordinate.range), 1.0, 0x1p31);
+    const double most = std::clamp(2 * half_width(coordinate.range), 1.0, 0x1p31);
     return x + sign * random.any_size(static_cast<std::uint32_t>(most));
   }
   const double step =
@@ -136,8 +137,8 @@ double MoveGenerator::moved(const Move& move, double x, SplitMix64& random) cons
     if (x != 0) {
       return x + last_place(x) * step * (0.5 + random.fraction());
     }
-    return reach(coordinate.range) * step * power_of_two(-precision_) * random.fraction();
-  case Kind::stride: return x + reach(coordinate.range) * step * random.fraction();
+    return half_width(coordinate.range) * step * power_of_two(-precision_) * random.fraction();
+  case Kind::stride: return x + half_width(coordinate.range) * step * random.fraction();
   case Kind::shift: return x * any_factor(random);
   case Kind::shorten: {
     const double unit = last_place(x) * power_of_two(precision_ - 1 - move.scale / 2);
@@ -145,7 +146,7 @@ double MoveGenerator::moved(const Move& move, double x, SplitMix64& random) cons
     return near + last_place(x) * (static_cast<double>(random.below(3)) - 1) * (x == 0 ? 0 : 1);
   }
   case Kind::negate: return -x;
-  case Kind::landmark: return landmark(coordinate, random);
+  case Kind::special_value: return special_value(coordinate, random);
   default: return anywhere(coordinate, random);
   }
 }
@@ -156,7 +157,7 @@ std::uint32_t MoveGenerator::other_than(std::uint32_t coordinate, SplitMix64& ra
   return (random.one_in(2) ? coordinate + distance : coordinate + count_ - distance) % count_;
 }
 
-void MoveGenerator::trade(const Move& move, std::size_t lane, SplitMix64& random) {
+void MoveGenerator::compensate(const Move& move, std::size_t lane, SplitMix64& random) {
   const std::uint32_t other = other_than(move.coordinate, random);
   const double x = points_->column(move.coordinate)[lane];
   const double y = points_->column(other)[lane];
@@ -167,7 +168,8 @@ void MoveGenerator::trade(const Move& move, std::size_t lane, SplitMix64& random
   set(other, lane, now == 0 || y == 0 || random.one_in(4) ? y - (now - x) : y * (x / now));
 }
 
-/// Where the runs overlap, the first is repeated: errors that repeat add up along a chain.
+/// Where source and target overlap, the source is repeated: errors that repeat add up along a
+/// chain.
 void MoveGenerator::copy(const Move& move, std::size_t lane, SplitMix64& random) {
   const std::uint32_t to = other_than(move.coordinate, random);
   const std::uint32_t length = random.any_size(count_ - std::max(to, move.coordinate));
@@ -187,14 +189,14 @@ void MoveGenerator::rescale(const Move& move, std::size_t lane, SplitMix64& rand
 }
 
 void MoveGenerator::apply(const Move& move, std::size_t lane, SplitMix64& random) {
-  if (move.kind == Kind::trade) {
-    trade(move, lane, random);
+  if (move.kind == Kind::compensate) {
+    compensate(move, lane, random);
   } else if (move.kind == Kind::copy) {
     copy(move, lane, random);
   } else if (move.kind == Kind::rescale) {
     rescale(move, lane, random);
   } else if (move.kind == Kind::extreme) {
-    go_to_extremes(move, lane, random);
+    move_to_extremes(move, lane, random);
   } else {
     set(move.coordinate, lane, moved(move, points_->column(move.coordinate)[lane], random));
   }

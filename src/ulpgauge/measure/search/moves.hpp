@@ -13,7 +13,7 @@
 
 namespace ulpgauge::searching {
 
-/// What is worth remembering of a move that did well. Its sign and low bits are drawn each time.
+/// A move, in enough detail to try it again. Its sign and low bits are drawn each time.
 struct Move {
   enum class Kind : std::uint8_t {
     /// By about 2^scale units in the last place.
@@ -28,14 +28,14 @@ struct Move {
     /// Anywhere in the range.
     redraw,
     /// To zero, to one or to an end of the range.
-    landmark,
+    special_value,
     /// To the subnormals, or to where a square or a cube leaves the format's range.
     extreme,
     /// Two coordinates in opposite directions, so that their product or their sum stays.
-    trade,
-    /// A run of coordinates from another run, perhaps negated or scaled.
+    compensate,
+    /// Consecutive coordinates from others, perhaps negated or scaled.
     copy,
-    /// A run of coordinates by one power of two.
+    /// Consecutive coordinates by one power of two.
     rescale,
   };
 
@@ -47,7 +47,7 @@ struct Move {
 /// Moves the lanes of a block within the box of coordinates, and can take the moves back.
 class MoveGenerator {
 public:
-  /// There is at least one coordinate. They and the block must outlive the mover.
+  /// There is at least one coordinate. They and the block must outlive the generator.
   MoveGenerator(std::span<const Coordinate> coordinates, const Format& format, Block& points);
 
   [[nodiscard]] Move draw_move(SplitMix64& random) const;
@@ -70,10 +70,10 @@ private:
   [[nodiscard]] double moved(const Move& move, double x, SplitMix64& random) const;
   [[nodiscard]] double underflowing(int root, SplitMix64& random) const;
   [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, SplitMix64& random) const;
-  void trade(const Move& move, std::size_t lane, SplitMix64& random);
+  void compensate(const Move& move, std::size_t lane, SplitMix64& random);
   void copy(const Move& move, std::size_t lane, SplitMix64& random);
   void rescale(const Move& move, std::size_t lane, SplitMix64& random);
-  void go_to_extremes(const Move& move, std::size_t lane, SplitMix64& random);
+  void move_to_extremes(const Move& move, std::size_t lane, SplitMix64& random);
   void set(std::uint32_t coordinate, std::size_t lane, double value);
 
   std::span<const Coordinate> coordinates_;

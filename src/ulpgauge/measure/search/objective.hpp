@@ -40,7 +40,7 @@ public:
   }
 
   /// Only a rank that reaches its lane's floor may be used: the others depend on the tier.
-  void read() { ranker_.read(sampler_.inputs(points), std::span(&query, 1)); }
+  void evaluate() { ranker_.read(sampler_.inputs(points), std::span(&query, 1)); }
   [[nodiscard]] bool reaches_floor(std::size_t lane) const {
     return query.rank[lane] >= query.floor[lane];
   }

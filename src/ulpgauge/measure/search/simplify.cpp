@@ -55,7 +55,7 @@ bool shorten_run(Objective& objective, std::span<const Coordinate> coordinates, 
   }
   objective.points.resize(lanes);
   objective.query.floor.fill(witness.rank);
-  objective.read();
+  objective.evaluate();
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     if (objective.reaches_floor(lane)) {
       witness.rank = objective.query.rank[lane];

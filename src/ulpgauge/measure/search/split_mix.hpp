@@ -5,11 +5,11 @@
 
 namespace ulpgauge::searching {
 
-/// An annealer's random choices: SplitMix64, started from the seed and the annealer's number. An
-/// annealer runs in order on one thread, so it has no use for a counter-based generator.
+/// The random choices of an annealing run, started from the seed and the run's number. A run stays
+/// on one thread, so it has no use for a counter-based generator.
 class SplitMix64 {
 public:
-  SplitMix64(std::uint64_t seed, std::uint64_t annealer) : state_(mix(mix(seed) + annealer)) {}
+  SplitMix64(std::uint64_t seed, std::uint64_t run) : state_(mix(mix(seed) + run)) {}
 
   std::uint64_t bits() { return mix(state_ += 0x9e3779b97f4a7c15U); }
 
