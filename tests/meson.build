@@ -22,11 +22,13 @@ test_programs = {
   ),
   'measure': files(
     'measure/error_evaluator_test.cpp',
+    'measure/error_measure_test.cpp',
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
   'model': files('model/populations_test.cpp'),
   'number': files(
+    'number/enclosures_test.cpp',
     'number/interval_test.cpp',
     'number/rounded_test.cpp',
   ),
@@ -42,6 +44,7 @@ test_programs = {
     'prove/gappa_test.cpp',
   ),
   'reference': files(
+    'reference/ladder_test.cpp',
     'reference/vector/lane_machine_test.cpp',
     'reference/vector/rounded_steps_test.cpp',
     'reference/vector/sums_test.cpp',

@@ -1,33 +1,19 @@
 #include "ulpgauge/measure/error_evaluator.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include <fmt/core.h>
 
+#include "ulpgauge/measure/error_measure.hpp"
 #include "ulpgauge/measure/grid.hpp"
-#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-/// deviation / unit, where no error is 0 even on a zero unit, and any other is infinite there.
-double ratio(const Real& deviation, const Real& unit, mpfr_rnd_t direction) {
-  if (deviation.sign() <= 0) {
-    return 0;
-  }
-  if (unit.sign() <= 0) {
-    return infinity;
-  }
-  Real quotient;
-  mpfr_div(quotient.get(), deviation.get(), unit.get(), direction);
-  return quotient.to_double(direction);
-}
-
-bool is_placed(const SampleError& error, const std::optional<double>& limit) {
+/// Whether the error is known to be on one side of the limit. Without a limit, any bound will do.
+bool is_decided(const SampleError& error, const std::optional<double>& limit) {
   return limit ? error.exceeds || error.hi <= *limit : error.lo > 0 || error.hi < infinity;
 }
 
@@ -46,7 +32,7 @@ ErrorEvaluator::ErrorEvaluator(const Kernel& kernel, const Format& format,
 }
 
 void ErrorEvaluator::load(std::span<const Real> inputs) {
-  precision_ = 0;
+  ladder_.bits = 0;
   arguments_.assign(inputs.begin(), inputs.end());
   const std::vector<Real> outputs = kernel_->subject.linked_inputs(inputs, format_);
   arguments_.insert(arguments_.end(), outputs.begin(), outputs.end());
@@ -63,11 +49,10 @@ std::vector<Real> ErrorEvaluator::computed() const {
 }
 
 bool ErrorEvaluator::climb() {
-  if (precision_ != 0 && 2 * precision_ > ladder_.top) {
+  if (!ladder_.climb()) {
     return false;
   }
-  precision_ = precision_ == 0 ? ladder_.first : 2 * precision_;
-  const PrecisionScope rung(precision_);
+  const PrecisionScope rung(ladder_.bits);
   machine_.enclose(
       kernel_->reference.linked_inputs(std::span(arguments_).first(input_count_), format_));
   return true;
@@ -93,18 +78,16 @@ SampleError ErrorEvaluator::error_of(std::size_t criterion) const {
       existence = std::max(existence, Existence::uncertain);
     }
 
-    double lo = infinity;
-    double hi = infinity;
+    DoubleInterval ratio{infinity, infinity};
     if (std::all_of(term.watched.begin(), term.watched.end(),
                     [&](Node node) { return machine_.point(node).is_finite(); })) {
       const Interval& deviation = machine_.enclosure(term.deviation);
       existence = std::max(existence, deviation.existence());
-      lo = ratio(deviation.lower(), unit.upper(), MPFR_RNDD);
-      hi = ratio(deviation.upper(), unit.lower(), MPFR_RNDU);
+      ratio = error_in_units(deviation, unit);
     }
-    error.term = lo > error.lo ? t : error.term;
-    error.lo = std::max(error.lo, lo);
-    error.hi = std::max(error.hi, hi);
+    error.term = ratio.lo > error.lo ? t : error.term;
+    error.lo = std::max(error.lo, ratio.lo);
+    error.hi = std::max(error.hi, ratio.hi);
   }
 
   if (existence == Existence::none) {
@@ -117,7 +100,7 @@ SampleError ErrorEvaluator::error_of(std::size_t criterion) const {
     return {SampleStatus::unresolved, 0, infinity};
   }
   error.exceeds = text.limit && error.lo > *text.limit;
-  error.status = is_placed(error, text.limit) ? SampleStatus::counted : SampleStatus::unresolved;
+  error.status = is_decided(error, text.limit) ? SampleStatus::counted : SampleStatus::unresolved;
   return error;
 }
 

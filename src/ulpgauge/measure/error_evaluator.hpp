@@ -61,7 +61,6 @@ private:
   Program program_;
   IntervalMachine machine_;
   Ladder ladder_;
-  int precision_ = 0;
   std::size_t input_count_;
   std::vector<Real> arguments_;
 };

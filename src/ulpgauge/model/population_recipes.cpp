@@ -1,6 +1,7 @@
-// The populations themselves: which groups each one suits, its free numbers and its box.
+// The populations themselves: which groups each one suits, the coordinates that it draws, and
+// the box that its values lie in.
 //
-// Free numbers are taken one to a statement, as C++ does not fix the order of a call's arguments.
+// Coordinates are taken one to a statement, as C++ does not fix the order of a call's arguments.
 #include <algorithm>
 #include <array>
 #include <cmath>

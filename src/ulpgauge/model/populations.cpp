@@ -4,35 +4,20 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/support/error.hpp"
-#include "ulpgauge/support/text.hpp"
-
 namespace ulpgauge {
 namespace {
 
-template <class Named>
-const Named& find_named(const std::vector<Named>& all, std::string_view name,
-                        std::string_view kind) {
-  std::vector<std::string> names;
-  for (const Named& entry : all) {
-    if (entry.name == name) {
-      return entry;
-    }
-    names.push_back(entry.name);
-  }
-  throw InputError(unknown_name(kind, name, names));
-}
-
-std::string describe(const PopulationChoice::Value& value) {
-  return value.is_range ? fmt::format("[{:g}, {:g}]", value.range.lo, value.range.hi)
-                        : fmt::format("{:g}", value.range.lo);
+std::string describe(const PopulationChoice::Value& value, int digits) {
+  return value.is_range
+             ? fmt::format("[{0:.{2}g}, {1:.{2}g}]", value.range.lo, value.range.hi, digits)
+             : fmt::format("{:.{}g}", value.range.lo, digits);
 }
 
 } // namespace
 
 void Population::Parameter::check(const PopulationChoice::Value& value) const {
   const auto refuse = [&](const std::string& cause) {
-    throw InputError(fmt::format("{} = {} {}", name, describe(value), cause));
+    throw InputError(fmt::format("{} = {} {}", name, describe(value, 16), cause));
   };
   const auto [lo, hi] = value.range;
   if (!(lo <= hi)) {
@@ -42,12 +27,12 @@ void Population::Parameter::check(const PopulationChoice::Value& value) const {
     refuse("must be above zero");
   }
   if (lo < allowed.lo) {
-    refuse(fmt::format("must be at least {:g}", allowed.lo));
+    refuse(fmt::format("must be at least {}", allowed.lo));
   }
   if (hi > allowed.hi) {
-    refuse(fmt::format("must be at most {:g}", allowed.hi));
+    refuse(fmt::format("must be at most {}", allowed.hi));
   }
-  if (lo == 0 && hi != 0) {
+  if (spacing == Spacing::binades && lo == 0 && hi != 0) {
     refuse("is spread over binades, so it must start above zero");
   }
 }
@@ -94,7 +79,7 @@ std::vector<std::string> describe_populations(const Signature& kernel) {
     std::vector<std::string> settings;
     settings.reserve(population.parameters.size() + 1);
     for (const Population::Parameter& parameter : population.parameters) {
-      settings.push_back(parameter.name + " = " + describe(parameter.fallback));
+      settings.push_back(parameter.name + " = " + describe(parameter.fallback, 6));
     }
     if (!population.shapes.empty()) {
       settings.push_back("shape = " + join(population.shapes, " | "));

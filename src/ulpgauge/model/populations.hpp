@@ -10,6 +10,8 @@
 
 #include "ulpgauge/model/signature.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 
@@ -17,7 +19,7 @@ class RecipeWriter;
 
 /// A population and its parameters. Those left out take their defaults.
 struct PopulationChoice {
-  /// One value, or a range that is spread over binades.
+  /// One value, or a range.
   struct Value {
     Value(double only) : range{only, only} {} // NOLINT(*-explicit-*)
     Value(double lo, double hi) : range{lo, hi}, is_range(true) {}
@@ -32,11 +34,16 @@ struct PopulationChoice {
 };
 
 struct Population {
+  /// A number that an experiment may set. The populations of chains have these too.
   struct Parameter {
+    /// How a range of values is drawn.
+    enum class Spacing : std::uint8_t { binades, uniform, binades_if_above_zero };
+
     std::string name;
     PopulationChoice::Value fallback;
-    /// The values that it may take. Zero is allowed only on its own, since it lies in no binade.
+    /// The values that it may take. Under `binades`, zero is allowed only on its own.
     DoubleInterval allowed;
+    Spacing spacing = Spacing::binades;
 
     /// Throws InputError.
     void check(const PopulationChoice::Value& value) const;
@@ -52,7 +59,7 @@ struct Population {
   std::vector<Parameter> parameters;
   /// The first is the default.
   std::vector<std::string> shapes;
-  /// Those of the slots offered that it would fill.
+  /// Picks the groups that the population suits.
   std::vector<Slot> (*pick)(std::vector<Slot> offered);
   /// `choice` is complete and checked.
   void (*fill)(RecipeWriter& writer, std::span<const Slot> slots, const PopulationChoice& choice);
@@ -60,6 +67,20 @@ struct Population {
   /// Checks `choice`, and adds the defaults. Throws InputError.
   [[nodiscard]] PopulationChoice complete(PopulationChoice choice) const;
 };
+
+/// The entry that has this name. Throws InputError for an unknown `kind`, with the nearest name.
+template <class Named>
+const Named& find_named(const std::vector<Named>& all, std::string_view name,
+                        std::string_view kind) {
+  std::vector<std::string> names;
+  for (const Named& entry : all) {
+    if (entry.name == name) {
+      return entry;
+    }
+    names.push_back(entry.name);
+  }
+  throw InputError(unknown_name(kind, name, names));
+}
 
 const std::vector<Population>& populations();
 /// Throws InputError, with the nearest name.

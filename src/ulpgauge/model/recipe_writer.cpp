@@ -7,18 +7,15 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/number/round_outward.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {
 namespace {
 
-/// How many random bits each coordinate of a wide number is trusted for.
+/// How many random bits each coordinate adds to a number that is wider than a double.
 constexpr int bits_per_coordinate = 48;
 constexpr double tail_step = 0x1p-48;
-
-DoubleInterval hull_of(const Real& lo, const Real& hi) {
-  return {lo.to_double(MPFR_RNDD), hi.to_double(MPFR_RNDU)};
-}
 
 /// A NaN becomes `lo`.
 Traced clamp(Traced value, Traced lo, Traced hi) { return min(max(lo, value), hi); }
@@ -35,7 +32,8 @@ Traced RecipeWriter::constant(const Real& value) {
                          : Traced::of(builder_.literal(to_hex(value), Rounding::subject));
 }
 
-/// The tail is relative, so that zero stays zero and a small head gets its full share of bits.
+/// A coordinate is a double. For a wider format, more coordinates add random bits, the tail, below
+/// those of `head`. The tail is relative, so zero stays zero and a small head gets as many bits.
 Traced RecipeWriter::with_tail(Traced head) {
   if (format_.fits_double()) {
     return head;
@@ -78,7 +76,7 @@ Traced RecipeWriter::choice() { return coordinate({Distribution::uniform, {0, 1}
 
 void RecipeWriter::set_constant(std::size_t column, const Real& value) {
   const TraceScope scope(builder_);
-  columns_[column] = {constant(value).node(), hull_of(value, value)};
+  columns_[column] = {constant(value).node(), round_outward(Interval(value))};
 }
 
 void RecipeWriter::set_range(std::size_t column, Distribution distribution, const Real& lo,
@@ -88,7 +86,7 @@ void RecipeWriter::set_range(std::size_t column, Distribution distribution, cons
     return;
   }
   const TraceScope scope(builder_);
-  const DoubleInterval hull = hull_of(lo, hi);
+  const DoubleInterval hull = round_outward({lo, hi});
   const bool is_count = distribution == Distribution::integer;
   // Rounding to a narrower format is monotone and leaves the ends alone, so it stays inside.
   const Traced value =
@@ -101,7 +99,7 @@ void RecipeWriter::set_range(std::size_t column, Distribution distribution, cons
 }
 
 void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval range) {
-  const double size = std::max(std::abs(range.lo), std::abs(range.hi));
+  const double size = range.magnitude();
   if (!round_to(size, format_).is_finite()) {
     throw InputError(
         fmt::format("its values reach {:g}, which overflows {}", size, format_.name()));
@@ -109,7 +107,7 @@ void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval r
   const Real largest = largest_finite(format_);
   const Real lo = std::max(round_to(range.lo, format_, MPFR_RNDD), -largest);
   const Real hi = std::min(round_to(range.hi, format_, MPFR_RNDU), largest);
-  columns_[column] = {clamp(value, constant(lo), constant(hi)).node(), hull_of(lo, hi)};
+  columns_[column] = {clamp(value, constant(lo), constant(hi)).node(), round_outward({lo, hi})};
 }
 
 void RecipeWriter::set_table(std::span<const std::size_t> columns,
@@ -118,7 +116,7 @@ void RecipeWriter::set_table(std::span<const std::size_t> columns,
     const auto [least, most] = std::minmax_element(
         rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return a[k] < b[k]; });
     inputs_.emplace_back();
-    columns_[columns[k]] = {builder_.input(), hull_of((*least)[k], (*most)[k])};
+    columns_[columns[k]] = {builder_.input(), round_outward({(*least)[k], (*most)[k]})};
   }
   table_ = std::make_shared<const std::vector<std::vector<Real>>>(std::move(rows));
 }

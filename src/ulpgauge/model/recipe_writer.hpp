@@ -1,4 +1,4 @@
-// Writes a Domain's recipe, a column at a time. DomainBuilder is its public face.
+// Writes a Domain's recipe, a column at a time. DomainBuilder and the populations use it.
 #pragma once
 
 #include <cstddef>
@@ -22,9 +22,10 @@ public:
   /// Functions that take or give a Traced need a TraceScope on this.
   [[nodiscard]] TapeBuilder& builder() { return builder_; }
 
-  /// A new free number of `range`, with as many random bits as the format has.
+  /// A new random number of `range`, with as many random bits as the format has.
   Traced free(Distribution distribution, DoubleInterval range);
-  /// A new free number that only makes a choice, and so needs no more bits than a double's.
+  /// A new random number of [0, 1] that only makes a choice, and so needs no more bits than a
+  /// double's.
   Traced choice();
 
   /// `value` must be a number of the format, unless the column is a count.

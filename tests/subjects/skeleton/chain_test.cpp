@@ -8,11 +8,12 @@
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/subjects/registry.hpp"
-#include "ulpgauge/subjects/skeleton/chain/drift.hpp"
-#include "ulpgauge/subjects/skeleton/chain/exact_matrix.hpp"
+#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
+#include "ulpgauge/subjects/skeleton/chain/range_machine.hpp"
 
 BOOST_AUTO_TEST_SUITE(chains)
 namespace {
@@ -49,8 +50,8 @@ Exact exactly(const Mat4<float>& m) {
   return exact;
 }
 
-bool holds(const Deviation& deviation, const mpq_class& difference) {
-  return abs(difference - deviation.centre) <= deviation.radius;
+bool holds(const Ball& ball, const mpq_class& difference) {
+  return abs(difference - ball.mid) <= ball.radius;
 }
 
 bool holds(const Interval& enclosure, const mpq_class& x) {
@@ -99,35 +100,36 @@ BOOST_AUTO_TEST_CASE(references_and_corrected_bases_contain_the_rational_truth) 
       };
       PosedJoint<float> joint{link()};
       Exact truth = exactly(joint.world);
-      ExactMatrix reference(enclosure_of(joint.world));
-      Drift drift;
+      ExactMatrix reference(convert<Interval>(joint.world));
+      MatrixError quick;
       for (int depth = 1; depth <= 20; ++depth) {
         const Mat4<float> local = link();
         const PosedSlot<float> slot = pose_slot(joint, local);
-        drift = extend_drift(drift, joint.world, local, slot.matrix);
+        quick = error_of_product(quick, joint.world, local, slot.matrix);
         joint = pose_child(joint, local);
         truth = multiply(truth, exactly(local));
-        reference = reference.times(enclosure_of(local));
+        reference = reference.times(convert<Interval>(local));
 
         const Vec3<float> position{uniform(random), uniform(random), uniform(random)};
         SkinnedVertex<float> vertex(position);
-        VertexDrift vertex_drift(position);
+        VertexError vertex_error(position);
         for (const float weight : {0.3F, 0.6F}) {
           vertex.add(slot, weight);
-          vertex_drift.add(slot.matrix, drift, weight);
+          vertex_error.add(slot.matrix, quick, weight);
         }
+        const MatrixError refined = error_against(reference, joint.world);
         bool is_sound = true;
         for (std::size_t r = 0; r < 3; ++r) {
           for (std::size_t c = 0; c < 4; ++c) {
             const mpq_class error = truth[r][c] - joint.world[r][c];
-            is_sound = is_sound && holds(drift.at(r, c), error) &&
+            is_sound = is_sound && holds(quick.at(r, c), error) && holds(refined.at(r, c), error) &&
                        holds(reference.at(r, c), truth[r][c]) &&
                        abs(error) <= chain_error_bound<float>(slot.corrected_base());
           }
           const mpq_class moved =
               dot(truth[r], Vec4<mpq_class>{position[0], position[1], position[2], 1});
           const mpq_class error = moved * 0.3F + moved * 0.6F - vertex.position()[r];
-          is_sound = is_sound && holds(vertex_drift.against(vertex.position(), r), error) &&
+          is_sound = is_sound && holds(vertex_error.against(vertex.position()[r], r), error) &&
                      abs(error) <= chain_error_bound<float>(vertex.corrected_base());
         }
         BOOST_TEST_REQUIRE(is_sound,
@@ -140,18 +142,18 @@ BOOST_AUTO_TEST_CASE(references_and_corrected_bases_contain_the_rational_truth) 
 BOOST_AUTO_TEST_CASE(references_stay_tight_at_depth_4096) {
   std::mt19937 random(2);
   Mat4<float> world = rigid_link(random);
-  ExactMatrix reference(enclosure_of(world));
-  Drift drift;
+  ExactMatrix reference(convert<Interval>(world));
+  MatrixError quick;
   for (int depth = 1; depth <= 4096; ++depth) {
     const Mat4<float> local = rigid_link(random);
     const Mat4<float> next = multiply(world, local);
-    drift = extend_drift(drift, world, local, next);
-    reference = reference.times(enclosure_of(local));
+    quick = error_of_product(quick, world, local, next);
+    reference = reference.times(convert<Interval>(local));
     world = next;
   }
   // 4096^2 roundings of a few units in the 128th bit, and of 2^-49 of an error below 2^-15.
   BOOST_TEST(reference.at(0, 3).width().to_double() < 0x1p-98);
-  BOOST_TEST(drift.translation_radius < 0x1p-40);
+  BOOST_TEST(quick.translation_radius < 0x1p-40);
 }
 
 BOOST_AUTO_TEST_CASE(the_fast_filter_agrees_with_mpfr_and_settles_most_samples) {
@@ -167,6 +169,22 @@ BOOST_AUTO_TEST_CASE(the_fast_filter_agrees_with_mpfr_and_settles_most_samples) 
       BOOST_TEST(filtered(trial_of(text).problem) >= 60U, text);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(the_range_machine_declines_what_it_has_no_rule_for) {
+  const auto runs = [](Op op, Rounding rounding, DoubleInterval x) {
+    const Tape tape{1, {{Op::input, Rounding::subject}, {op, rounding}}, {}, {1}};
+    return RangeMachine(tape).run(std::array{x});
+  };
+  BOOST_TEST(runs(Op::add, Rounding::wide, {1, 1}));
+  BOOST_TEST(!runs(Op::add, static_cast<Rounding>(200), {1, 1}));
+  BOOST_TEST(!runs(Op::sin, Rounding::exact, {1, 1}));
+  BOOST_TEST(!runs(Op::sin, Rounding::subject, {1, 1}));
+  BOOST_TEST(runs(Op::sqrt, Rounding::exact, {0, 1}));
+  BOOST_TEST(!runs(Op::sqrt, Rounding::exact, {-1, 1}));
+  BOOST_TEST(!runs(Op::div, Rounding::exact, {0, 1}));
+  BOOST_TEST(!runs(Op::less, Rounding::exact, {0, 1}));
+  BOOST_TEST(!runs(Op::mul, Rounding::subject, {0x1p100, 0x1p100}));
 }
 
 BOOST_AUTO_TEST_CASE(rescaling_by_a_power_of_two_changes_no_bit) {
@@ -196,7 +214,10 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_refused_with_their_cause) {
   const auto refused = [](const std::string& text) {
     return testing::refusal([&] { trial_of("kernel = 'chain'\nclaim = [{name = 'c'}]\n" + text); });
   };
-  BOOST_TEST(contains(refused("inputs.depth = 4097"), "from 0 to 4096"));
+  BOOST_TEST(
+      contains(refused("inputs.depth = 4097"), "t.toml:3: depth = 4097 must be at most 4096"));
+  BOOST_TEST(contains(refused("inputs.qw = [1, 0]"), "qw = [1, 0] is an empty range"));
+  BOOST_TEST(refused("inputs.offset = [0, 1]") == "(accepted)");
   BOOST_TEST(contains(refused("inputs.population = 'levr'"), "'lever'"));
   BOOST_TEST(contains(refused("inputs.ofset = 1"), "'offset'"));
   BOOST_TEST(contains(refused("inputs.factor = 2"), "needs rescale"));

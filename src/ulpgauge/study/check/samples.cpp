@@ -6,6 +6,7 @@
 
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/sample/draw.hpp"
@@ -14,37 +15,40 @@ namespace ulpgauge::check {
 namespace {
 
 using Number = SoftFloat;
-using Turn = Quaternion<Number>;
+using Rotation = Quaternion<Number>;
 
-/// Moves an ordinary rotation to within about `gap` of a singular place.
-struct Place {
+/// Moves an ordinary rotation to within about `gap` of one at which some formulas are singular.
+struct Singularity {
   const char* name;
-  Turn (*near)(const Turn& q, const Number& gap);
+  Rotation (*near)(const Rotation& q, const Number& gap);
 };
 
-constexpr std::array<Place, 4> places{{{"near_identity",
-                                        [](const Turn& q, const Number& g) {
-                                          return Turn{1, g * q.x, g * q.y, g * q.z};
-                                        }},
-                                       {"near_full_turn",
-                                        [](const Turn& q, const Number& g) {
-                                          return Turn{-1, g * q.x, g * q.y, g * q.z};
-                                        }},
-                                       {"near_half_turn",
-                                        [](const Turn& q, const Number& g) {
-                                          return Turn{g * q.w, q.x, q.y, q.z};
-                                        }},
-                                       {"near_gimbal_lock", [](const Turn& q, const Number& g) {
-                                          return Turn{q.w, q.x, q.w + g * q.y, g * q.z - q.x};
-                                        }}}};
+constexpr std::array<Singularity, 4> singularities{
+    {{"near_identity",
+      [](const Rotation& q, const Number& g) {
+        return Rotation{1, g * q.x, g * q.y, g * q.z};
+      }},
+     {"near_full_turn",
+      [](const Rotation& q, const Number& g) {
+        return Rotation{-1, g * q.x, g * q.y, g * q.z};
+      }},
+     {"near_half_turn",
+      [](const Rotation& q, const Number& g) {
+        return Rotation{g * q.w, q.x, q.y, q.z};
+      }},
+     {"near_gimbal_lock", [](const Rotation& q, const Number& g) {
+        return Rotation{q.w, q.x, q.w + g * q.y, g * q.z - q.x};
+      }}}};
 
-/// Rewrites the ordinary cells of a row, given a gap.
-using Twist = std::function<void(std::span<Number>, const Number&)>;
+/// Turns the cells of an ordinary row into a hard case, at a given distance from a singularity.
+using Perturbation = std::function<void(std::span<Number>, const Number&)>;
 
-struct Kind {
+/// The rows that share a label.
+struct RowKind {
   std::string name;
   Domain domain;
-  Twist twist;
+  /// Empty if rows are used as they are drawn.
+  Perturbation perturb;
 };
 
 bool is_time_step(const Group& group) { return group.name == "dt"; }
@@ -72,7 +76,7 @@ DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
   return builder;
 }
 
-void add_populations(std::vector<Kind>& kinds, const Kernel& kernel, const Format& format) {
+void add_populations(std::vector<RowKind>& kinds, const Kernel& kernel, const Format& format) {
   const std::vector<PopulationChoice> choices{
       {"mrp_outside", {{"norm", 1e6}}},
       {"inertia", {{"cond", {100, format.precision < 53 ? 1e3 : 1e8}}}},
@@ -96,7 +100,7 @@ void add_populations(std::vector<Kind>& kinds, const Kernel& kernel, const Forma
 }
 
 /// The cells of a group of this role for the rotation q, which has unit length.
-std::vector<Number> cells_of(const Turn& q, Role role) {
+std::vector<Number> cells_of(const Rotation& q, Role role) {
   const Vec3<Number> v{q.x, q.y, q.z};
   if (role == Role::quaternion || role == Role::rotation_matrix) {
     return role == Role::quaternion ? flatten(q) : flatten(to_matrix(q));
@@ -108,7 +112,7 @@ std::vector<Number> cells_of(const Turn& q, Role role) {
   return {scale * v[0], scale * v[1], scale * v[2]};
 }
 
-void add_singular_places(std::vector<Kind>& kinds, const Kernel& kernel) {
+void add_near_singularities(std::vector<RowKind>& kinds, const Kernel& kernel) {
   const Domain domain = kinds.front().domain;
   const auto slots = slots_of(kernel.inputs);
   const auto rotation = std::find_if(slots.begin(), slots.end(), [](const Population::Slot& slot) {
@@ -116,14 +120,16 @@ void add_singular_places(std::vector<Kind>& kinds, const Kernel& kernel) {
     return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
            role == Role::rotation_matrix;
   });
-  for (const Place& place : std::span(places).first(rotation == slots.end() ? 0 : places.size())) {
-    const auto twist = [place, slot = *rotation](std::span<Number> row, const Number& gap) {
+  for (const Singularity& singularity :
+       std::span(singularities).first(rotation == slots.end() ? 0 : singularities.size())) {
+    const auto perturb = [singularity, slot = *rotation](std::span<Number> row, const Number& gap) {
       const auto own = row.subspan(slot.first, slot.group->columns.size());
-      const Turn any{own[0], own[1], own[2], own.size() > 3 ? own[3] : own[0] - own[1]};
-      const std::vector<Number> cells = cells_of(normalise(place.near(any, gap)), slot.group->role);
+      const Rotation any{own[0], own[1], own[2], own.size() > 3 ? own[3] : own[0] - own[1]};
+      const std::vector<Number> cells =
+          cells_of(normalise(singularity.near(any, gap)), slot.group->role);
       std::copy(cells.begin(), cells.end(), own.begin());
     };
-    kinds.push_back({place.name, domain, twist});
+    kinds.push_back({singularity.name, domain, perturb});
   }
 
   const std::vector<Group>& groups = kernel.inputs;
@@ -132,13 +138,13 @@ void add_singular_places(std::vector<Kind>& kinds, const Kernel& kernel) {
     return;
   }
   for (const double sign : {1, -1}) {
-    const auto twist = [sign, size = groups[0].shape.rows](std::span<Number> row,
-                                                           const Number& gap) {
+    const auto perturb = [sign, size = groups[0].shape.rows](std::span<Number> row,
+                                                             const Number& gap) {
       for (std::size_t k = 0; k < size; ++k) {
         row[size + k] = sign * row[k] + gap * row[size + k];
       }
     };
-    kinds.push_back({sign > 0 ? "nearly_equal" : "nearly_opposite", domain, twist});
+    kinds.push_back({sign > 0 ? "nearly_equal" : "nearly_opposite", domain, perturb});
   }
 }
 
@@ -152,16 +158,16 @@ Number gap_of(std::uint64_t index, const Format& format) {
 } // namespace
 
 void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink& sink) {
-  std::vector<Kind> kinds{{"ordinary", ordinary(kernel, plan.format).build()}};
+  std::vector<RowKind> kinds{{"ordinary", ordinary(kernel, plan.format).build()}};
   if (plan.has_hard_cases) {
     add_populations(kinds, kernel, plan.format);
-    add_singular_places(kinds, kernel);
+    add_near_singularities(kinds, kernel);
   }
   std::vector<Problem> problems;
   std::vector<std::unique_ptr<Sampler>> samplers;
   problems.reserve(kinds.size());
   samplers.reserve(kinds.size());
-  for (const Kind& kind : kinds) {
+  for (const RowKind& kind : kinds) {
     problems.push_back({.kernel = kernel, .format = plan.format, .domain = kind.domain});
     samplers.push_back(std::make_unique<Sampler>(problems.back()));
   }
@@ -175,11 +181,10 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
     draw(kinds[k].domain.coordinates, plan.seed, n, points);
     std::vector<Real> row;
     samplers[k]->inputs(points).get(0, row);
-    if (kinds[k].twist) {
-      std::vector<Number> cells(row.begin(), row.end());
-      kinds[k].twist(cells, gap_of(n / 2 / hard_kinds, plan.format));
-      std::transform(cells.begin(), cells.end(), row.begin(),
-                     [](const Number& cell) { return cell.value(); });
+    if (kinds[k].perturb) {
+      std::vector<Number> cells = convert_all<Number>(row);
+      kinds[k].perturb(cells, gap_of(n / 2 / hard_kinds, plan.format));
+      row = convert_all<Real>(cells);
     }
     sink(kinds[k].name, row);
   }

@@ -2,23 +2,21 @@
 
 #include <algorithm>
 #include <functional>
-#include <limits>
 #include <span>
 
 #include "ulpgauge/kernels/dynamics/invariants.hpp"
-#include "ulpgauge/number/double_interval.hpp"
+#include "ulpgauge/measure/error_measure.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {
 
 using State = AttitudeState<Interval>;
 
-DoubleInterval size_of(const Interval& x) {
-  if (!x.is_bounded()) {
-    return {0, infinity};
-  }
-  const Interval size = abs(x);
-  return {std::abs(size.lower().to_double(MPFR_RNDD)), std::abs(size.upper().to_double(MPFR_RNDU))};
+constexpr std::size_t first_component = static_cast<std::size_t>(Quantity::q_norm) + 1;
+
+DoubleInterval error_of(const Interval& deviation, const Interval& unit = 1) {
+  return deviation.is_bounded() ? error_in_units(abs(deviation), unit)
+                                : DoubleInterval{0, infinity};
 }
 
 Interval largest(std::span<const Interval> parts) {
@@ -35,33 +33,27 @@ Interval arcseconds_between(const Quaternion<Interval>& a, const Quaternion<Inte
   return atan2(norm(Vec3<Interval>{x, y, z}), abs(w)) * (2 * 180 * 3600) / Interval::pi();
 }
 
-Interval relative(const Interval& error, const Interval& now, const Interval& at_start) {
-  return select(error == 0, 0, error / max(abs(now), abs(at_start)));
-}
-
 Gap finite_gap(const Motion& motion, const State& state, const State& reference) {
   const auto inertia = convert<Interval>(motion.inertia);
   const auto starting_rate = convert<Interval>(motion.start.w);
   const Interval energy = kinetic_energy(inertia, reference.w);
   const Interval momentum = momentum_norm(inertia, reference.w);
-  const Interval starting_momentum = momentum_norm(inertia, starting_rate);
+  const Interval energy_unit = max(abs(energy), abs(kinetic_energy(inertia, starting_rate)));
+  const Interval momentum_unit = max(momentum, momentum_norm(inertia, starting_rate));
   const Vec3<Interval> a = inertial_momentum(inertia, state);
   const Vec3<Interval> b = inertial_momentum(inertia, reference);
   const std::vector<Interval> components = flatten(componentwise(std::minus<>(), state, reference));
 
-  std::vector<Interval> quantities{
-      largest(std::span(components).first(4)),
-      largest(std::span(components).last(3)),
-      arcseconds_between(state.q, reference.q),
-      relative(kinetic_energy(inertia, state.w) - energy, energy,
-               kinetic_energy(inertia, starting_rate)),
-      relative(momentum_norm(inertia, state.w) - momentum, momentum, starting_momentum),
-      relative(norm(Vec3<Interval>{a[0] - b[0], a[1] - b[1], a[2] - b[2]}), momentum,
-               starting_momentum),
-      norm(state.q) - 1};
-  quantities.insert(quantities.end(), components.begin(), components.end());
-  Gap gap;
-  std::transform(quantities.begin(), quantities.end(), gap.values.begin(), size_of);
+  Gap gap{{error_of(largest(std::span(components).first(4))),
+           error_of(largest(std::span(components).last(3))),
+           error_of(arcseconds_between(state.q, reference.q)),
+           error_of(kinetic_energy(inertia, state.w) - energy, energy_unit),
+           error_of(momentum_norm(inertia, state.w) - momentum, momentum_unit),
+           error_of(norm(Vec3<Interval>{a[0] - b[0], a[1] - b[1], a[2] - b[2]}), momentum_unit),
+           error_of(norm(state.q) - 1)}};
+  for (std::size_t k = 0; k < components.size(); ++k) {
+    gap.values[first_component + k] = error_of(components[k]);
+  }
   return gap;
 }
 
@@ -70,7 +62,6 @@ void make_infinite(Gap& gap, std::size_t component) {
   using enum Quantity;
   constexpr std::array read_q{q, attitude, inertial_momentum, q_norm};
   constexpr std::array read_w{w, energy, momentum, inertial_momentum};
-  constexpr std::size_t first_component = static_cast<std::size_t>(q_norm) + 1;
   for (const Quantity quantity : component < 4 ? read_q : read_w) {
     gap.values[static_cast<std::size_t>(quantity)] = {infinity, infinity};
   }
@@ -84,13 +75,11 @@ bool is_bounded(const State& state) {
   return std::all_of(parts.begin(), parts.end(), std::mem_fn(&Interval::is_bounded));
 }
 
-Gap Gap::uniform(const DoubleInterval& value) {
+Gap Gap::unknown() {
   Gap gap;
-  gap.values.fill(value);
+  gap.values.fill({0, infinity});
   return gap;
 }
-
-Gap Gap::unknown() { return uniform({0, infinity}); }
 
 Gap gap_between(const Motion& motion, const State& state, const State& reference) {
   if (!is_bounded(reference)) {
@@ -113,8 +102,7 @@ Gap gap_between(const Motion& motion, const State& state, const State& reference
 Gap max(const Gap& a, const Gap& b) {
   Gap larger;
   for (std::size_t k = 0; k < larger.values.size(); ++k) {
-    larger.values[k] = {std::max(a.values[k].lo, b.values[k].lo),
-                        std::max(a.values[k].hi, b.values[k].hi)};
+    larger.values[k] = max(a.values[k], b.values[k]);
   }
   return larger;
 }

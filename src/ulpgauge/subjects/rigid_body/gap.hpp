@@ -30,8 +30,6 @@ struct Gap {
     return values[static_cast<std::size_t>(quantity)];
   }
 
-  /// Every quantity is `value`.
-  static Gap uniform(const DoubleInterval& value);
   /// Says nothing: from zero to infinity.
   static Gap unknown();
 };

@@ -19,9 +19,8 @@ constexpr int spare_bits = 16;
 /// An error this many bits below the subject's last is not told from zero.
 constexpr int negligible_bits = 56;
 
-/// One enclosure at every point.
+/// Enclosures of the state at the chosen steps, made at one precision. Empty before the first try.
 struct Track {
-  int precision = 0;
   std::vector<State> states;
   std::optional<Loss> loss;
 };
@@ -38,7 +37,7 @@ Steps spaced_steps(std::uint64_t last, std::uint64_t points) {
 Track rk4_track(const Scenario& scenario, const Steps& steps, int precision, int good_bits) {
   const PrecisionScope scope(precision);
   Rk4Enclosure enclosure(scenario.motion, scenario.dt, good_bits);
-  Track track{precision};
+  Track track;
   for (const std::uint64_t step : steps) {
     if (!enclosure.advance_to(step)) {
       track.loss = Loss{enclosure.steps() + 1, precision};
@@ -52,7 +51,7 @@ Track true_track(const Scenario& scenario, const Steps& steps, int precision, in
   const PrecisionScope scope(precision);
   TrueEnclosure enclosure(scenario.motion, good_bits);
   const Rational dt = to_rational(scenario.dt);
-  Track track{precision};
+  Track track;
   for (const std::uint64_t step : steps) {
     if (!enclosure.advance_to(dt * step, taylor_budget(scenario.steps))) {
       const mpz_class enclosed(enclosure.time() / dt);
@@ -79,13 +78,10 @@ bool is_settled(const State& a, const State& b, const Format& format) {
   return settled(flatten(gap.q), 1) && settled(flatten(gap.w), norm(b.w));
 }
 
-/// Doubles the precision while the track is lost or `is_enough` refuses it, as far as `top`.
-template <class Make, class IsEnough>
-Track climb(Track track, int top, Make make, IsEnough is_enough) {
-  while (track.precision < top && (track.loss ? !track.loss->too_fast : !is_enough(track))) {
-    track = make(std::min(2 * track.precision, top));
-  }
-  return track;
+/// Whether a higher precision could help: the track is lost for want of bits, or `is_enough`
+/// refuses it.
+template <class IsEnough> bool needs_more_bits(const Track& track, IsEnough is_enough) {
+  return track.states.empty() || (track.loss ? !track.loss->too_fast : !is_enough());
 }
 
 std::vector<State> computed_states(const Scenario& scenario, const Format& format,
@@ -112,35 +108,38 @@ Gap History::peak(Gap Split::*part) const {
 
 History follow(const Scenario& scenario, const Format& format, const HistoryOptions& options) {
   const Steps steps = spaced_steps(scenario.steps, options.points);
-  const int rk4_top = options.top_precision.value_or(top_precision_for(Meaning::rk4, format));
-  const int true_top = options.top_precision.value_or(top_precision_for(Meaning::solution, format));
-  const PrecisionScope scope(2 * ladder_for(format).first);
-
-  const auto make_rk4 = [&](int bits) {
-    return rk4_track(scenario, steps, bits, format.precision + spare_bits);
+  const auto top = [&](Meaning meaning) {
+    return options.top_precision.value_or(top_precision_for(meaning, format));
   };
-  Track rk4 = climb(make_rk4(std::min(ladder_for(format).first, rk4_top)), rk4_top, make_rk4,
-                    [](const Track&) { return true; });
+  Ladder ladder{ladder_for(format).first, top(Meaning::rk4)};
+  const PrecisionScope scope(2 * ladder.first);
+
+  Track rk4;
+  const auto enclose_rk4 = [&](auto is_enough) {
+    while (needs_more_bits(rk4, is_enough) && ladder.climb()) {
+      rk4 = rk4_track(scenario, steps, ladder.bits, format.precision + spare_bits);
+    }
+  };
+  enclose_rk4([] { return true; });
   // Nothing is followed past the loss of RK4: an unstable step can make the rest very long.
   const Steps known(steps.begin(),
                     rk4.loss ? std::lower_bound(steps.begin(), steps.end(), rk4.loss->from)
                              : steps.end());
   const std::size_t last = known.size() - 1;
   const std::vector<State> computed = computed_states(scenario, format, known);
-  rk4 = climb(std::move(rk4), rk4_top, make_rk4, [&](const Track& track) {
-    return is_settled(computed[last], track.states[last], format);
-  });
+  enclose_rk4([&] { return is_settled(computed[last], rk4.states[last], format); });
 
   // Truncation does not shrink with the format, so the costly enclosure starts low in any.
-  const auto make_truth = [&](int bits) {
-    return true_track(scenario, known, bits,
-                      std::min(format.precision, Format::binary64().precision) + spare_bits);
+  Track truth;
+  const auto is_enough = [&] {
+    return is_settled(computed[last], truth.states[last], format) &&
+           is_settled(rk4.states[last], truth.states[last], format);
   };
-  const Track truth = climb(make_truth(std::min(Ladder().first, true_top)), true_top, make_truth,
-                            [&](const Track& track) {
-                              return is_settled(computed[last], track.states[last], format) &&
-                                     is_settled(rk4.states[last], track.states[last], format);
-                            });
+  for (ladder = {.top = top(Meaning::solution)};
+       needs_more_bits(truth, is_enough) && ladder.climb();) {
+    truth = true_track(scenario, known, ladder.bits,
+                       std::min(format.precision, Format::binary64().precision) + spare_bits);
+  }
 
   History history{format, scenario.dt.to_double(), {}, truth.loss ? truth.loss : rk4.loss};
   for (std::size_t k = 0; k < steps.size(); ++k) {

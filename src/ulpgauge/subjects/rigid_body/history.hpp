@@ -12,6 +12,7 @@ namespace ulpgauge::trajectory {
 
 constexpr std::uint64_t max_points = 100'000;
 
+/// The errors at one step.
 struct Split {
   std::uint64_t step = 0;
   double time = 0;
@@ -58,7 +59,7 @@ History follow(const Scenario& scenario, const Format& format, const HistoryOpti
 
 /// An estimate of the step at which the attitude's rounding and truncation would be equal over the
 /// same time, if they go as dt^(-1/2) and dt^4. Empty where either is zero, unknown, or too large
-/// for those distributions to apply.
+/// for those powers to apply.
 std::optional<double> crossover_step(const History& history);
 
 } // namespace ulpgauge::trajectory

@@ -6,9 +6,6 @@
 namespace ulpgauge::trajectory {
 namespace {
 
-Real exactly(double x) { return x; }
-Real exactly(const SoftFloat& x) { return x.value(); }
-
 template <class T>
 AttitudeState<T> faulty_rate(Scheme scheme, const Mat3<T>& inertia, const AttitudeState<T>& y,
                              const Vec3<T>& torque) {
@@ -63,10 +60,8 @@ public:
 
   [[nodiscard]] AttitudeState<Real> state() const override {
     const FormatScope scope(format_);
-    const auto [q, w] =
-        scheme_ == Scheme::compensated ? make_state(state_.y.q, state_.y.w) : state_.y;
-    return {{exactly(q.w), exactly(q.x), exactly(q.y), exactly(q.z)},
-            {exactly(w[0]), exactly(w[1]), exactly(w[2])}};
+    return convert<Real>(scheme_ == Scheme::compensated ? make_state(state_.y.q, state_.y.w)
+                                                        : state_.y);
   }
 
 private:

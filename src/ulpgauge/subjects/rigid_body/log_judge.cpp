@@ -1,6 +1,5 @@
 #include "ulpgauge/subjects/rigid_body/log_judge.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace ulpgauge::trajectory {
@@ -15,7 +14,7 @@ bool is_finite(const Quaternion<Real>& q) {
   return q.w.is_finite() && q.x.is_finite() && q.y.is_finite() && q.z.is_finite();
 }
 
-bool point_apart(const Quaternion<Interval>& a, const Quaternion<Interval>& b) {
+bool have_opposite_signs(const Quaternion<Interval>& a, const Quaternion<Interval>& b) {
   return certainly(a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z < 0);
 }
 
@@ -38,7 +37,7 @@ const Gap& LogJudge::judge(const Rational& elapsed, const AttitudeState<Real>& s
   }
   if (!summary_.loss) {
     // A q with a NaN points nowhere, so it keeps the sign of the row before.
-    const bool flipped = is_finite(state.q) ? point_apart(logged.q, reference.q) : flipped_;
+    const bool flipped = is_finite(state.q) ? have_opposite_signs(logged.q, reference.q) : flipped_;
     summary_.sign_flips += std::exchange(flipped_, flipped) == flipped ? 0U : 1U;
     if (flipped) {
       logged.q = {-logged.q.w, -logged.q.x, -logged.q.y, -logged.q.z};

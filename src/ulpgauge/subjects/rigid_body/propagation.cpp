@@ -1,7 +1,5 @@
 #include "ulpgauge/subjects/rigid_body/propagation.hpp"
 
-#include <algorithm>
-
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
@@ -111,8 +109,7 @@ KernelReference propagation_reference(Meaning meaning, Length length) {
 
 // A Taylor step costs about the cube of the precision, and an RK4 step under the square.
 int top_precision_for(Meaning meaning, const Format& format) {
-  const int first = ladder_for(format).first;
-  return meaning == Meaning::rk4 ? std::max(2048, 2 * first) : std::max(512, first);
+  return (meaning == Meaning::rk4 ? ladder_for(format, 2048, 2) : ladder_for(format, 512, 1)).top;
 }
 
 } // namespace ulpgauge::trajectory

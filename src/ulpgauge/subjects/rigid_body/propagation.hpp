@@ -1,4 +1,4 @@
-// Trajectories as the engines see them.
+// A trajectory as an opaque subject and reference, which sweeps and searches can run.
 #pragma once
 
 #include <cstdint>

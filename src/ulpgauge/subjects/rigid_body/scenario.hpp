@@ -1,12 +1,12 @@
 // One row of `propagate` inputs, and the types that the trajectory code shares.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/interval.hpp"
 
@@ -39,31 +39,5 @@ Real steps_in(const Real& duration, const Real& dt);
 
 /// Whether there is neither a rate nor a torque.
 bool is_at_rest(const Motion& motion);
-
-/// The same numbers in another scalar type.
-template <class To, class From> To convert(const From& x) {
-  if constexpr (std::floating_point<To>) {
-    return static_cast<To>(x.to_double());
-  } else {
-    return To(x);
-  }
-}
-
-template <class To, class From, std::size_t N> Vec<To, N> convert(const Vec<From, N>& v) {
-  Vec<To, N> result{};
-  for (std::size_t k = 0; k < N; ++k) {
-    result[k] = convert<To>(v[k]);
-  }
-  return result;
-}
-
-template <class To, class From> Mat3<To> convert(const Mat3<From>& m) {
-  return {convert<To>(m[0]), convert<To>(m[1]), convert<To>(m[2])};
-}
-
-template <class To, class From> AttitudeState<To> convert(const AttitudeState<From>& y) {
-  return {{convert<To>(y.q.w), convert<To>(y.q.x), convert<To>(y.q.y), convert<To>(y.q.z)},
-          convert<To>(y.w)};
-}
 
 } // namespace ulpgauge::trajectory

@@ -1,8 +1,8 @@
 engine_sources += files(
-  'chain/drift.cpp',
   'chain/exact_matrix.cpp',
   'chain/fast_filter.cpp',
   'chain/kernel.cpp',
+  'chain/matrix_error.cpp',
   'chain/model_sites.cpp',
   'chain/range_machine.cpp',
   'chain/synthetic.cpp',

@@ -1,10 +1,15 @@
-// Vectors and matrices of balls.
+// Balls, and vectors and matrices of them, as the Jacobians need them.
 #pragma once
 
 #include "ulpgauge/kernels/linear.hpp"
 #include "ulpgauge/number/ball.hpp"
+#include "ulpgauge/number/rational.hpp"
 
 namespace ulpgauge::trajectory {
+
+inline Ball ball_of(const Rational& x) {
+  return Ball::around(round_to(x, Format::binary64()).to_double());
+}
 
 /// a + factor * b.
 inline Vec3<Ball> plus_scaled(const Vec3<Ball>& a, const Ball& factor, const Vec3<Ball>& b) {
@@ -17,10 +22,5 @@ inline Mat3<Ball> plus_scaled(const Mat3<Ball>& a, const Ball& factor, const Mat
 }
 
 constexpr Mat3<Ball> identity_matrix{{{{{1}, {0}, {0}}}, {{{0}, {1}, {0}}}, {{{0}, {0}, {1}}}}};
-
-/// An upper bound on the Euclidean norm.
-inline double norm_bound(const Vec3<Ball>& v) {
-  return rounded_up(norm(Vec3<double>{v[0].magnitude(), v[1].magnitude(), v[2].magnitude()}));
-}
 
 } // namespace ulpgauge::trajectory

@@ -1,13 +1,11 @@
 #include "ulpgauge/subjects/rigid_body/enclosure/error_set.hpp"
 
-#include <limits>
-
 namespace ulpgauge::trajectory {
 namespace {
 
 constexpr double max_skew = 0x1p-20;
 /// At least 1 / (1 - max_skew), and so at least the length of an axis.
-constexpr double stretch = 1 + 2 * max_skew;
+constexpr double max_axis_length = 1 + 2 * max_skew;
 
 Vec3<double> midpoints(const Vec3<Ball>& v) { return {v[0].mid, v[1].mid, v[2].mid}; }
 
@@ -47,7 +45,7 @@ void ErrorSet::map(const Mat3<Ball>& jacobian, const Magnitude& added) {
   // The projections A v of a new member v. The matrix here is triangular but for rounding.
   Vec3<Magnitude> projections;
   for (std::size_t r = 0; r < 3; ++r) {
-    projections[r] = added * stretch;
+    projections[r] = added * max_axis_length;
     for (std::size_t c = 0; c < 3; ++c) {
       projections[r] = projections[r] + sides_[c] * dot(axes_[r], images[c]).magnitude();
     }
@@ -55,14 +53,15 @@ void ErrorSet::map(const Mat3<Ball>& jacobian, const Magnitude& added) {
 
   // Its coordinates z solve A A^T z = A v, so z = A v - (A A^T - 1) z.
   const double skew = skew_of(axes_);
-  const Magnitude leak = skew <= max_skew ? (projections[0] + projections[1] + projections[2]) *
-                                                rounded_up(skew * stretch)
-                                          : std::numeric_limits<double>::infinity();
+  const Magnitude correction =
+      skew <= max_skew
+          ? (projections[0] + projections[1] + projections[2]) * mul_up(skew, max_axis_length)
+          : infinity;
   for (std::size_t r = 0; r < 3; ++r) {
-    sides_[r] = projections[r] + leak;
+    sides_[r] = projections[r] + correction;
   }
 }
 
-Magnitude ErrorSet::radius() const { return (sides_[0] + sides_[1] + sides_[2]) * stretch; }
+Magnitude ErrorSet::radius() const { return (sides_[0] + sides_[1] + sides_[2]) * max_axis_length; }
 
 } // namespace ulpgauge::trajectory

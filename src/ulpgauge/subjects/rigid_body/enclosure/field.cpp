@@ -18,10 +18,6 @@ Mat3<Rational> exactly(const Mat3<Real>& m) {
   return {exactly(m[0]), exactly(m[1]), exactly(m[2])};
 }
 
-Ball ball_of(const Rational& x) {
-  return Ball::around(round_to(x, Format::binary64()).to_double());
-}
-
 /// The exact coefficients of f: the constant, and then one vector for each monomial.
 struct Polynomial {
   Vec3<Rational> constant;
@@ -107,7 +103,7 @@ Field::Field(const Motion& motion, const Rational& time_unit, unsigned bits) : b
       steady_[i] = steady_[i] && coefficient == 0;
     }
   }
-  strength_ = max(frobenius_bound(hessians_), 0.5);
+  quadratic_bound_ = max(frobenius_bound(hessians_), 0.5);
 }
 
 Mat3<Ball> Field::derivative(const Vec3<Ball>& x) const {
@@ -145,7 +141,7 @@ void Field::evaluate(Monomials& sums, bool accelerated, Vec3<Fixed>& result) con
 // the three components, an ulp of each coefficient meets monomials that sum to at most 2 size^2,
 // and the constant and the last rounding add an ulp each.
 Magnitude Field::evaluation_error(const Magnitude& size) const {
-  return Magnitude(6) * strength_ + size * size * 4 + 4;
+  return Magnitude(6) * quadratic_bound_ + size * size * 4 + 4;
 }
 
 } // namespace ulpgauge::trajectory

@@ -27,7 +27,7 @@ public:
   Field(const Motion& motion, const Rational& time_unit, unsigned bits);
 
   /// A K of at least 1/2 with |Q(x, y)| <= K |x| |y| in the Euclidean norm.
-  [[nodiscard]] double strength() const { return strength_; }
+  [[nodiscard]] double quadratic_bound() const { return quadratic_bound_; }
   [[nodiscard]] const Vec3<Ball>& acceleration() const { return acceleration_; }
   /// Whether this component of the rate never changes.
   [[nodiscard]] bool is_steady(std::size_t component) const { return steady_[component]; }
@@ -52,7 +52,7 @@ private:
   Vec3<Ball> acceleration_;
   /// The Hessian of each component of f.
   Vec3<Mat3<Ball>> hessians_;
-  double strength_ = 0;
+  double quadratic_bound_ = 0;
 };
 
 } // namespace ulpgauge::trajectory

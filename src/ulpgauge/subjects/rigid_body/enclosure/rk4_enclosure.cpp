@@ -4,34 +4,35 @@
 namespace ulpgauge::trajectory {
 namespace {
 
-/// Butcher's tableau: a slope's weight in sixths, and how far along it the next stage lies.
+/// Butcher's tableau: a slope's weight in sixths, and the node of the next stage, which is how
+/// far along this slope it lies.
 struct Stage {
   unsigned weight;
-  double reach;
+  double node;
 };
 constexpr Vec<Stage, 4> tableau{{{1, 0.5}, {2, 0.5}, {2, 1}, {1, 0}}};
 
-/// One step from anywhere in a box of rates.
-struct Survey {
+/// Holds for one step from anywhere in a box of rates.
+struct BoxStep {
   Mat3<Ball> jacobian = identity_matrix;
   /// Bounds the norm of the rate at every stage.
   double largest_rate = 0;
 };
 
-Survey survey(const Field& field, const Vec3<Ball>& box) {
-  Survey result;
+BoxStep step_box(const Field& field, const Vec3<Ball>& box) {
+  BoxStep result;
   Vec3<Ball> stage = box;
   Mat3<Ball> stage_jacobian = identity_matrix;
-  for (const auto& [weight, reach] : tableau) {
+  for (const auto& [weight, node] : tableau) {
     result.largest_rate = max(norm_bound(stage), result.largest_rate);
     const Mat3<Ball> derivative = field.derivative(stage);
     const Mat3<Ball> slope_jacobian = multiply(derivative, stage_jacobian);
     result.jacobian = plus_scaled(result.jacobian, Ball::around(weight / 6.0), slope_jacobian);
-    if (reach > 0) {
+    if (node > 0) {
       const Vec3<Ball> slope =
           plus_scaled(field.acceleration(), {0.5}, multiply(derivative, stage));
-      stage = plus_scaled(box, {reach}, slope);
-      stage_jacobian = plus_scaled(identity_matrix, {reach}, slope_jacobian);
+      stage = plus_scaled(box, {node}, slope);
+      stage_jacobian = plus_scaled(identity_matrix, {node}, slope_jacobian);
     }
   }
   return result;
@@ -42,10 +43,10 @@ void use_slope(const Stage& rule, const Vec<Fixed, N>& start, Vec<Fixed, N>& slo
                Vec<Fixed, N>& sixths, Vec<Fixed, N>& stage) {
   for (std::size_t k = 0; k < N; ++k) {
     mpz_addmul_ui(sixths[k].get_mpz_t(), slope[k].get_mpz_t(), rule.weight);
-    if (rule.reach == 0.5) {
+    if (rule.node == 0.5) {
       drop_bits(slope[k], 1);
     }
-    if (rule.reach > 0) {
+    if (rule.node > 0) {
       stage[k] = start[k] + slope[k];
     }
   }
@@ -85,14 +86,14 @@ AttitudeState<Interval> Rk4Enclosure::state() const {
 // The bounds on rounding are crude, which costs a few bits once. Only the Jacobian compounds.
 bool Rk4Enclosure::take_step() {
   const Field& field = tube_->field();
-  const Survey exact = survey(field, tube_->rate_box());
+  const BoxStep exact = step_box(field, tube_->rate_box());
   // `size` bounds the centre's own stages too, provided that they err by less than the margin.
-  const double margin = 0x1p-6 / field.strength();
+  const double margin = 0x1p-6 / field.quadratic_bound();
   const Magnitude size = Magnitude(exact.largest_rate) + margin;
 
   // f has the Lipschitz constant 2 K size, and an error passes through it at most three times. A
   // stage adds the error of f and one rounding. So `rate_error` covers each stage and the result.
-  const Magnitude rate_gain = cube(size * field.strength() * 2 + 1);
+  const Magnitude rate_gain = cube(size * field.quadratic_bound() * 2 + 1);
   const Magnitude rate_error = (field.evaluation_error(size) + 2) * rate_gain * tube_->ulp();
   if (!rate_error.at_most(margin)) {
     return false;

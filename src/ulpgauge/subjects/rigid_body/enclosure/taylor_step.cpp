@@ -1,6 +1,5 @@
 #include "ulpgauge/subjects/rigid_body/enclosure/taylor_step.hpp"
 
-#include <cmath>
 #include <numeric>
 
 namespace ulpgauge::trajectory {
@@ -14,8 +13,8 @@ constexpr long remainder_bits = 10;
 /// M, for every rate in the tube.
 double majorant(const Tube& tube) {
   const Field& field = tube.field();
-  return rounded_up(norm_bound(tube.rate_box()) +
-                    std::sqrt(norm_bound(field.acceleration()) / field.strength()));
+  const double squared = div_up(norm_bound(field.acceleration()), field.quadratic_bound());
+  return add_up(norm_bound(tube.rate_box()), sqrt(DoubleInterval{0, squared}).hi);
 }
 
 /// The derivative of the flow over a step h, everywhere in the box: the series of V' = f'(x) V.
@@ -25,9 +24,7 @@ Mat3<Ball> flow_jacobian(const Field& field, const Vec3<Ball>& box, const Ball& 
   std::vector<Mat3<Ball>> derivatives;
   std::vector<Mat3<Ball>> terms{identity_matrix};
   double power = ratio;
-  const auto remainder = [&] {
-    return rounded_up(2 * static_cast<double>(terms.size() + 1) * power);
-  };
+  const auto remainder = [&] { return mul_up(2 * static_cast<double>(terms.size() + 1), power); };
   while (remainder() > 0x1p-52) {
     const std::size_t k = terms.size() - 1;
     derivatives.push_back(field.derivative(rates[k]));
@@ -40,7 +37,7 @@ Mat3<Ball> flow_jacobian(const Field& field, const Vec3<Ball>& box, const Ball& 
     const Ball factor = h * Ball::around(1 / static_cast<double>(k + 1));
     rates.push_back(plus_scaled(Vec3<Ball>{}, factor, rate));
     terms.push_back(plus_scaled(Mat3<Ball>{}, factor, term));
-    power = rounded_up(power * ratio);
+    power = mul_up(power, ratio);
   }
   // Smallest first, so that only the last sum rounds at the size of 1.
   Mat3<Ball> sum{};
@@ -83,16 +80,16 @@ template <std::size_t N> void add(Vec<Fixed, N>& sum, const Vec<Fixed, N>& term)
 } // namespace
 
 Rational longest_step(const Tube& tube) {
-  const double limit = max_ratio / rounded_up(tube.field().strength() * majorant(tube));
+  const double limit = div_down(max_ratio, mul_up(tube.field().quadratic_bound(), majorant(tube)));
   // A short fraction keeps the elapsed time short too.
   return limit > 0x1p-400 ? to_rational(round_to(Real(limit), Format::mpfr(8), MPFR_RNDZ)) : 0;
 }
 
 bool TaylorStepper::step(Tube& tube, const Rational& h) {
   const Field& field = tube.field();
-  const Ball length = Ball::around(round_to(h, Format::binary64()).to_double());
-  const Magnitude reach = length.magnitude();
-  const Magnitude stiffness = reach * field.strength();
+  const Ball length = ball_of(h);
+  const Magnitude h_bound = length.magnitude();
+  const Magnitude kh_bound = h_bound * field.quadratic_bound();
   const long small = remainder_bits - tube.bits();
 
   terms_.resize(std::max<std::size_t>(terms_.size(), 1));
@@ -100,8 +97,8 @@ bool TaylorStepper::step(Tube& tube, const Rational& h) {
   q_norms_ = {rough_norm(next_.q, tube.bits())};
   x_norms_ = {rough_norm(next_.x, tube.bits())};
   // Rounding toward zero makes the terms vanish in the end, so this ends.
-  const auto rate_tail = [&] { return stiffness * unused_products(x_norms_, x_norms_); };
-  const auto attitude_tail = [&] { return reach * unused_products(q_norms_, x_norms_); };
+  const auto rate_tail = [&] { return kh_bound * unused_products(x_norms_, x_norms_); };
+  const auto attitude_tail = [&] { return h_bound * unused_products(q_norms_, x_norms_); };
   do {
     append_term(tube, h);
   } while (!q_norms_.back().at_most(1, small + remainder_bits) ||
@@ -112,19 +109,19 @@ bool TaylorStepper::step(Tube& tube, const Rational& h) {
   const Magnitude count = static_cast<double>(x_norms_.size());
   const Magnitude size = total(x_norms_);
   const Magnitude defect =
-      count * (reach * field.evaluation_error(size) + 2) * tube.ulp() + rate_tail();
+      count * (h_bound * field.evaluation_error(size) + 2) * tube.ulp() + rate_tail();
   // Solutions stay within 4 M / 3, and u within `size`. By Gronwall's inequality their distance
   // grows by at most exp(K h (4 M / 3 + size)), which the test below keeps under e^2.
-  const double ratio = (stiffness * majorant(tube)).to_double();
-  if (!(ratio <= max_ratio * 1.01) || !(stiffness * size).at_most(1.6)) {
+  const double ratio = (kh_bound * majorant(tube)).to_double();
+  if (!(ratio <= max_ratio * 1.01) || !(kh_bound * size).at_most(1.6)) {
     return false;
   }
-  const Magnitude gain = 7.4;
+  const Magnitude gain = 7.4; // Above e^2.
 
   // q's flow preserves norms, so its error is at most the integral of its own defect.
   const Magnitude rate_distance = (tube.rate_radius() + defect) * gain;
   const Magnitude attitude_error =
-      count * tube.ulp() * 2 + attitude_tail() + reach * total(q_norms_) * rate_distance * 0.5;
+      count * tube.ulp() * 2 + attitude_tail() + h_bound * total(q_norms_) * rate_distance * 0.5;
   return tube.advance(
       next_, {flow_jacobian(field, tube.rate_box(), length, ratio), defect * gain, attitude_error});
 }

@@ -1,6 +1,6 @@
 // One validated Taylor step of the true solution.
 //
-// With K the field's strength and M = |x| + sqrt(|a| / K), the solution of m' = K m^2 from M
+// With K the field's quadratic_bound and M = |x| + sqrt(|a| / K), the solution of m' = K m^2 from M
 // majorises the rate: term k of a step of length h is at most M (K M h)^k. That fixes the step's
 // length and bounds the Jacobian's remainder. The centre's remainder is bounded afterwards, from
 // the defect of the polynomial that was computed, so the order is no higher than it needs to be.

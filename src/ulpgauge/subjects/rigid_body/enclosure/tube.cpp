@@ -34,8 +34,6 @@ Centre starting_centre(const Motion& motion, const Rational& time_unit, unsigned
 
 Interval value_of(const Fixed& x, unsigned bits) { return enclose(Rational(x) >> bits); }
 
-Interval within(const Magnitude& radius) { return {-radius.to_real(), radius.to_real()}; }
-
 } // namespace
 
 Tube::Tube(const Motion& motion, const Rational& time_unit, int good_bits)
@@ -92,12 +90,13 @@ AttitudeState<Interval> Tube::state() const {
   const auto part = [&](std::size_t k) { return value_of(centre_.q[k], bits_); };
   const auto [w, x, y, z] = normalise(Quaternion<Interval>{part(0), part(1), part(2), part(3)});
   // Normalising at most doubles a relative error.
-  const Interval slack = within(attitude_radius_ * 2);
+  const Interval slack = (attitude_radius_ * 2).plus_or_minus();
   AttitudeState<Interval> state{{w + slack, x + slack, y + slack, z + slack}, {}};
   for (std::size_t k = 0; k < 3; ++k) {
-    state.w[k] = field_.is_steady(k)
-                     ? Interval(starting_rate_[k])
-                     : (value_of(centre_.x[k], bits_) + within(rate_radius_)) / enclose(time_unit_);
+    state.w[k] =
+        field_.is_steady(k)
+            ? Interval(starting_rate_[k])
+            : (value_of(centre_.x[k], bits_) + rate_radius_.plus_or_minus()) / enclose(time_unit_);
   }
   return state;
 }

@@ -1,5 +1,5 @@
-// What the enclosures of RK4's iterates and of the true solution share: a centre that is stepped in
-// fixed point, and bounds on how far the exact state is from it.
+// A tube: a centre that is stepped in fixed point, and bounds on how far the exact state is from
+// it. The enclosures of RK4's iterates and of the true solution are both tubes.
 //
 // A step of either kind maps the rate x to F(x), and the attitude q to q times a quaternion P(x).
 // The rate's error follows the mean-value theorem, in an ErrorSet. The attitude needs no Jacobian:

@@ -1,4 +1,4 @@
-// One sample of a chain experiment as the subject evaluates it. Both tiers start from here.
+// One sample of a chain experiment as the subject evaluates it. Both references start here.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/affine_chain.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/subjects/skeleton/chain/skeleton.hpp"
 #include "ulpgauge/tape/tape.hpp"
 
@@ -64,7 +65,7 @@ constexpr Window window_of(Target target) {
                                        : Window{4, 0, 4};
 }
 
-/// Reusable, so that a fast filter need not allocate.
+/// One sample's outputs and bases. Reusable, so that a fast filter need not allocate.
 template <class T> class Evaluation {
 public:
   void run(const Setup& setup, std::span<const double> inputs) {
@@ -82,15 +83,40 @@ public:
     evaluate(setup.target);
   }
 
-  /// The links whose bases and carries count; where there are several, the largest is taken.
-  [[nodiscard]] std::vector<std::size_t> tips() const {
-    std::vector<std::size_t> links(std::max<std::size_t>(slots.size(), 1), joints.size() - 1);
-    std::transform(skeleton.slots.begin(), skeleton.slots.end(), links.begin(),
-                   [](const auto& slot) { return slot.link; });
-    return links;
+  /// Runs `count` carries down the links, and gives the largest of each over the measured links.
+  /// `step(link, inherited, carried)` runs Carries::step, whose rounded inputs are `link`, as
+  /// Numbers. If it gives false, the result is empty.
+  template <class Number, class Carry, class Step>
+  [[nodiscard]] std::vector<Carry> run_carries(std::size_t count, Step step) const {
+    std::vector<Carry> all(joints.size() * count);
+    const auto carries_of = [&](std::size_t n) { return std::span(all).subspan(n * count, count); };
+    std::array<Number, 49> inputs{};
+    for (std::size_t n = 0; n < joints.size(); ++n) {
+      const auto& [parent, depth, local] = skeleton.links[n];
+      if (depth == 0) {
+        continue;
+      }
+      for (std::size_t k = 0; k < 16; ++k) {
+        inputs[k] = convert<Number>(joints[parent].world[k / 4][k % 4]);
+        inputs[16 + k] = convert<Number>(local[k / 4][k % 4]);
+        inputs[32 + k] = convert<Number>(joints[n].world[k / 4][k % 4]);
+      }
+      inputs.back() = static_cast<double>(depth);
+      if (!step(inputs, carries_of(parent), carries_of(n))) {
+        return {};
+      }
+    }
+    const std::vector<std::size_t> measured = measured_links();
+    std::vector<Carry> largest(carries_of(measured[0]).begin(), carries_of(measured[0]).end());
+    for (const std::size_t n : measured) {
+      for (std::size_t k = 0; k < count; ++k) {
+        largest[k] = max(largest[k], carries_of(n)[k]);
+      }
+    }
+    return largest;
   }
 
-  /// After any rescaling, as is all that follows but `expected`.
+  /// This and the next four are of the rescaled rig, if there is a rescaling.
   Skeleton<T> skeleton;
   std::vector<PosedJoint<T>> joints;
   std::vector<PosedSlot<T>> slots;
@@ -100,17 +126,25 @@ public:
   std::vector<T> expected;
 
 private:
+  /// The links whose bases and carries count: those with slots, or else the last.
+  [[nodiscard]] std::vector<std::size_t> measured_links() const {
+    std::vector<std::size_t> links(std::max<std::size_t>(slots.size(), 1), joints.size() - 1);
+    std::transform(skeleton.slots.begin(), skeleton.slots.end(), links.begin(),
+                   [](const auto& slot) { return slot.link; });
+    return links;
+  }
+
   /// The rig that is folded has `factor` as a uniform scale on its roots.
   void evaluate_original(const Setup& setup, const T& factor) {
     const bool is_folded = setup.rescaling == Rescaling::fold;
-    spare_ = skeleton.links;
+    saved_links_ = skeleton.links;
     for (auto& link : skeleton.links) {
       if (is_folded && link.depth == 0) {
         link.local = scale_linear(link.local, factor);
       }
     }
     evaluate(setup.target);
-    skeleton.links.swap(spare_);
+    skeleton.links.swap(saved_links_);
     expected = outputs;
     for (std::size_t k = 0; k < expected.size(); ++k) {
       const bool is_length =
@@ -150,10 +184,10 @@ private:
       slots.push_back(pose_slot(joints[slot.link], slot.inverse_bind));
     }
     bases.assign(3, Wide<T>(0.0));
-    for (const std::size_t tip : tips()) {
-      bases[0] = max(bases[0], Wide<T>(static_cast<double>(skeleton.links[tip].depth)));
-      bases[1] = max(joints[tip].chain_base, bases[1]);
-      bases[2] = max(joints[tip].corrected.translation, bases[2]);
+    for (const std::size_t n : measured_links()) {
+      bases[0] = max(bases[0], Wide<T>(static_cast<double>(skeleton.links[n].depth)));
+      bases[1] = max(joints[n].chain_base, bases[1]);
+      bases[2] = max(joints[n].corrected.translation, bases[2]);
     }
     outputs.clear();
     if (target == Target::vertex) {
@@ -192,7 +226,7 @@ private:
     }
   }
 
-  std::vector<typename Skeleton<T>::Link> spare_;
+  std::vector<typename Skeleton<T>::Link> saved_links_;
 };
 
 } // namespace ulpgauge::chain

@@ -14,15 +14,17 @@ ExactMatrix ExactMatrix::times(const Mat4<Interval>& local) const {
         entry = entry + row[3];
       }
       product.centre_[r][c] = Interval(entry.lower());
-      Interval& radius = c == 3 ? product.translation_radius_ : product.linear_radius_;
-      radius = radius + Interval(entry.width());
+      Magnitude& radius = c == 3 ? product.translation_radius_ : product.linear_radius_;
+      radius = radius + Magnitude::above(entry.width());
     }
   }
   product.translation_radius_ = product.translation_radius_ + translation_radius_;
-  if (!linear_radius_.upper().is_zero()) {
+  if (!linear_radius_.is_zero()) {
     const PrecisionScope radii(64);
-    const Interval offset = norm(Vec3<Interval>{local[0][3], local[1][3], local[2][3]});
-    product.linear_radius_ = product.linear_radius_ + linear_radius_ * stretch(local);
+    const Magnitude gain = Magnitude::above(stretch(local).upper());
+    const Magnitude offset =
+        Magnitude::above(norm(Vec3<Interval>{local[0][3], local[1][3], local[2][3]}).upper());
+    product.linear_radius_ = product.linear_radius_ + linear_radius_ * gain;
     product.translation_radius_ = product.translation_radius_ + linear_radius_ * offset;
   }
   return product;
@@ -32,8 +34,8 @@ Interval ExactMatrix::at(std::size_t row, std::size_t column) const {
   if (row == 3) {
     return centre_[row][column];
   }
-  const Real& radius = (column == 3 ? translation_radius_ : linear_radius_).upper();
-  return centre_[row][column] + Interval(-radius, radius);
+  return centre_[row][column] +
+         (column == 3 ? translation_radius_ : linear_radius_).plus_or_minus();
 }
 
 } // namespace ulpgauge::chain

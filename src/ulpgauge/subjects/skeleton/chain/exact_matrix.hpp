@@ -4,8 +4,7 @@
 #include <cstddef>
 
 #include "ulpgauge/kernels/linear.hpp"
-#include "ulpgauge/number/interval.hpp"
-#include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/number/magnitude.hpp"
 
 namespace ulpgauge::chain {
 
@@ -13,19 +12,6 @@ template <class T> bool all_finite(const Mat4<T>& m) {
   return std::all_of(m.begin(), m.end(), [](const Vec4<T>& row) {
     return is_finite(row[0]) && is_finite(row[1]) && is_finite(row[2]) && is_finite(row[3]);
   });
-}
-
-inline Interval enclosure_of(double x) { return Interval(Real(x)); }
-template <bool IsWide> Interval enclosure_of(const BasicSoftFloat<IsWide>& x) {
-  return Interval(x.value());
-}
-
-template <class T> Mat4<Interval> enclosure_of(const Mat4<T>& m) {
-  const auto row = [](const Vec4<T>& v) {
-    return Vec4<Interval>{enclosure_of(v[0]), enclosure_of(v[1]), enclosure_of(v[2]),
-                          enclosure_of(v[3])};
-  };
-  return {row(m[0]), row(m[1]), row(m[2]), row(m[3])};
 }
 
 /// The exact product of finite affine matrices, at the thread's precision.
@@ -42,8 +28,8 @@ public:
 
 private:
   Mat4<Interval> centre_;
-  Interval linear_radius_;
-  Interval translation_radius_;
+  Magnitude linear_radius_;
+  Magnitude translation_radius_;
 };
 
 } // namespace ulpgauge::chain

@@ -1,13 +1,12 @@
 #include "ulpgauge/subjects/skeleton/chain/inputs.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <set>
 
 #include <fmt/core.h>
 #include <glob.h>
 
+#include "ulpgauge/model/populations.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -16,84 +15,68 @@ namespace ulpgauge::chain {
 namespace {
 
 namespace fs = std::filesystem;
-using Ranges = std::map<std::string, DoubleInterval, std::less<>>;
+using Parameter = Population::Parameter;
+using enum Parameter::Spacing;
 
 constexpr double huge = 0x1p100;
 constexpr std::uint64_t most_default_samples = 1'000'000;
 
-struct Parameter {
-  std::string_view name;
-  DoubleInterval usual;
-  DoubleInterval allowed{-huge, huge};
-  /// Whether a range above zero is drawn by binades.
-  bool is_magnitude = false;
+/// The last entry serves the links of a free chain.
+const std::vector<Parameter> parameters{
+    {"factor", 1, {1 / huge, huge}, binades_if_above_zero},
+    {"stream", {0, 0x1p32 - 1}, {0, 0x1p52}, uniform},
+    {"depth", 16, {0, most_depth}, uniform},
+    {"offset", 0, {0, huge}, binades_if_above_zero},
+    {"lever", 0, {0, huge}, binades_if_above_zero},
+    {"cancel", 0, {0, 1}, uniform},
+    {"wander", 1, {0, 1}, binades_if_above_zero},
+    {"scale", 1, {1, huge}, uniform},
+    {"uneven", 1, {1, huge}, uniform},
+    {"origin", 0, {-huge, huge}, uniform},
+    {"q", {-1, 1}, {-huge, huge}, uniform},
+    {"d", {-1, 1}, {-1, 1}, uniform},
+    {"v", {-1, 1}, {-huge, huge}, uniform},
+    {"entries", {-2, 2}, {-huge, huge}, uniform},
 };
 
-/// The last entry serves the links of a free chain.
-constexpr auto parameters = std::to_array<Parameter>({
-    {"factor", {1, 1}, {1 / huge, huge}, true},
-    {"stream", {0, 0x1p32 - 1}, {0, 0x1p52}},
-    {"depth", {16, 16}, {0, most_depth}},
-    {"offset", {0, 0}, {0, huge}, true},
-    {"lever", {0, 0}, {0, huge}, true},
-    {"cancel", {0, 0}, {0, 1}},
-    {"wander", {1, 1}, {0, 1}, true},
-    {"scale", {1, 1}, {1, huge}},
-    {"uneven", {1, 1}, {1, huge}},
-    {"origin", {0, 0}},
-    {"q", {-1, 1}},
-    {"d", {-1, 1}, {-1, 1}},
-    {"v", {-1, 1}},
-    {"entries", {-2, 2}},
-});
+/// Each population of chains is a choice of other defaults for them. The first is the default.
+const std::vector<PopulationChoice> presets{
+    {"similar", {{"offset", 1}}},
+    {"lever", {{"lever", 1}}},
+    {"repeated", {{"lever", 1}, {"wander", 0}}},
+    {"cancelling", {{"offset", 16}, {"lever", 1}, {"cancel", 1}, {"depth", 2}}},
+    {"free"},
+};
 
-const Parameter& parameter_named(std::string_view name) {
-  return *std::find_if(parameters.begin(), parameters.end() - 1,
-                       [&](const Parameter& parameter) { return parameter.name == name; });
-}
-
-/// What each population changes of the usual ranges.
-const std::map<std::string, Ranges, std::less<>>& populations() {
-  static const std::map<std::string, Ranges, std::less<>> presets{
-      {"similar", {{"offset", {1, 1}}}},
-      {"lever", {{"lever", {1, 1}}}},
-      {"repeated", {{"lever", {1, 1}}, {"wander", {0, 0}}}},
-      {"cancelling",
-       {{"offset", {16, 16}}, {"lever", {1, 1}}, {"cancel", {1, 1}}, {"depth", {2, 2}}}},
-      {"free", {}},
-  };
-  return presets;
-}
-
-DoubleInterval read_range(const Setting& setting, const Parameter& parameter, bool is_count) {
-  const std::vector<Setting> ends =
-      setting.kind() == Setting::Kind::list ? setting.items() : std::vector{setting, setting};
+DoubleInterval read_range(const Setting& setting, Parameter parameter, bool is_count) {
+  const bool is_list = setting.kind() == Setting::Kind::list;
+  const std::vector<Setting> ends = is_list ? setting.items() : std::vector{setting, setting};
   if (ends.size() != 2) {
     setting.refuse(quote(setting.key()) + " must be one value, or a range [low, high]");
   }
   const auto end = [&](const Setting& value) {
     return is_count ? static_cast<double>(value.count()) : value.number();
   };
-  const DoubleInterval range{end(ends[0]), end(ends[1])};
-  if (range.lo > range.hi) {
-    setting.refuse(fmt::format("the range of {} ends below its start", quote(setting.key())));
-  }
-  if (range.lo < parameter.allowed.lo || range.hi > parameter.allowed.hi) {
-    setting.refuse(fmt::format("{} must be from {} to {}", quote(setting.key()),
-                               parameter.allowed.lo, parameter.allowed.hi));
-  }
-  return range;
+  PopulationChoice::Value value{end(ends[0]), end(ends[1])};
+  value.is_range = is_list;
+  parameter.name = setting.key();
+  at_place(setting.place(), [&] { parameter.check(value); });
+  return value.range;
 }
 
 /// A column's own setting wins over its group's, and that over the population's.
-void add_group(Inputs& result, const Group& group, const Setting& inputs, const Ranges& preset,
-               const Format& format) {
-  const Parameter& parameter = parameter_named(group.name);
+void add_group(Inputs& result, const Group& group, const Setting& inputs,
+               const PopulationChoice& preset, const Format& format) {
+  const Parameter& parameter =
+      *std::find_if(parameters.begin(), parameters.end() - 1,
+                    [&](const Parameter& other) { return other.name == group.name; });
   const bool is_count = group.role == Role::count;
   const Format narrow = format.fits_double() ? format : Format::binary64();
   result.groups.push_back(group);
   for (const std::string& column : group.columns) {
-    DoubleInterval range = preset.contains(group.name) ? preset.at(group.name) : parameter.usual;
+    DoubleInterval range = preset.parameters.contains(group.name)
+                               ? preset.parameters.at(group.name).range
+                               : parameter.fallback.range;
     for (const std::string_view key :
          std::array<std::string_view, 3>{parameter.name, group.name, column}) {
       if (const auto setting = inputs.find(key)) {
@@ -105,7 +88,7 @@ void add_group(Inputs& result, const Group& group, const Setting& inputs, const 
       continue;
     }
     range = {round_to(range.lo, narrow).to_double(), round_to(range.hi, narrow).to_double()};
-    const bool by_binades = parameter.is_magnitude && range.lo > 0 && range.lo < range.hi;
+    const bool by_binades = parameter.spacing != uniform && range.lo > 0 && range.lo < range.hi;
     result.coordinates.push_back({by_binades ? Distribution::binades : Distribution::uniform, range,
                                   format == Format::binary32()});
   }
@@ -117,7 +100,7 @@ double largest_of(const Inputs& inputs, std::string_view prefix) {
   for (const Group& group : inputs.groups) {
     for (std::size_t k = 0; k < group.columns.size(); ++k, ++coordinate) {
       if (group.name.starts_with(prefix)) {
-        largest = std::max({largest, -coordinate->range.lo, coordinate->range.hi});
+        largest = std::max(largest, coordinate->range.magnitude());
       }
     }
   }
@@ -202,24 +185,20 @@ std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, b
 
 Inputs read_population(const Setting& inputs, Target target, const Format& format) {
   const auto population = inputs.find("population");
-  const std::string name = population ? population->text() : "similar";
-  if (!populations().contains(name)) {
-    std::vector<std::string> names;
-    for (const auto& preset : populations()) {
-      names.push_back(preset.first);
-    }
-    population->refuse(unknown_name("population", name, names));
+  PopulationChoice preset = population ? at_place(population->place(),
+                                                  [name = population->text()] {
+                                                    return find_named(presets, name, "population");
+                                                  })
+                                       : presets.front();
+  // What has no effect is held still, so that a search spends no move on it.
+  if (target != Target::vertex) {
+    preset.parameters.emplace("v", 0);
   }
-  const bool is_free = name == "free";
+  const bool is_free = preset.name == "free";
   const std::size_t free_depth = is_free ? read_free_depth(inputs) : 0;
   Inputs result{is_free ? free_chains(target) : random_chains(target)};
   add_group(result, scalar_group("factor"), inputs, {}, format);
   for (const Group& group : is_free ? free_chain_inputs(free_depth) : random_chain_inputs()) {
-    // What has no effect is held still, so that a search spends no move on it.
-    Ranges preset = populations().at(name);
-    if (target != Target::vertex) {
-      preset["v"] = {0, 0};
-    }
     add_group(result, group, inputs, preset, format);
   }
   const auto depth = static_cast<std::size_t>(largest_of(result, "depth"));
@@ -241,7 +220,7 @@ Inputs read_models(const Setting& inputs, const Setting& models, const fs::path&
   const auto site = inputs.find("site");
   result.groups.push_back(scalar_group("site", Role::count));
   result.coordinates.push_back(
-      {Distribution::cycle, site ? read_range(*site, {"site", all, all}, true) : all});
+      {Distribution::cycle, site ? read_range(*site, {"site", 0, all, uniform}, true) : all});
   const DoubleInterval chosen = result.coordinates.back().range;
   add_group(result, scalar_group("origin"), inputs, {}, trial.problem.format);
 

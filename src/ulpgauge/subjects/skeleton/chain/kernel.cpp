@@ -11,26 +11,23 @@
 namespace ulpgauge::chain {
 namespace {
 
-Real real_of(float x) { return {x}; }
-const Real& real_of(const SoftFloat& x) { return x.value(); }
-
 template <class T> std::vector<Interval> exact_outputs(const Skeleton<T>& skeleton, Target target) {
   std::vector<ExactMatrix> worlds;
   worlds.reserve(skeleton.links.size());
   for (const auto& link : skeleton.links) {
-    const Mat4<Interval> local = enclosure_of(link.local);
+    const Mat4<Interval> local = convert<Interval>(link.local);
     worlds.push_back(link.depth == 0 ? ExactMatrix(local) : worlds[link.parent].times(local));
   }
   std::vector<Interval> outputs(target == Target::vertex ? 3 : 0);
   ExactMatrix matrix = worlds.back();
   for (const auto& slot : skeleton.slots) {
-    matrix = worlds[slot.link].times(enclosure_of(slot.inverse_bind));
+    matrix = worlds[slot.link].times(convert<Interval>(slot.inverse_bind));
     for (std::size_t r = 0; r < outputs.size(); ++r) {
       Interval moved = matrix.at(r, 3);
       for (std::size_t c = 0; c < 3; ++c) {
-        moved = moved + matrix.at(r, c) * enclosure_of(skeleton.position[c]);
+        moved = moved + matrix.at(r, c) * convert<Interval>(skeleton.position[c]);
       }
-      outputs[r] = outputs[r] + enclosure_of(slot.weight) * moved;
+      outputs[r] = outputs[r] + convert<Interval>(slot.weight) * moved;
     }
   }
   const Window window = window_of(target);
@@ -43,42 +40,21 @@ template <class T> std::vector<Interval> exact_outputs(const Skeleton<T>& skelet
 }
 
 template <class T>
-std::vector<Interval> carry_down(const Tape& step, const Evaluation<T>& sample,
-                                 const Format& format) {
-  IntervalMachine machine(step, format);
-  std::vector<std::vector<Interval>> carried;
-  for (const auto& link : sample.skeleton.links) {
-    if (link.depth == 0) {
-      carried.emplace_back(step.outputs.size());
-      continue;
-    }
-    std::vector<Real> arguments;
-    for (const Mat4<T>* m :
-         {&sample.joints[link.parent].world, &link.local, &sample.joints[carried.size()].world}) {
-      for (const T& entry : flatten(*m)) {
-        arguments.push_back(real_of(entry));
-      }
-    }
-    arguments.emplace_back(static_cast<double>(link.depth));
-    machine.load(arguments);
-    machine.enclose(carried[link.parent]);
-    carried.push_back(machine.outputs());
-  }
-  std::vector<Interval> largest = carried[sample.tips()[0]];
-  for (const std::size_t tip : sample.tips()) {
-    for (std::size_t k = 0; k < largest.size(); ++k) {
-      largest[k] = max(largest[k], carried[tip][k]);
-    }
-  }
-  return largest;
+std::vector<Interval> enclose_carries(const Tape& tape, const Evaluation<T>& sample,
+                                      const Format& format) {
+  IntervalMachine machine(tape, format);
+  const auto step = [&](const auto& link, auto inherited, auto carried) {
+    machine.load(link);
+    machine.enclose(inherited);
+    std::ranges::move(machine.outputs(), carried.begin());
+    return true;
+  };
+  return sample.template run_carries<Real, Interval>(tape.outputs.size(), step);
 }
 
 template <class T> Evaluation<T> evaluate(const Setup& setup, std::span<const Real> inputs) {
-  std::vector<double> numbers(inputs.size());
-  std::transform(inputs.begin(), inputs.end(), numbers.begin(),
-                 [](const Real& input) { return input.to_double(); });
   Evaluation<T> sample;
-  sample.run(setup, numbers);
+  sample.run(setup, convert_all<double>(inputs));
   return sample;
 }
 
@@ -92,7 +68,9 @@ public:
 
   [[nodiscard]] std::vector<Real> run(std::span<const Real> inputs,
                                       const Format& format) const override {
-    return format == Format::binary32() ? outputs_in<float>(inputs) : outputs_in<SoftFloat>(inputs);
+    return format == Format::binary32()
+               ? convert_all<Real>(evaluate<float>(*setup_, inputs).outputs)
+               : convert_all<Real>(evaluate<SoftFloat>(*setup_, inputs).outputs);
   }
 
   [[nodiscard]] std::optional<AffineChain> as_affine_chain() const override {
@@ -107,15 +85,6 @@ public:
   }
 
 private:
-  template <class T>
-  [[nodiscard]] std::vector<Real> outputs_in(std::span<const Real> inputs) const {
-    const Evaluation<T> sample = evaluate<T>(*setup_, inputs);
-    std::vector<Real> outputs(sample.outputs.size());
-    std::transform(sample.outputs.begin(), sample.outputs.end(), outputs.begin(),
-                   [](const T& output) { return real_of(output); });
-    return outputs;
-  }
-
   std::shared_ptr<const Setup> setup_;
 };
 
@@ -142,7 +111,7 @@ public:
 
   /// Uneven scales can cost a bit a link.
   [[nodiscard]] int top_precision(const Format& format) const override {
-    return std::max(8192, 4 * ladder_for(format).first);
+    return ladder_for(format, 8192, 4).top;
   }
 
 private:
@@ -152,8 +121,7 @@ private:
     const Skeleton<T>& skeleton = sample.skeleton;
     std::vector<Interval> values(sample.outputs.size(), Interval::undefined());
     if (setup_->against_original) {
-      std::transform(sample.expected.begin(), sample.expected.end(), values.begin(),
-                     [](const T& x) { return enclosure_of(x); });
+      values = convert_all<Interval>(sample.expected);
     } else if (std::all_of(skeleton.links.begin(), skeleton.links.end(),
                            [](const auto& link) { return all_finite(link.local); }) &&
                std::all_of(skeleton.slots.begin(), skeleton.slots.end(),
@@ -161,10 +129,10 @@ private:
       values = exact_outputs(skeleton, setup_->target);
     }
     for (const Wide<T>& base : sample.bases) {
-      values.push_back(enclosure_of(base));
+      values.push_back(convert<Interval>(base));
     }
     if (!setup_->carries.names.empty()) {
-      const std::vector<Interval> carries = carry_down(setup_->carries.step, sample, format);
+      const std::vector<Interval> carries = enclose_carries(setup_->carries.step, sample, format);
       values.insert(values.end(), carries.begin(), carries.end());
     }
     return values;

@@ -1,4 +1,5 @@
-// Chains, skin slots and skinned vertices as kernels with a loop.
+// Chains, skin slots and skinned vertices as kernels. A chain is too long for a tape, so its
+// subject and its reference are opaque.
 #pragma once
 
 #include <memory>
@@ -18,7 +19,7 @@ std::vector<std::string> kernel_names();
 /// "_rescaled" after its name, so that nothing mistakes it for one against the exact value.
 Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs);
 
-/// The quick tier for that kernel; it serves binary32 alone.
+/// The fast filter for that kernel; it serves binary32 alone.
 FastFilterFactory make_fast_filter(std::shared_ptr<const Setup> setup, const Kernel& own);
 
 struct CarryText {

@@ -4,16 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/subjects/skeleton/chain/sources.hpp"
 #include "ulpgauge/subjects/skeleton/rig/pose.hpp"
 
 namespace ulpgauge::chain {
 namespace {
-
-template <class T> Mat4<T> converted(const Mat4<float>& m) {
-  const auto row = [](const Vec4<float>& v) { return Vec4<T>{T(v[0]), T(v[1]), T(v[2]), T(v[3])}; };
-  return {row(m[0]), row(m[1]), row(m[2]), row(m[3])};
-}
 
 /// A node, a slot or a vertex. The pointers lead into its rig.
 struct Item {
@@ -122,7 +118,7 @@ private:
       }
       for (auto next = missing.rbegin(); next != missing.rend(); ++next) {
         const auto& parent = rig.nodes[*next].parent;
-        Mat4<T> local = converted<T>(rig::local_matrix(rig, *next, site.pose));
+        Mat4<T> local = convert<T>(rig::local_matrix(rig, *next, site.pose));
         local[0][3] = parent ? local[0][3] : local[0][3] + static_cast<T>(inputs[1]);
         skeleton.links.push_back({parent ? links.at(*parent) : 0, rig.nodes[*next].depth, local});
         links[*next] = skeleton.links.size() - 1;
@@ -130,13 +126,13 @@ private:
       return links.at(node);
     };
     const auto add_slot = [&](const rig::Slot& slot, float weight) {
-      skeleton.slots.push_back({link_of(slot.joint), converted<T>(slot.inverse_bind), T(weight)});
+      skeleton.slots.push_back({link_of(slot.joint), convert<T>(slot.inverse_bind), T(weight)});
     };
     if (const rig::Vertex* vertex = site.item.vertex) {
       for (const rig::Influence& influence : vertex->influences) {
         add_slot(site.item.slots[influence.slot], influence.weight);
       }
-      skeleton.position = {T(vertex->position[0]), T(vertex->position[1]), T(vertex->position[2])};
+      skeleton.position = convert<T>(vertex->position);
     } else if (site.item.slots != nullptr) {
       add_slot(*site.item.slots, 1);
     } else {

@@ -3,19 +3,20 @@
 #include <span>
 #include <vector>
 
-#include "ulpgauge/sample/coordinate.hpp"
+#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/tape/tape.hpp"
 
 namespace ulpgauge::chain {
 
 /// Runs a binary32 subject's tape on one sample in intervals of doubles. Unlike the vector tier it
-/// takes enclosures as inputs, which a loop's criteria and carries need. The tape must outlive it.
+/// takes enclosures as inputs, as a chain's criteria and carries need. The tape must outlive it.
 class RangeMachine {
 public:
   explicit RangeMachine(const Tape& tape);
 
-  /// True if every node has a finite value, inside its range. False gives up: on a doubtful
-  /// quotient or root, an undecided condition, or an operation that is left to MPFR.
+  /// True if every node has a finite value, inside its interval. False leaves the sample to MPFR:
+  /// for a quotient or a root that may not exist, an undecided condition, or an operation or a
+  /// rounding that has no rule here.
   [[nodiscard]] bool run(std::span<const DoubleInterval> inputs);
   [[nodiscard]] const DoubleInterval& operator[](Node node) const { return values_[node]; }
 
@@ -23,8 +24,5 @@ private:
   const Tape* tape_;
   std::vector<DoubleInterval> values_;
 };
-
-/// Contains a + b, and is a point if that is exact.
-DoubleInterval add_outward(const DoubleInterval& a, const DoubleInterval& b);
 
 } // namespace ulpgauge::chain

@@ -1,4 +1,4 @@
-// The sources of skeletons. Each has its own inputs, which follow the factor.
+// The sources of skeletons. Each has its own inputs, which come after the rescaling's factor.
 #pragma once
 
 #include <memory>

@@ -3,6 +3,7 @@
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/subjects/skeleton/chain/sources.hpp"
 
 namespace ulpgauge::chain {
@@ -11,12 +12,6 @@ namespace {
 constexpr std::size_t slots_of_a_vertex = 4;
 
 enum class Purpose : std::uint8_t { rotation, offset, scale, weights };
-
-template <class T, std::size_t N> Vec<T, N> rounded_to(const Vec<double, N>& v) {
-  Vec<T, N> result{};
-  std::transform(v.begin(), v.end(), result.begin(), [](double x) { return static_cast<T>(x); });
-  return result;
-}
 
 /// Four numbers, uniform in [-1, 1).
 Vec4<double> random_numbers(double stream, std::size_t link, Purpose purpose) {
@@ -61,10 +56,11 @@ template <class T> void append_link(Skeleton<T>& skeleton, const Mat4<T>& local)
   skeleton.links.push_back({depth == 0 ? 0 : depth - 1, depth, local});
 }
 
-/// Binds the last joints in their present pose, and puts the vertex at `away` from the very last.
+/// Binds the last joints in their present pose, and puts the vertex at `vertex_offset` from the
+/// very last.
 template <class T>
 void bind_skin(Skeleton<T>& skeleton, Target target, const Vec4<double>& weights,
-               const Vec3<double>& away) {
+               const Vec3<double>& vertex_offset) {
   if (target != Target::slot && target != Target::vertex) {
     return;
   }
@@ -83,16 +79,16 @@ void bind_skin(Skeleton<T>& skeleton, Target target, const Vec4<double>& weights
     }
   }
   for (std::size_t r = 0; r < 3; ++r) {
-    skeleton.position[r] = world[r][3] + static_cast<T>(away[r]);
+    skeleton.position[r] = world[r][3] + static_cast<T>(vertex_offset[r]);
   }
 }
 
 /// In the order of random_chain_inputs.
 struct Parameters {
   double stream, depth, offset, lever, cancel, wander, scale, uneven, origin;
-  Vec4<double> turn;
+  Vec4<double> rotation;
   Vec3<double> direction;
-  Vec3<double> away;
+  Vec3<double> vertex_offset;
 };
 
 Parameters read_parameters(std::span<const double> inputs) {
@@ -104,13 +100,13 @@ Parameters read_parameters(std::span<const double> inputs) {
 template <class T> Vec4<T> random_rotation(const Parameters& p, std::size_t link) {
   Vec4<double> q = random_numbers(p.stream, link, Purpose::rotation);
   for (std::size_t k = 0; k < 4; ++k) {
-    q[k] = p.wander * q[k] + (1 - p.wander) * p.turn[(k + 1) % 4];
+    q[k] = p.wander * q[k] + (1 - p.wander) * p.rotation[(k + 1) % 4];
   }
   // Scaled first, so that the norm cannot underflow.
   const double size = largest_entry(absolute(q));
   const Vec4<T> raw =
-      rounded_to<T>(size == 0 ? Vec4<double>{0, 0, 0, 1}
-                              : Vec4<double>{q[0] / size, q[1] / size, q[2] / size, q[3] / size});
+      convert<T>(size == 0 ? Vec4<double>{0, 0, 0, 1}
+                           : Vec4<double>{q[0] / size, q[1] / size, q[2] / size, q[3] / size});
   const T length = norm(raw);
   return {raw[0] / length, raw[1] / length, raw[2] / length, raw[3] / length};
 }
@@ -129,8 +125,7 @@ template <class T> Mat4<T> random_link(const Parameters& p, std::size_t link) {
     scale[r] = scale_within(p.scale, size[3]) * scale_within(p.uneven, size[r]);
   }
   translation[0] += link == 0 ? p.origin : 0;
-  return compose_transform(rounded_to<T>(translation), random_rotation<T>(p, link),
-                           rounded_to<T>(scale));
+  return compose_transform(convert<T>(translation), random_rotation<T>(p, link), convert<T>(scale));
 }
 
 template <class T>
@@ -140,26 +135,26 @@ void fill_random(std::span<const double> inputs, Target target, Skeleton<T>& ske
   for (std::size_t link = 0; link <= depth; ++link) {
     Mat4<T> local = random_link<T>(p, link);
     if (link == depth && depth > 0 && p.cancel != 0) {
-      const Mat4<T> back = affine_inverse(world_of_last(skeleton));
+      const Mat4<T> inverse = affine_inverse(world_of_last(skeleton));
       for (std::size_t r = 0; r < 3; ++r) {
         local[r][3] =
-            static_cast<T>(p.cancel) * back[r][3] + static_cast<T>(p.lever * p.direction[r]);
+            static_cast<T>(p.cancel) * inverse[r][3] + static_cast<T>(p.lever * p.direction[r]);
       }
     }
     append_link(skeleton, local);
   }
-  bind_skin(skeleton, target, random_numbers(p.stream, 0, Purpose::weights), p.away);
+  bind_skin(skeleton, target, random_numbers(p.stream, 0, Purpose::weights), p.vertex_offset);
 }
 
 template <class T>
 void fill_free(std::span<const double> inputs, Target target, Skeleton<T>& skeleton) {
   ColumnReader<double> in(inputs);
-  const Vec3<double> away = in.vector<3>();
+  const Vec3<double> vertex_offset = in.vector<3>();
   for (std::size_t link = 0; link < inputs.size() / 12; ++link) {
-    append_link<T>(skeleton, {rounded_to<T>(in.vector<4>()), rounded_to<T>(in.vector<4>()),
-                              rounded_to<T>(in.vector<4>()), Vec4<T>{T(0), T(0), T(0), T(1)}});
+    append_link<T>(skeleton, {convert<T>(in.vector<4>()), convert<T>(in.vector<4>()),
+                              convert<T>(in.vector<4>()), Vec4<T>{T(0), T(0), T(0), T(1)}});
   }
-  bind_skin(skeleton, target, {}, away);
+  bind_skin(skeleton, target, {}, vertex_offset);
 }
 
 template <bool IsFree> class Synthetic final : public SkeletonSource {

@@ -2,44 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
-#include "ulpgauge/number/double_interval.hpp"
-#include "ulpgauge/subjects/skeleton/chain/drift.hpp"
-#include "ulpgauge/subjects/skeleton/chain/exact_matrix.hpp"
+#include "ulpgauge/measure/error_measure.hpp"
+#include "ulpgauge/model/convert.hpp"
+#include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::rig {
 namespace {
 
-using chain::Deviation;
-using chain::Drift;
+using chain::MatrixError;
 
 constexpr double most_steps = 2e10;
-constexpr int top_precision = 16384;
 
-void raise(DoubleInterval& worst, const DoubleInterval& more) {
-  worst = {std::max(worst.lo, more.lo), std::max(worst.hi, more.hi)};
+DoubleInterval error_of(float computed, const Ball& difference) {
+  return std::isfinite(computed) ? difference.absolute_values()
+                                 : DoubleInterval{infinity, infinity};
 }
 
-DoubleInterval error_of(float computed, const Deviation& deviation) {
-  return std::isfinite(computed) ? deviation.magnitude() : DoubleInterval{infinity, infinity};
-}
-
-DoubleInterval in_ulps(const DoubleInterval& error, double base) {
-  if (error.hi == 0 || error.lo == infinity) {
-    return error;
-  }
-  if (!std::isfinite(base)) {
-    return {0, infinity};
-  }
-  const double per_ulp = 1 / (Constants<float>::eps() * base);
-  return {error.lo == 0 ? 0 : error.lo * per_ulp * (1 - 0x1p-50),
-          error.hi * per_ulp * (1 + 0x1p-50)};
+/// A base that has overflowed could be anything.
+inline DoubleInterval in_ulps(const DoubleInterval& error, double base) {
+  const double unit = Constants<float>::eps() * base;
+  return error_in_units(error, std::isfinite(unit) ? DoubleInterval{unit, unit}
+                                                   : DoubleInterval{0, infinity});
 }
 
 void record(Errors& errors, std::size_t pose, const DoubleInterval& error, double base,
@@ -48,49 +38,31 @@ void record(Errors& errors, std::size_t pose, const DoubleInterval& error, doubl
     errors.pose = pose;
   }
   errors.base = std::max(errors.base, base);
-  raise(errors.absolute, error);
-  raise(errors.ulps, in_ulps(error, base));
-  raise(errors.corrected_ulps, in_ulps(error, corrected));
+  errors.absolute = max(errors.absolute, error);
+  errors.ulps = max(errors.ulps, in_ulps(error, base));
+  errors.corrected_ulps = max(errors.corrected_ulps, in_ulps(error, corrected));
   const bool is_covered = error.lo < infinity && std::isfinite(corrected);
   errors.bound =
       is_covered ? std::max(errors.bound, chain_error_bound<float>(corrected)) : infinity;
 }
 
 /// The largest error in the columns from `first` on.
-DoubleInterval matrix_error(const Mat4<float>& computed, const Drift& drift, std::size_t first) {
+DoubleInterval largest_error(const Mat4<float>& computed, const MatrixError& error,
+                             std::size_t first) {
   DoubleInterval worst{0, 0};
   for (std::size_t r = 0; r < 3; ++r) {
     for (std::size_t c = first; c < 4; ++c) {
-      raise(worst, error_of(computed[r][c], drift.at(r, c)));
+      worst = max(worst, error_of(computed[r][c], error.at(r, c)));
     }
   }
   return worst;
-}
-
-Drift drift_between(const chain::ExactMatrix& exact, const Mat4<float>& computed) {
-  Drift drift;
-  for (std::size_t r = 0; r < 3; ++r) {
-    for (std::size_t c = 0; c < 4; ++c) {
-      const Interval difference = exact.at(r, c) - chain::enclosure_of(computed[r][c]);
-      const double centre = difference.lower().to_double();
-      // As in extend_drift, nothing is left small enough to underflow later.
-      drift.centre[r][c] = std::abs(centre) < 0x1p-500 ? 0 : centre;
-      const Interval rest = difference - chain::enclosure_of(drift.centre[r][c]);
-      double radius = rest.is_bounded() ? rest.magnitude().to_double(MPFR_RNDU) : infinity;
-      radius = radius == 0 ? 0 : std::max(radius, 0x1p-500);
-      // Twice the largest entry is above a row's 2-norm.
-      double& total = c == 3 ? drift.translation_radius : drift.linear_radius;
-      total = std::max(total, 2 * radius);
-    }
-  }
-  return drift;
 }
 
 class ErrorAccumulator {
 public:
   ErrorAccumulator(const Rig& rig, const Placement& placement)
       : rig_(rig), placement_(placement), locals_(rig.nodes.size()), joints_(rig.nodes.size()),
-        drifts_(rig.nodes.size()), slots_(rig.skins.size()) {
+        world_errors_(rig.nodes.size()), slots_(rig.skins.size()) {
     result_.nodes.resize(rig.nodes.size());
     for (const std::vector<Slot>& skin : rig.skins) {
       result_.slots.emplace_back(skin.size());
@@ -102,11 +74,11 @@ public:
 
   void add(const Pose& pose, std::size_t number) {
     pose_nodes(pose);
-    for (int bits = 256; bits <= top_precision && !is_tight(); bits *= 4) {
-      refine(bits);
+    for (Ladder ladder{.first = 256, .factor = 4}; !is_tight() && ladder.climb();) {
+      refine(ladder.bits);
     }
     for (std::size_t n = 0; n < joints_.size(); ++n) {
-      record(result_.nodes[n], number, matrix_error(joints_[n].world, drifts_[n], 3),
+      record(result_.nodes[n], number, largest_error(joints_[n].world, world_errors_[n], 3),
              joints_[n].chain_base, joints_[n].corrected.translation);
     }
     for (std::size_t skin = 0; skin < slots_.size(); ++skin) {
@@ -122,7 +94,7 @@ public:
 private:
   struct TrackedSlot {
     PosedSlot<float> posed;
-    Drift drift;
+    MatrixError error;
   };
 
   [[nodiscard]] Mat4<float> placed(const Mat4<float>& m, std::string_view what,
@@ -145,16 +117,18 @@ private:
       locals_[n] = placed(local, "local", n);
       joints_[n] =
           parent ? pose_child(joints_[*parent], locals_[n]) : PosedJoint<float>{locals_[n]};
-      drifts_[n] = parent ? chain::extend_drift(drifts_[*parent], joints_[*parent].world,
-                                                locals_[n], joints_[n].world)
-                          : Drift();
+      world_errors_[n] =
+          parent ? chain::error_of_product(world_errors_[*parent], joints_[*parent].world,
+                                           locals_[n], joints_[n].world)
+                 : MatrixError();
     }
   }
 
-  /// The quick radius outgrows the error only on deep chains of uneven scales.
+  /// Whether each node's error is known to 24 bits, or is negligible. MatrixError's radius
+  /// outgrows the error only on deep chains of uneven scales.
   [[nodiscard]] bool is_tight() const {
     for (std::size_t n = 0; n < joints_.size(); ++n) {
-      const DoubleInterval error = matrix_error(joints_[n].world, drifts_[n], 3);
+      const DoubleInterval error = largest_error(joints_[n].world, world_errors_[n], 3);
       if (error.lo < error.hi * (1 - 0x1p-24) && error.hi > joints_[n].chain_base * 0x1p-60) {
         return false;
       }
@@ -172,10 +146,10 @@ private:
     std::map<std::size_t, chain::ExactMatrix> worlds;
     for (std::size_t n = 0; n < joints_.size(); ++n) {
       const auto& parent = rig_.nodes[n].parent;
-      const Mat4<Interval> local = chain::enclosure_of(locals_[n]);
+      const Mat4<Interval> local = convert<Interval>(locals_[n]);
       chain::ExactMatrix world =
           parent ? worlds.at(*parent).times(local) : chain::ExactMatrix(local);
-      drifts_[n] = drift_between(world, joints_[n].world);
+      world_errors_[n] = chain::error_against(world, joints_[n].world);
       if (parent && last_child[*parent] == n) {
         worlds.erase(*parent);
       }
@@ -191,10 +165,11 @@ private:
       const PosedJoint<float>& joint = joints_[slot.joint];
       const Mat4<float> bind = placed(slot.inverse_bind, "inverse bind", slot.joint);
       const PosedSlot<float> posed = pose_slot(joint, bind);
-      const Drift drift = chain::extend_drift(drifts_[slot.joint], joint.world, bind, posed.matrix);
-      record(result_.slots[skin][slots_[skin].size()], pose, matrix_error(posed.matrix, drift, 0),
+      const MatrixError error =
+          chain::error_of_product(world_errors_[slot.joint], joint.world, bind, posed.matrix);
+      record(result_.slots[skin][slots_[skin].size()], pose, largest_error(posed.matrix, error, 0),
              posed.base, posed.corrected_base());
-      slots_[skin].push_back({posed, drift});
+      slots_[skin].push_back({posed, error});
     }
   }
 
@@ -206,15 +181,17 @@ private:
       const Vec3<float> position{vertex.position[0] * scale, vertex.position[1] * scale,
                                  vertex.position[2] * scale};
       SkinnedVertex<float> computed(position);
-      chain::VertexDrift exact(position);
+      chain::VertexError exact(position);
       for (const Influence& influence : vertex.influences) {
         const TrackedSlot& slot = slots[influence.slot];
         computed.add(slot.posed, influence.weight);
-        exact.add(slot.posed.matrix, slot.drift, influence.weight);
+        exact.add(slot.posed.matrix, slot.error, influence.weight);
       }
       DoubleInterval error{0, 0};
+#pragma GCC unroll 3
       for (std::size_t r = 0; r < 3; ++r) {
-        raise(error, error_of(computed.position()[r], exact.against(computed.position(), r)));
+        const float coordinate = computed.position()[r];
+        error = max(error, error_of(coordinate, exact.against(coordinate, r)));
       }
       record(*errors++, pose, error, computed.base(), computed.corrected_base());
     }
@@ -224,7 +201,7 @@ private:
   Placement placement_;
   std::vector<Mat4<float>> locals_;
   std::vector<PosedJoint<float>> joints_;
-  std::vector<Drift> drifts_;
+  std::vector<MatrixError> world_errors_;
   std::vector<std::vector<TrackedSlot>> slots_;
   RigErrors result_;
 };

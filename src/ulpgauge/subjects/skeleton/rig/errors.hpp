@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "ulpgauge/sample/coordinate.hpp"
+#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/subjects/skeleton/rig/pose.hpp"
 
 namespace ulpgauge::rig {

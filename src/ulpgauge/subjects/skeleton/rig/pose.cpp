@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
+#include "ulpgauge/model/convert.hpp"
 
 namespace ulpgauge::rig {
 namespace {
@@ -80,9 +81,7 @@ Vec4<float> sample_channel(const Channel& channel, double time) {
   if (next == times.end() || time <= times[key] || channel.interpolation == Interpolation::step) {
     return channel.values[channel.interpolation == Interpolation::cubic_spline ? 3 * key + 1 : key];
   }
-  const Value value = between_keys(channel, key, time);
-  return {static_cast<float>(value[0]), static_cast<float>(value[1]), static_cast<float>(value[2]),
-          static_cast<float>(value[3])};
+  return convert<float>(between_keys(channel, key, time));
 }
 
 Mat4<float> local_matrix(const Rig& rig, std::size_t node, const Pose& pose) {

@@ -1,0 +1,121 @@
+#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
+
+#include <cmath>
+
+#include "ulpgauge/kernels/transforms/chain_base.hpp"
+#include "ulpgauge/model/convert.hpp"
+
+namespace ulpgauge::chain {
+namespace {
+
+/// Passes on a NaN in either place.
+double larger(double a, double b) { return a < b || std::isnan(b) ? b : a; }
+
+/// A midpoint below radius_floor moves into the radius, at the cost of one rounding.
+Ball without_tiny_midpoint(const Ball& x) {
+  return std::abs(x.mid) < radius_floor ? Ball{0, x.radius + std::abs(x.mid)} : x;
+}
+
+/// Gathers the balls `entry(row, column)`, and adds the two inherited radii, which may have been
+/// through 12 roundings already. No radius goes through more than four here.
+template <class Entry> MatrixError gather(Entry entry, double linear, double translation) {
+  MatrixError error;
+  for (std::size_t r = 0; r < 3; ++r) {
+    double row_radius = 0;
+#pragma GCC unroll 4
+    for (std::size_t c = 0; c < 4; ++c) {
+      const auto [mid, radius] = without_tiny_midpoint(entry(r, c));
+      error.centre[r][c] = mid;
+      if (c < 3) {
+        row_radius += radius;
+      } else {
+        error.translation_radius = larger(error.translation_radius, radius);
+      }
+    }
+    error.linear_radius = larger(error.linear_radius, row_radius);
+  }
+  const auto finish = [](double radius) {
+    return radius == 0 ? 0 : larger(bound_above(radius, 16), radius_floor);
+  };
+  error.linear_radius = finish(error.linear_radius + linear);
+  error.translation_radius = finish(error.translation_radius + translation);
+  return error;
+}
+
+/// A sum of at most 16 terms, each within one rounding of its true value.
+class Sum {
+public:
+  void add(double term) {
+    value_ += term;
+    size_ += std::abs(term);
+  }
+
+  /// Adds `term` to `head`, and to this sum exactly what that rounding lost (Knuth's TwoSum).
+  void add_loss(double& head, double term) {
+    const double sum = head + term;
+    const double taken = sum - head;
+    add((head - (sum - taken)) + (term - taken));
+    head = sum;
+  }
+
+  [[nodiscard]] Ball result() const { return Ball::around_sum(value_, size_, 16); }
+
+private:
+  double value_ = 0;
+  double size_ = 0;
+};
+
+} // namespace
+
+MatrixError error_of_product(const MatrixError& error, const Mat4<float>& parent,
+                             const Mat4<float>& local, const Mat4<float>& product) {
+  // Of (parent + error) * local - product. A product of two floats is an exact double.
+  const auto entry = [&](std::size_t r, std::size_t c) {
+    Sum sum;
+    double head = widen(parent[r][0]) * local[0][c];
+    sum.add_loss(head, widen(parent[r][1]) * local[1][c]);
+    sum.add_loss(head, widen(parent[r][2]) * local[2][c]);
+    if (c == 3) {
+      sum.add_loss(head, parent[r][3]);
+      sum.add(error.centre[r][3]);
+    }
+    sum.add(head - product[r][c]);
+    sum.add(error.centre[r][0] * local[0][c]);
+    sum.add(error.centre[r][1] * local[1][c]);
+    sum.add(error.centre[r][2] * local[2][c]);
+    return sum.result();
+  };
+  // Under its root, `stretch` errs by two roundings of the largest diagonal entry in each of three
+  // terms, and by two in their sum. So it is within nine roundings, and the norm is within three.
+  const double offset = norm(Vec3<double>{local[0][3], local[1][3], local[2][3]});
+  return gather(entry, error.linear_radius * stretch(local),
+                error.translation_radius + error.linear_radius * offset);
+}
+
+MatrixError error_against(const ExactMatrix& exact, const Mat4<float>& computed) {
+  const auto entry = [&](std::size_t r, std::size_t c) {
+    const Interval difference = exact.at(r, c) - computed[r][c];
+    const double mid = difference.lower().to_double();
+    const Interval rest = difference - mid;
+    return Ball{mid, rest.is_bounded() ? rest.magnitude().to_double(MPFR_RNDU) : infinity};
+  };
+  return gather(entry, 0, 0);
+}
+
+VertexError::VertexError(const Vec3<float>& position)
+    : point_(convert<double>(position)), length_(norm(point_)) {}
+
+void VertexError::add(const Mat4<float>& slot, const MatrixError& error, float weight) {
+#pragma GCC unroll 3
+  for (std::size_t r = 0; r < 3; ++r) {
+    const auto entry = [&](std::size_t c) { return slot[r][c] + error.centre[r][c]; };
+    const Vec4<double> terms{entry(0) * point_[0], entry(1) * point_[1], entry(2) * point_[2],
+                             entry(3)};
+    exact_[r] += weight * (terms[0] + terms[1] + terms[2] + terms[3]);
+    sizes_[r] += weight * (abs(terms[0]) + abs(terms[1]) + abs(terms[2]) + abs(terms[3]));
+  }
+  inherited_ += weight * (error.translation_radius + error.linear_radius * length_);
+  count_ += 1;
+}
+
+} // namespace ulpgauge::chain
