@@ -172,12 +172,15 @@ BOOST_AUTO_TEST_CASE(the_fast_filter_agrees_with_mpfr_and_settles_most_samples) 
 }
 
 BOOST_AUTO_TEST_CASE(the_range_machine_declines_what_it_has_no_rule_for) {
-  const auto runs = [](Op op, Rounding rounding, DoubleInterval x) {
-    const Tape tape{1, {{Op::input, Rounding::subject}, {op, rounding}}, {}, {1}};
+  const auto runs = [](Op op, Rounding rounding, DoubleInterval x,
+                       Rounding input = Rounding::subject) {
+    const Tape tape{1, {{Op::input, input}, {op, rounding}}, {}, {1}};
     return RangeMachine(tape).run(std::array{x});
   };
   BOOST_TEST(runs(Op::add, Rounding::wide, {1, 1}));
   BOOST_TEST(!runs(Op::add, static_cast<Rounding>(200), {1, 1}));
+  BOOST_TEST(runs(Op::add, Rounding::subject, {1, 1}));
+  BOOST_TEST(!runs(Op::add, Rounding::subject, {1, 1}, Rounding::wide));
   BOOST_TEST(!runs(Op::sin, Rounding::exact, {1, 1}));
   BOOST_TEST(!runs(Op::sin, Rounding::subject, {1, 1}));
   BOOST_TEST(runs(Op::sqrt, Rounding::exact, {0, 1}));

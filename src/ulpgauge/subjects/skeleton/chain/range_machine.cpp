@@ -95,6 +95,9 @@ bool RangeMachine::run(std::span<const DoubleInterval> inputs) {
       // Set by the constructor.
     } else if (rounding == Rounding::exact) {
       values_[n] = exact_step(instruction, values_);
+    } else if (rounding == Rounding::subject && instruction.op != Op::convert &&
+               !operands_fit(*tape_, instruction, Format::binary32())) {
+      return false; // On a wider operand, rounding twice can differ from rounding once.
     } else {
       const auto [a, b, c] = instruction.operands;
       const double wide = rounded_step(instruction.op, values_[a].lo, values_[b].lo);
