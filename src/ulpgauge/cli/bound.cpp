@@ -5,6 +5,7 @@
 #include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
 #include "ulpgauge/subjects/fpcore/bound.hpp"
+#include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 std::vector<fpcore::Core> chosen_cores(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
-  std::vector<fpcore::Core> cores = fpcore::read_cores(file);
+  std::vector<fpcore::Core> cores =
+      is_kernel_file(file) ? resolve_kernels(file) : fpcore::read_cores(file);
   if (arguments.has("--name")) {
     cores = {at_place(printable(file),
                       [&] { return fpcore::find_core(cores, arguments.text("--name")); })};
@@ -31,7 +33,7 @@ void apply_options(const Arguments& arguments, fpcore::Core& core) {
 }
 
 int run(const Arguments& arguments) {
-  const std::filesystem::path file = arguments.text("FILE");
+  const std::filesystem::path file = file_of(arguments.text("FILE"));
   std::vector<fpcore::Core> cores = chosen_cores(arguments);
   for (fpcore::Core& core : cores) {
     apply_options(arguments, core);
@@ -78,7 +80,7 @@ Verb bound_verb() {
   using enum Parameter::Kind;
   return {"bound",
           "Prove a bound on the absolute error of FPCore formulas, and search for a witness",
-          {{required, "FILE", "An FPCore file"},
+          {{required, "FILE", "An FPCore file, or FILE#NAME for one of its cores"},
            {option, "--name", "Only the core of this name"},
            {option, "--format", "In place of the core's :precision"},
            {repeated_option, "--at", "NAME=VALUE: fix an argument, despite :pre"},

@@ -4,6 +4,7 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/model/populations.hpp"
+#include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -11,9 +12,10 @@
 namespace ulpgauge::cli {
 namespace {
 
-void print_field(std::string_view label, const std::vector<std::string>& lines) {
+void print_field(const char* label, const std::vector<std::string>& lines) {
   for (const std::string& line : lines) {
-    fmt::print("  {:13}{}\n", &line == lines.data() ? label : "", printable(line));
+    fmt::print("{}", report::text_table({{&line == lines.data() ? label : "", printable(line)}},
+                                        {{13}}, 0));
   }
 }
 

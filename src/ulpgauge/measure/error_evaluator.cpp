@@ -2,12 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "ulpgauge/measure/error_measure.hpp"
 #include "ulpgauge/measure/grid.hpp"
-#include "ulpgauge/support/error.hpp"
-#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -94,7 +90,7 @@ SampleError ErrorEvaluator::error_of(std::size_t criterion) const {
     return {SampleStatus::excluded};
   }
   if (negative_unit != nullptr && negative_unit->existence() == Existence::certain) {
-    throw InputError(fmt::format("the base {} is negative for some inputs", quote(text.base)));
+    throw NegativeBase(text.base);
   }
   if (existence == Existence::uncertain) {
     return {SampleStatus::unresolved, 0, infinity};

@@ -9,6 +9,8 @@
 #include "ulpgauge/measure/program.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 
@@ -18,6 +20,12 @@ enum class SampleStatus : std::uint8_t {
   excluded,
   /// The precision reached cannot place the error on either side of the limit.
   unresolved,
+};
+
+struct NegativeBase : InputError {
+  explicit NegativeBase(const std::string& text)
+      : InputError("the base " + quote(text) + " is negative for some inputs"), base(text) {}
+  std::string base;
 };
 
 struct SampleError {
@@ -44,7 +52,7 @@ public:
 
   /// Goes to the next rung: the first, after `load`. False if the top has been reached already.
   bool climb();
-  /// On the current rung. Throws InputError if a base is negative.
+  /// On the current rung. Throws NegativeBase.
   [[nodiscard]] SampleError error_of(std::size_t criterion) const;
   [[nodiscard]] std::vector<Interval> exact() const;
   /// The unit of one term, on the current rung.

@@ -1,7 +1,6 @@
 // A program: a subject, its meaning and any criteria on one tape, for either tier to run.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <vector>
 

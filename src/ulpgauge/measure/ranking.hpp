@@ -1,7 +1,6 @@
 // From bounds on errors to bounds on ranks, for a whole block at once.
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 #include "ulpgauge/measure/block_ranker.hpp"

@@ -1,7 +1,6 @@
 // Between a kernel's flat list of columns and the vectors and matrices of kernels/.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>

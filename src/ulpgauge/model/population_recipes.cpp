@@ -3,7 +3,6 @@
 //
 // Coordinates are taken one to a statement, as C++ does not fix the order of a call's arguments.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 

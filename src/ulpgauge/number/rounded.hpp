@@ -2,7 +2,6 @@
 #pragma once
 
 #include <compare>
-#include <utility>
 
 #include "ulpgauge/number/format.hpp"
 #include "ulpgauge/number/real.hpp"

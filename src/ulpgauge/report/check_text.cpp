@@ -6,6 +6,7 @@
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -34,26 +35,24 @@ std::string headline(const ClaimResult& claim) {
 }
 
 std::string row_lines(const check::Result& result, std::size_t most) {
-  std::string text;
+  std::vector<TextRow> rows;
   for (const RowResult& row : std::span(result.rows).first(std::min(most, result.rows.size()))) {
-    std::string line =
-        fmt::format("  row {:<8} {:<11} {:<29} {}", row.number, row.term,
+    rows.push_back({fmt::format("row {}", row.number), row.term,
                     enclosure(row.error, result.claim.ulps) + " " + one_line(result.claim.unit),
-                    name_of(row.reason));
-    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+                    std::string(name_of(row.reason))});
   }
-  return text;
+  return text_table(rows, {{12}, {11}, {29}}, 1);
 }
 
 std::string in_full(const RowResult& row, const ClaimResult& claim, const Format& format) {
   const auto digits = static_cast<int>(mpfr_get_str_ndigits(10, format.precision));
-  std::string text = fmt::format("Row {} in full:\n  {:<12} {:<26} {}\n", row.number, "output",
-                                 "computed", "exact");
+  std::vector<TextRow> rows{{"output", "computed", "exact"}};
   for (const RowResult::Output& output : row.outputs) {
-    text += fmt::format("  {:<12} {:<26} {}\n", output.column,
-                        to_decimal(output.computed, digits, MPFR_RNDN),
-                        approximately(output.exact, digits + 3));
+    rows.push_back({output.column, to_decimal(output.computed, digits, MPFR_RNDN),
+                    approximately(output.exact, digits + 3)});
   }
+  const std::string text =
+      fmt::format("Row {} in full:\n", row.number) + text_table(rows, {{12}, {26}}, 1);
   return text + fmt::format("  {}: base {}, error {} {}\n", row.term, approximately(row.base, 6),
                             enclosure(row.error, claim.ulps), one_line(claim.unit));
 }

@@ -66,18 +66,18 @@ Series annotated(Series series, const Chapter& chapter) {
   return series;
 }
 
-View chapter_view(const Chapter& chapter, Gallery& gallery) {
+View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
   const Results& results = chapter.results();
   std::vector<View> plots;
   plots.reserve(results.series.size());
   for (const Series& series : results.series) {
-    plots.push_back(gallery.add(chapter.anchor + "--" + slug(series.title),
-                                series_plot(annotated(series, chapter))));
+    plots.push_back(plot_files.add(chapter.anchor + "--" + slug(series.title),
+                                   series_plot(annotated(series, chapter))));
   }
   std::vector<View> claims;
   claims.reserve(chapter.topics.size());
   for (const Topic& topic : chapter.topics) {
-    claims.push_back(claim_view(topic, gallery));
+    claims.push_back(claim_view(topic, plot_files));
   }
   std::vector<View> findings;
   for (const FindingCases& cases : findings_by_name(results)) {
@@ -124,11 +124,11 @@ std::vector<View> platform_views(const std::vector<Chapter>& chapters) {
 
 std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog catalog) {
   const std::vector<Chapter> chapters = outline_of(files, catalog);
-  Gallery gallery;
+  PlotFiles plot_files;
   std::vector<View> experiments;
   experiments.reserve(chapters.size());
   for (const Chapter& chapter : chapters) {
-    experiments.push_back(chapter_view(chapter, gallery));
+    experiments.push_back(chapter_view(chapter, plot_files));
   }
   View page;
   show_summary(page, chapters);
@@ -142,7 +142,7 @@ std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog 
       .list("experiments", std::move(experiments))
       .list("platforms", platform_views(chapters));
 
-  std::vector<ReportFile> report = gallery.take_files();
+  std::vector<ReportFile> report = plot_files.take_files();
   report.push_back({"report.md", render(templates::page_md, page, Dialect::markdown)});
   report.push_back({"index.html", render(templates::page_html, page, Dialect::html)});
   return report;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "ulpgauge/report/cases.hpp"
+#include "ulpgauge/study/cases.hpp"
 
 namespace ulpgauge::report {
 

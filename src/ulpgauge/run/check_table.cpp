@@ -1,7 +1,5 @@
 #include "ulpgauge/run/check_table.hpp"
 
-#include <algorithm>
-
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/support/error.hpp"

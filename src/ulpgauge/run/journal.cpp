@@ -1,6 +1,5 @@
 #include "ulpgauge/run/journal.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <charconv>
 

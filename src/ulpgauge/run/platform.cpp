@@ -2,7 +2,6 @@
 
 #include <cfenv>
 #include <fstream>
-#include <limits>
 
 #include "build_config.hpp"
 #include "ulpgauge/kernels/linear.hpp"

@@ -7,12 +7,12 @@
 #include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
 #include "ulpgauge/number/double_interval.hpp"
+#include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/error.hpp"
-#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -22,7 +22,7 @@ DoubleInterval ends_of(Bin bin) {
   if (bin == infinite_bin) {
     return {infinity, infinity};
   }
-  return {start_of_bin(bin) * (1 - 0x1p-50), start_of_bin(bin + 1) * (1 + 0x1p-50)};
+  return {bound_below(start_of_bin(bin), 3), bound_above(start_of_bin(bin + 1), 3)};
 }
 
 std::vector<Quantile> quantiles_of(const CriterionTally& tally) {
@@ -97,10 +97,10 @@ ClaimResult finish_claim(const Trial& trial, std::size_t index, const CriterionT
   return result;
 }
 
-/// One sweep serves all the claims, so an error that names a base must be traced to its claim.
-std::string place_of(const Trial& trial, std::string_view message) {
+/// One sweep serves all the claims, so a negative base must be traced to its claim.
+std::string place_of(const Trial& trial, const std::string& base) {
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {
-    if (message.find(quote(trial.problem.criteria[k].text.base)) != std::string_view::npos) {
+    if (trial.problem.criteria[k].text.base == base) {
       return trial.claims[k].place;
     }
   }
@@ -119,8 +119,8 @@ void run_trial(const Trial& trial, Executor& executor, Results& results) try {
       results.claims.push_back(finish_claim(trial, k, tally[k], executor));
     }
   }
-} catch (const InputError& error) {
-  throw InputError(place_of(trial, error.what()), error.what());
+} catch (const NegativeBase& error) {
+  throw InputError(place_of(trial, error.base), error.what());
 }
 
 ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTally& tally) {

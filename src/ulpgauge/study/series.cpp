@@ -3,6 +3,7 @@
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/experiment.hpp"
+#include "ulpgauge/study/series_lines.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
@@ -94,13 +95,14 @@ std::vector<Series> series_of(const Results& results) {
       add("worst", claim.worst->error);
     }
     if (is_alone && !claim.quantiles.empty()) {
-      add("median", claim.quantiles.front().error);
+      add(series_lines::median, claim.quantiles.front().error);
     }
     if (is_alone && claim.proved_ulps) {
-      add("proved bound", {*claim.proved_ulps, *claim.proved_ulps});
+      add(series_lines::proved_bound, {*claim.proved_ulps, *claim.proved_ulps});
     }
     if (claim.ulps && !claim.vary.empty()) {
-      plots.add(claim.name, {claim.vary.back()}, y_label, "tolerance", {*claim.ulps, *claim.ulps});
+      plots.add(claim.name, {claim.vary.back()}, y_label, series_lines::tolerance,
+                {*claim.ulps, *claim.ulps});
     }
   }
   for (const Finding& finding : results.findings) {

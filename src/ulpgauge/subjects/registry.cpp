@@ -155,6 +155,11 @@ const Kernel& find_kernel(std::string_view name) {
 
 bool is_kernel_file(const std::string& text) { return split_path(text).has_value(); }
 
+std::string file_of(const std::string& text) {
+  const std::optional<KernelPath> path = split_path(text);
+  return path ? path->file : text;
+}
+
 std::vector<NamedKernel> resolve_kernels(const std::string& text) {
   const std::optional<KernelPath> path = split_path(text);
   return path ? path->kind->read(path->file, path->name) : std::vector{resolve_kernel(text)};

@@ -1,7 +1,6 @@
 // From a name to a kernel: a built-in one, or FILE#NAME (docs/verbs.md). All throw InputError.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +17,8 @@ const Kernel& find_kernel(std::string_view name);
 
 /// Whether `text` is FILE or FILE#NAME, for a kind of file that kernels are read from.
 bool is_kernel_file(const std::string& text);
+/// The FILE of FILE#NAME, and any other text as it is.
+std::string file_of(const std::string& text);
 
 /// All that `text` stands for: a built-in kernel, the one that FILE#NAME picks, or all those of
 /// FILE. Never empty. Unsupported ones are included.

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "ulpgauge/measure/search/moves.hpp"
 #include "ulpgauge/measure/search/objective.hpp"

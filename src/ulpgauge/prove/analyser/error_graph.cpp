@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/number/round_outward.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -75,25 +76,21 @@ std::optional<Constant> fold_operation(const Instruction& instruction, const For
   return result;
 }
 
-DoubleInterval to_double_interval(const Interval& x) {
-  return {x.lower().to_double(MPFR_RNDD), x.upper().to_double(MPFR_RNDU)};
-}
-
 DoubleInterval error_of(const Constant& constant, const Format& subject) {
   if (!constant.computed) {
     return {};
   }
-  return to_double_interval((Interval(*constant.computed) - constant.exact) *
-                            Interval(Real::power_of_two(subject.precision)));
+  return round_outward((Interval(*constant.computed) - constant.exact) *
+                       Interval(Real::power_of_two(subject.precision)));
 }
 
 NodeBounds bounds_of(const Constant& constant, DoubleInterval error) {
-  NodeBounds bounds{.value = to_double_interval(constant.exact), .error_free = error.is_zero()};
+  NodeBounds bounds{.value = round_outward(constant.exact), .error_free = error.is_zero()};
   if (const auto& computed = constant.computed) {
     if (!computed->is_finite()) {
       return {.obstacle = Obstacle::overflow};
     }
-    bounds.value = hull(bounds.value, to_double_interval(Interval(*computed)));
+    bounds.value = hull(bounds.value, round_outward(Interval(*computed)));
     bounds.quantum =
         computed->is_zero()
             ? coarsest_quantum

@@ -1,7 +1,5 @@
 #include "ulpgauge/reference/vector/plan.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "ulpgauge/number/rational.hpp"

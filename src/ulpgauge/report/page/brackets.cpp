@@ -26,7 +26,7 @@ double ratio_of(const Candidate& candidate) {
 }
 
 View bracket_view(const Candidate& candidate) {
-  const ClaimResult claim = envelope(candidate.cases);
+  const ClaimResult claim = combined_claim(candidate.cases);
   View view;
   return view.markup("anchor", candidate.topic->anchor)
       .text("kernel", claim.kernel)

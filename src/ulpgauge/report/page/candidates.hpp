@@ -23,6 +23,4 @@ using KernelKey = std::pair<std::string, bool>;
 /// others, by precision.
 std::map<KernelKey, std::vector<Candidate>> candidates_in(const std::vector<Chapter>& chapters);
 
-inline ClaimResult envelope(const Cases& cases) { return combined_claim(cases); }
-
 } // namespace ulpgauge::report

@@ -52,8 +52,6 @@ private:
   std::vector<ReportFile> files_;
 };
 
-using Gallery = PlotFiles;
-
 /// Sets `verdict`, in words, and `tone`, the verdict that styles it.
 View& show_verdict(View& view, const Cases& cases);
 

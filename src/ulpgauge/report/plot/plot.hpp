@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "ulpgauge/report/cases.hpp"
+#include "ulpgauge/study/cases.hpp"
 
 namespace ulpgauge::report {
 

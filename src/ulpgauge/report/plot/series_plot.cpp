@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 

@@ -1,7 +1,6 @@
 #include "ulpgauge/study/check/given.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -143,7 +142,7 @@ Format output_format(const Kernel& kernel, const Format& format) {
   Format widest = format;
   for (std::size_t k = 0; k < columns_of(kernel.outputs).size(); ++k) {
     const Format own = kernel.subject.output_format(k, format);
-    widest = own == format ? widest : own;
+    widest = widest.includes(own) ? widest : own;
   }
   return widest;
 }

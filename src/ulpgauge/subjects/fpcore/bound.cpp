@@ -7,6 +7,7 @@
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
+#include "ulpgauge/study/replay.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -42,14 +43,13 @@ ClaimResult bound_core(const Core& core, const std::string& file) {
   claim.note += claim.proved_ulps ? "" : " No bound: " + claim.proof_detail + '.';
   if (claim.worst) {
     // Each input is fixed with --at, which takes only what a double can hold.
-    bool can_replay = true;
-    std::string command = fmt::format("ulpgauge bound {} {} --format {}", shell_word(file),
-                                      shell_word("--name=" + core.name), claim.format);
-    for (const auto& [name, value] : claim.worst->inputs) {
-      command += ' ' + shell_word(fmt::format("--at={}={}", name, value));
-      can_replay &= to_hex(*parse_number(value, Format::binary64())) == value;
+    const Fields& inputs = claim.worst->inputs;
+    if (std::all_of(inputs.begin(), inputs.end(), [](const auto& input) {
+          return to_hex(*parse_number(input.second, Format::binary64())) == input.second;
+        })) {
+      claim.worst->replay =
+          replay_command({Replay::Verb::bound, file, {"--name=" + core.name}}, claim, inputs);
     }
-    claim.worst->replay = can_replay ? command : "";
   }
   return claim;
 }

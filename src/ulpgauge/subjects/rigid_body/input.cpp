@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 #include <limits>
 #include <span>
 
@@ -197,13 +196,15 @@ JudgedLog judge_log(LogRequest request) {
   const int first = ladder_for(request.format).first;
   const int top = request.top_precision.value_or(
       can_reread ? top_precision_for(Meaning::solution, request.format) : first);
-  for (int precision = can_reread ? std::min(first, top) : top;;
-       precision = std::min(2 * precision, top)) {
-    JudgedLog log = judge_log_at(precision, request);
-    if (!log.summary.loss || log.summary.loss->too_fast || precision == top) {
-      return log;
+  Ladder ladder{can_reread ? first : top, top};
+  JudgedLog log;
+  while (ladder.climb()) {
+    log = judge_log_at(ladder.bits, request);
+    if (!log.summary.loss || log.summary.loss->too_fast) {
+      break;
     }
   }
+  return log;
 }
 
 } // namespace ulpgauge::trajectory

@@ -6,7 +6,6 @@
 // the defect of the polynomial that was computed, so the order is no higher than it needs to be.
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "ulpgauge/subjects/rigid_body/enclosure/tube.hpp"

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/affine_chain.hpp"

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/subjects/skeleton/chain/inputs.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 #include "ulpgauge/support/error.hpp"

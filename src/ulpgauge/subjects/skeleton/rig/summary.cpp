@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/study/verdict.hpp"
@@ -115,7 +116,7 @@ Section section_of(const char* name, const char* base, std::span<const std::vect
 } // namespace
 
 DoubleInterval Summary::in_millimetres(const DoubleInterval& length) const {
-  return {length.lo * millimetres * (1 - 0x1p-50), length.hi * millimetres * (1 + 0x1p-50)};
+  return {bound_below(length.lo * millimetres, 3), bound_above(length.hi * millimetres, 3)};
 }
 
 Summary summarise(const Rig& rig, std::span<const Pose> poses, const Placement& placement,

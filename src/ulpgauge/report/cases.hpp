@@ -1,3 +1,0 @@
-#pragma once
-
-#include "ulpgauge/study/cases.hpp"
