@@ -2,9 +2,13 @@
 // fine; any other exception, and any crash, is a bug.
 #pragma once
 
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <map>
 #include <string>
+
+#include <unistd.h>
 
 #include "ulpgauge/io/experiment/load.hpp"
 #include "ulpgauge/io/results_json.hpp"
@@ -12,11 +16,35 @@
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/report.hpp"
+#include "ulpgauge/run/checkpoint.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
+#include "ulpgauge/subjects/skeleton/rig/summary.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::testing {
+
+/// A model alone in a temporary folder, so that it has no other file to name as a buffer.
+class ModelFile {
+public:
+  explicit ModelFile(const std::string& bytes) {
+    std::filesystem::create_directory(folder_);
+    std::ofstream(path(), std::ios::binary) << bytes;
+  }
+  ~ModelFile() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+  ModelFile(const ModelFile&) = delete;
+  ModelFile& operator=(const ModelFile&) = delete;
+
+  [[nodiscard]] std::filesystem::path path() const { return folder_ / "model.gltf"; }
+
+private:
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("ulpgauge-fuzz-" + std::to_string(getpid()));
+};
 
 inline const std::map<std::string, std::function<void(const std::string&)>> parsers{
     {"expression",
@@ -42,6 +70,23 @@ inline const std::map<std::string, std::function<void(const std::string&)>> pars
        to_json(files[0].results);
        verdict_table(files[0].results);
        make_report(files, all_kernels());
+     }},
+    {"checkpoint",
+     [](const std::string& bytes) {
+       // No mutation survives the digest, so a journal is also read bare and then sealed.
+       const Journal journal =
+           bytes.starts_with("ulpgauge") ? read_checkpoint({}, bytes) : decode_journal(bytes);
+       if (encode(read_checkpoint({}, write_checkpoint({}, journal))) != encode(journal)) {
+         throw std::logic_error("a journal changes when it is stored");
+       }
+     }},
+    {"gltf",
+     [](const std::string& bytes) {
+       const ModelFile model(bytes);
+       const rig::Rig rig = read_rig(model.path()).rig;
+       std::vector<rig::Pose> poses = rig::poses_of(rig);
+       poses.resize(std::min<std::size_t>(poses.size(), 4));
+       rig::summarise(rig, poses, {}, 2);
      }},
     {"experiment", [](const std::string& bytes) {
        // Experiments can name files, and a fuzzer has no business opening any.
