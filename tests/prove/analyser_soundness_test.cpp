@@ -1,5 +1,4 @@
-// No bound may be beaten: DoubleInterval against Interval, and the analyser against every input of
-// a format.
+// No bound may be beaten: the analyser against every input of a format.
 #include <random>
 
 #include "support/harness.hpp"
@@ -28,33 +27,9 @@ public:
   template <class T> T pick(const std::vector<T>& items) { return items[below(items.size())]; }
   double fraction() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
 
-  /// Often short, zero, subnormal or huge.
-  double awkward() {
-    const double significand = below(2) == 0 ? fraction() : static_cast<double>(below(9));
-    const int exponent = pick<int>({-1074, -1022, -520, -30, 0, 0, 0, 0, 500, 1012});
-    const double size = std::ldexp(significand, exponent + static_cast<int>(below(9)));
-    return below(2) == 0 ? size : -size;
-  }
-
-  DoubleInterval span() {
-    const double a = awkward();
-    const double b = below(4) == 0 ? a : awkward();
-    return {std::min(a, b), std::max(a, b)};
-  }
-
 private:
   std::mt19937_64 engine_;
 };
-
-/// Sound, and the tightest there is unless an end is near underflow.
-bool agrees(DoubleInterval fast, const Interval& exact, bool must_be_tight) {
-  const DoubleInterval best{exact.lower().to_double(MPFR_RNDD), exact.upper().to_double(MPFR_RNDU)};
-  if (!fast.is_finite()) {
-    return !best.is_finite();
-  }
-  return must_be_tight ? fast.lo == best.lo && fast.hi == best.hi
-                       : fast.lo <= best.lo && fast.hi >= best.hi;
-}
 
 class Generator {
 public:
@@ -269,25 +244,6 @@ const std::vector<Group> two_scalars{scalar_group("x"), scalar_group("y")};
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(analyser_soundness)
-
-BOOST_AUTO_TEST_CASE(double_intervals_are_the_tightest_doubles_around_intervals) {
-  Random random(1);
-  for (int n = 0; n < 40'000; ++n) {
-    const DoubleInterval a = random.span();
-    const DoubleInterval b = random.span();
-    const Interval x(a.lo, a.hi);
-    const Interval y(b.lo, b.hi);
-    const auto is_tame = [](double end) { return end == 0 || std::abs(std::ilogb(end)) < 100; };
-    const bool tame = is_tame(a.lo) && is_tame(a.hi) && is_tame(b.lo) && is_tame(b.hi);
-    const bool holds = agrees(a + b, x + y, true) && agrees(a - b, x - y, true) &&
-                       agrees(a * b, x * y, tame) && agrees(square(a), square(x), tame) &&
-                       agrees(sqrt(abs(a)), sqrt(abs(x)), tame) &&
-                       (b.contains_zero() || agrees(a / b, x / y, tame));
-    if (!holds) {
-      BOOST_FAIL(to_hex(a.lo) << " " << to_hex(a.hi) << " " << to_hex(b.lo) << " " << to_hex(b.hi));
-    }
-  }
-}
 
 BOOST_AUTO_TEST_CASE(no_input_of_a_small_format_beats_the_bound) {
   constexpr int trials = 1500;

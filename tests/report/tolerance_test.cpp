@@ -98,7 +98,7 @@ std::vector<ClaimResult> claims_to_paste() {
 }
 
 std::string text_for(const ClaimResult& claim) {
-  return tolerance_text(claim, kernel_named(all_kernels(), claim.kernel));
+  return tolerance_text(advise(claim), kernel_named(all_kernels(), claim.kernel));
 }
 
 } // namespace

@@ -24,6 +24,12 @@ struct Goal {
   std::string base_text;
   /// One range for each input; an end may be infinite.
   std::vector<DoubleInterval> box;
+
+  /// For a kernel that is on tapes: whether `base` and `box` have the sizes given above.
+  [[nodiscard]] bool is_well_formed() const {
+    return base.outputs.size() == outputs.size() && base.input_count == box.size() &&
+           kernel->subject.tape().input_count == box.size();
+  }
 };
 
 struct Proof {
@@ -37,8 +43,5 @@ struct Proof {
 
 /// Through a checked theorem of the manifest whose domain contains the goal's.
 std::optional<Proof> prove_by_theorem(const Goal& goal);
-
-/// Within a fixed budget of operations, worth about a second.
-std::optional<Proof> prove_by_analyser(const Goal& goal);
 
 } // namespace ulpgauge

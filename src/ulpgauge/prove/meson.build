@@ -7,7 +7,6 @@ engine_sources += files(
   'analyser/prover.cpp',
   'analyser/ratio.cpp',
   'analyser/scaling.cpp',
-  'coq/manifest.cpp',
   'coq/node_ranges.cpp',
   'coq/normal_form.cpp',
   'coq/prover.cpp',

@@ -6,8 +6,6 @@ front_sources += files(
   'junit.cpp',
   'numbers.cpp',
   'page/advice.cpp',
-  'page/brackets.cpp',
-  'page/candidates.cpp',
   'page/claim.cpp',
   'page/outline.cpp',
   'page/summary.cpp',

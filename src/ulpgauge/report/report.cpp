@@ -20,8 +20,7 @@ using namespace report;
 constexpr std::size_t most_example_inputs = 40;
 
 View finding_view(const FindingCases& cases) {
-  const auto seen =
-      std::find_if(cases.begin(), cases.end(), [](const Finding* f) { return f->count > 0; });
+  const auto seen = std::ranges::find_if(cases, [](const Finding* f) { return f->count > 0; });
   const bool has_example = seen != cases.end() && (*seen)->example.size() <= most_example_inputs;
   return View()
       .text("name", cases.front()->name)
@@ -35,16 +34,14 @@ View finding_view(const FindingCases& cases) {
 /// Adds to a claim's plot its base, in the axis label, and its limit, as a line. A median is known
 /// only to within a histogram bin, so its upper end is capped at the worst error.
 Series annotated(Series series, const Chapter& chapter) {
-  const auto topic =
-      std::find_if(chapter.topics.begin(), chapter.topics.end(),
-                   [&](const Topic& t) { return t.cases.front()->name == series.title; });
+  const auto topic = std::ranges::find_if(
+      chapter.topics, [&](const Topic& t) { return t.cases.front()->name == series.title; });
   if (topic == chapter.topics.end() || series.lines.empty()) {
     return series;
   }
   const ClaimResult& claim = *topic->cases.front();
   const auto is_shared = [&](auto field) {
-    return std::all_of(topic->cases.begin(), topic->cases.end(),
-                       [&](const ClaimResult* each) { return each->*field == claim.*field; });
+    return std::ranges::all_of(topic->cases, [&](auto* c) { return c->*field == claim.*field; });
   };
   if (is_shared(&ClaimResult::base)) {
     series.y_label = (claim.vary.size() > 1 ? "worst error in " : "error in ") + measure_of(claim);
@@ -68,21 +65,11 @@ Series annotated(Series series, const Chapter& chapter) {
 
 View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
   const Results& results = chapter.results();
-  std::vector<View> plots;
-  plots.reserve(results.series.size());
-  for (const Series& series : results.series) {
-    plots.push_back(plot_files.add(chapter.anchor + "--" + slug(series.title),
-                                   series_plot(annotated(series, chapter))));
-  }
-  std::vector<View> claims;
-  claims.reserve(chapter.topics.size());
-  for (const Topic& topic : chapter.topics) {
-    claims.push_back(claim_view(topic, plot_files));
-  }
-  std::vector<View> findings;
-  for (const FindingCases& cases : findings_by_name(results)) {
-    findings.push_back(finding_view(cases));
-  }
+  const auto plot_view = [&](const Series& series) {
+    return plot_files.add(chapter.anchor + "--" + slug(series.title),
+                          series_plot(annotated(series, chapter)));
+  };
+  const auto topic_view = [&](const Topic& topic) { return claim_view(topic, plot_files); };
   const bool is_repeatable = !results.experiment.text.empty();
   return View()
       .markup("chapter", chapter.anchor)
@@ -94,30 +81,25 @@ View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
       .text("hashes", listed(results.experiment.input_files))
       .code("repeat", is_repeatable ? "ulpgauge run " + shell_word("./" + chapter.file->name) : "")
       .block("source", results.experiment.text)
-      .list("plots", std::move(plots))
-      .list("claims", std::move(claims))
-      .list("findings", std::move(findings));
+      .list("plots", views_of(results.series, plot_view))
+      .list("claims", views_of(chapter.topics, topic_view))
+      .list("findings", views_of(findings_by_name(results), finding_view));
 }
 
-/// One for each build and machine that the results came from.
-std::vector<View> platform_views(const std::vector<Chapter>& chapters) {
-  std::vector<View> views;
-  for (const auto& group :
-       group_by(chapters, [](const Chapter& c) { return c.results().run.platform; })) {
-    std::vector<View> facts;
-    for (auto [key, value] : group.front()->results().run.platform) {
-      std::replace(key.begin(), key.end(), '_', ' ');
-      facts.push_back(View().text("key", key).text("value", value));
-    }
-    std::vector<std::string> runs;
-    runs.reserve(group.size());
-    for (const Chapter* chapter : group) {
-      runs.push_back(fmt::format("{} ({})", chapter->file->name, chapter->results().seed));
-    }
-    facts.push_back(View().text("key", "results (and seeds)").text("value", join(runs, ", ")));
-    views.push_back(View().list("facts", facts));
+/// For the results that came from one build and machine.
+View platform_view(const std::vector<const Chapter*>& chapters) {
+  std::vector<View> facts;
+  for (auto [key, value] : chapters.front()->results().run.platform) {
+    std::ranges::replace(key, '_', ' ');
+    facts.push_back(View().text("key", key).text("value", value));
   }
-  return views;
+  std::string runs;
+  for (const Chapter* chapter : chapters) {
+    runs += fmt::format("{}{} ({})", runs.empty() ? "" : ", ", chapter->file->name,
+                        chapter->results().seed);
+  }
+  facts.push_back(View().text("key", "results (and seeds)").text("value", runs));
+  return View().list("facts", facts);
 }
 
 } // namespace
@@ -125,24 +107,19 @@ std::vector<View> platform_views(const std::vector<Chapter>& chapters) {
 std::vector<ReportFile> make_report(std::span<const ResultsFile> files, Catalog catalog) {
   const std::vector<Chapter> chapters = outline_of(files, catalog);
   PlotFiles plot_files;
-  std::vector<View> experiments;
-  experiments.reserve(chapters.size());
-  for (const Chapter& chapter : chapters) {
-    experiments.push_back(chapter_view(chapter, plot_files));
-  }
+  const auto experiment_view = [&](const Chapter& c) { return chapter_view(c, plot_files); };
+  const auto platforms = group_by(chapters, [](const auto& c) { return c.results().run.platform; });
   View page;
   show_summary(page, chapters);
   page.markup("page_css", std::string(templates::page_css))
       .markup("dark_css", std::string(templates::dark_css))
       .markup("light_plot_css", plot_css(Theme::light))
       .markup("dark_plot_css", plot_css(Theme::dark))
-      .list("brackets", bracket_views(chapters))
-      .list("statements", statement_views(chapters))
       .list("advice", advice_views(chapters))
-      .list("experiments", std::move(experiments))
-      .list("platforms", platform_views(chapters));
+      .list("experiments", views_of(chapters, experiment_view))
+      .list("platforms", views_of(platforms, platform_view));
 
-  std::vector<ReportFile> report = plot_files.take_files();
+  std::vector<ReportFile> report = std::move(plot_files.files);
   report.push_back({"report.md", render(templates::page_md, page, Dialect::markdown)});
   report.push_back({"index.html", render(templates::page_html, page, Dialect::html)});
   return report;

@@ -36,8 +36,5 @@ std::string tolerance_text(const Advice& advice, const Signature* kernel);
 inline auto tolerance_for(const ClaimResult& claim, const Signature* kernel) {
   return tolerance_for(advise(claim), kernel);
 }
-inline auto tolerance_text(const ClaimResult& claim, const Signature* kernel) {
-  return tolerance_text(advise(claim), kernel);
-}
 
 } // namespace ulpgauge

@@ -109,9 +109,8 @@ bool Evidence::stands() const {
 std::vector<Recommendation> recommend(const std::vector<Evidence>& all) {
   std::vector<Evidence> chosen;
   for (const Rivals& rivals : group_by(all, [](const Evidence& e) { return e.worst().format; })) {
-    const Evidence& best = **std::max_element(rivals.begin(), rivals.end(), [&](auto* a, auto* b) {
-      return preference(*a, rivals) < preference(*b, rivals);
-    });
+    const Evidence& best =
+        *std::ranges::max(rivals, {}, [&](auto* e) { return preference(*e, rivals); });
     if (!best.stands()) {
       continue;
     }
@@ -126,8 +125,8 @@ std::vector<Recommendation> recommend(const std::vector<Evidence>& all) {
     }
   }
   std::vector<Recommendation> recommendations(chosen.size());
-  std::transform(chosen.begin(), chosen.end(), recommendations.begin(),
-                 [&](const Evidence& each) { return recommendation_of(each, all); });
+  std::ranges::transform(chosen, recommendations.begin(),
+                         [&](const Evidence& each) { return recommendation_of(each, all); });
   return recommendations;
 }
 

@@ -8,12 +8,7 @@
 namespace ulpgauge {
 namespace {
 
-double witness_size(const ClaimResult& claim) { return claim.worst ? claim.worst->error.hi : -1; }
-
-template <class Rank> const ClaimResult& highest(const Cases& cases, Rank rank) {
-  return **std::max_element(cases.begin(), cases.end(),
-                            [&](const auto* a, const auto* b) { return rank(*a) < rank(*b); });
-}
+double witness_size(const ClaimResult* claim) { return claim->worst ? claim->worst->error.hi : -1; }
 
 } // namespace
 
@@ -38,12 +33,14 @@ std::vector<Cases> by_subject(const Cases& cases) {
 }
 
 const ClaimResult& leading_case(const Cases& cases) {
-  return highest(cases, [](const ClaimResult& claim) {
-    return std::tuple(outcome_of(claim), claim.verdict == Verdict::refuted, witness_size(claim));
+  return *std::ranges::max(cases, {}, [](const ClaimResult* claim) {
+    return std::tuple(outcome_of(*claim), claim->verdict == Verdict::refuted, witness_size(claim));
   });
 }
 
-const ClaimResult& worst_case(const Cases& cases) { return highest(cases, witness_size); }
+const ClaimResult& worst_case(const Cases& cases) {
+  return *std::ranges::max(cases, {}, witness_size);
+}
 
 std::optional<double> common_bound(const Cases& cases) {
   double bound = 0;
@@ -59,10 +56,8 @@ std::optional<double> common_bound(const Cases& cases) {
 std::optional<double> telling_bound(const Cases& cases) {
   const std::optional<double> bound = common_bound(cases);
   const ClaimResult& worst = worst_case(cases);
-  const bool is_refuted = std::any_of(cases.begin(), cases.end(), [](const ClaimResult* claim) {
-    return claim->verdict == Verdict::refuted;
-  });
-  const bool tells = bound <= worst.ulps || bound < loose_ratio * witness_size(worst);
+  const bool is_refuted = std::ranges::count(cases, Verdict::refuted, &ClaimResult::verdict) > 0;
+  const bool tells = bound <= worst.ulps || bound < loose_ratio * witness_size(&worst);
   return tells && !is_refuted ? bound : std::nullopt;
 }
 

@@ -2,11 +2,13 @@
 
 #include <deque>
 
+#include "ulpgauge/prove/analyser/analyser.hpp"
+
 namespace ulpgauge {
 namespace {
 
 /// Claims often differ only in their limit, and an analysis can take a second.
-std::optional<Proof> analyse_once(const Goal& goal) {
+Analysis analyse_once(const Goal& goal) {
   struct Question {
     Tape subject;
     Tape meaning;
@@ -18,7 +20,7 @@ std::optional<Proof> analyse_once(const Goal& goal) {
     bool operator==(const Question&) const = default;
   };
   constexpr std::size_t remembered = 64;
-  thread_local std::deque<std::pair<Question, std::optional<Proof>>> answers;
+  thread_local std::deque<std::pair<Question, Analysis>> answers;
 
   Question question{goal.kernel->subject.tape(),
                     goal.kernel->reference.tape(),
@@ -31,7 +33,7 @@ std::optional<Proof> analyse_once(const Goal& goal) {
       return answer;
     }
   }
-  answers.emplace_front(std::move(question), prove_by_analyser(goal));
+  answers.emplace_front(std::move(question), analyse(goal));
   if (answers.size() > remembered) {
     answers.pop_back();
   }
@@ -53,8 +55,8 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }
-  auto analysis = analyse_once(goal);
-  return theorem && (!analysis || theorem->ulps <= analysis->ulps) ? theorem : analysis;
+  const auto [ulps, detail] = analyse_once(goal);
+  return ulps && (!theorem || *ulps < theorem->ulps) ? Proof{*ulps, "analyser", detail} : theorem;
 }
 
 } // namespace ulpgauge

@@ -1,7 +1,10 @@
-#include "ulpgauge/prove/analyser/maximise.hpp"
-
+// Branch and bound. The boxes always cover the domain, so the largest of their bounds holds
+// whenever the search stops: the choice of cuts and the rules for stopping affect only how tight it
+// is.
 #include <tuple>
 #include <utility>
+
+#include "ulpgauge/prove/analyser/ratio.hpp"
 
 namespace ulpgauge::analyser {
 namespace {

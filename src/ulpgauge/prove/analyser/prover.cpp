@@ -2,13 +2,12 @@
 
 #include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/prove/analyser/identity.hpp"
-#include "ulpgauge/prove/analyser/maximise.hpp"
+#include "ulpgauge/prove/analyser/ratio.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-using analyser::Box;
 using analyser::Obstacle;
 using InputSet = std::vector<bool>;
 
@@ -29,8 +28,7 @@ std::optional<std::string> refusal(const Goal& goal) {
   if (!kernel.is_on_tapes()) {
     return "the subject is a loop or compiled code, and has no tape";
   }
-  if (goal.base.outputs.size() != goal.outputs.size() || goal.base.input_count != goal.box.size() ||
-      kernel.subject.tape().input_count != goal.box.size()) {
+  if (!goal.is_well_formed()) {
     return "the base is not a function of the inputs";
   }
   for (std::size_t i = 0; i < goal.box.size(); ++i) {
@@ -65,10 +63,6 @@ struct Attempt {
 };
 
 Attempt attempt(const Goal& goal, const std::vector<InputSet>& candidates, std::uint64_t budget) {
-  Box domain;
-  for (const DoubleInterval& range : goal.box) {
-    domain.push_back({range.lo, range.hi});
-  }
   const Tape& subject = goal.kernel->subject.tape();
   std::vector<analyser::Ratio> ratios;
   bool is_scaled = false;
@@ -77,10 +71,10 @@ Attempt attempt(const Goal& goal, const std::vector<InputSet>& candidates, std::
     const Node unit = goal.base.outputs[k];
     std::optional<analyser::Scaling> scaling;
     for (auto set = candidates.begin(); !scaling && set != candidates.end(); ++set) {
-      scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, domain);
+      scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, goal.box);
     }
     is_scaled = is_scaled || scaling;
-    ratios.emplace_back(subject, output, goal.base, unit, goal.format, domain, scaling);
+    ratios.emplace_back(subject, output, goal.base, unit, goal.format, goal.box, scaling);
   }
   return {analyser::maximise(ratios, budget), is_scaled};
 }
@@ -105,14 +99,6 @@ Analysis analyse(const Goal& goal, std::uint64_t budget) {
                       result.is_scaled ? " at unit scale" : "",
                       room <= 50 ? fmt::format("more could gain at most {}%", room)
                                  : "more might gain much")};
-}
-
-std::optional<Proof> prove_by_analyser(const Goal& goal) {
-  Analysis analysis = analyse(goal);
-  if (!analysis.ulps) {
-    return {};
-  }
-  return Proof{*analysis.ulps, "analyser", std::move(analysis.detail)};
 }
 
 } // namespace ulpgauge

@@ -1,4 +1,4 @@
-// One output's error over its base: the function whose maximum the analyser bounds.
+// One output's error over its base: the function whose maximum the analyser bounds (maximise.cpp).
 #pragma once
 
 #include <optional>
@@ -51,5 +51,15 @@ private:
   double tiny_;
   bool has_floor_;
 };
+
+struct Maximum {
+  Estimate bound;
+  std::uint64_t boxes = 0;
+  /// The largest bound met at a single point. No number of cuts could bring the bound below it.
+  double floor = 0;
+};
+
+/// Bounds the largest of the ratios, in about `budget` operations at most.
+Maximum maximise(std::span<Ratio> ratios, std::uint64_t budget);
 
 } // namespace ulpgauge::analyser

@@ -8,72 +8,65 @@ namespace {
 
 /// A node has degree d if scaling the marked inputs by t > 0 scales it by t^d.
 using Degree = std::optional<int>;
+using Degrees = std::vector<Degree>;
 
 /// Higher degrees are given up, which keeps repeated squaring within an int.
 constexpr int max_degree = 64;
 
-class Degrees {
-public:
-  /// `allowed(instruction, degree)` is asked of each operation that reads a degree other than 0.
-  template <class Rule>
-  Degrees(const Tape& tape, const std::vector<bool>& inputs, Rule allowed) : tape_(&tape) {
-    for (const Instruction& instruction : tape.code) {
-      bool known = true;
-      bool varies = false;
-      for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-        known = known && degrees_[instruction.operands[k]].has_value();
-        varies = varies || degrees_[instruction.operands[k]] != 0;
-      }
-      Degree degree = instruction.op == Op::input && inputs[instruction.index] ? 1 : 0;
-      if (varies) {
-        degree = known ? derive(instruction) : Degree();
-        if (degree && (std::abs(*degree) > max_degree || !allowed(instruction, *degree))) {
-          degree.reset();
-        }
-      }
-      degrees_.push_back(degree);
-    }
-  }
-
-  Degree operator[](Node node) const { return degrees_[node]; }
-
-private:
-  /// A literal zero has every degree.
-  [[nodiscard]] bool is_zero(Node node) const {
-    const Instruction& instruction = tape_->code[node];
-    return instruction.op == Op::constant && tape_->literals[instruction.index] == "0";
-  }
-
-  [[nodiscard]] Degree common(Node a, Node b) const {
+/// Of an operation whose operands all have a degree.
+Degree derive(const Tape& tape, const Instruction& instruction, const Degrees& degrees) {
+  // A literal zero has every degree.
+  const auto is_zero = [&](Node node) {
+    return tape.code[node].op == Op::constant && tape.literals[tape.code[node].index] == "0";
+  };
+  const auto common = [&](Node a, Node b) {
     if (is_zero(a)) {
-      return degrees_[b];
+      return degrees[b];
     }
-    return is_zero(b) || degrees_[a] == degrees_[b] ? degrees_[a] : Degree();
+    return is_zero(b) || degrees[a] == degrees[b] ? degrees[a] : Degree();
+  };
+  const auto [a, b, c] = instruction.operands;
+  const int first = *degrees[a];
+  switch (instruction.op) {
+  case Op::convert:
+  case Op::neg:
+  case Op::abs: return first;
+  case Op::sqrt: return first % 2 == 0 ? Degree(first / 2) : Degree();
+  case Op::add:
+  case Op::sub:
+  case Op::min:
+  case Op::max: return common(a, b);
+  case Op::mul: return first + *degrees[b];
+  case Op::div: return first - *degrees[b];
+  case Op::fma: return degrees[c] == first + *degrees[b] ? degrees[c] : Degree();
+  case Op::select: return first == 0 ? common(b, c) : Degree();
+  default: return {};
   }
+}
 
-  [[nodiscard]] Degree derive(const Instruction& instruction) const {
-    const auto [a, b, c] = instruction.operands;
-    const int first = *degrees_[a];
-    switch (instruction.op) {
-    case Op::convert:
-    case Op::neg:
-    case Op::abs: return first;
-    case Op::sqrt: return first % 2 == 0 ? Degree(first / 2) : Degree();
-    case Op::add:
-    case Op::sub:
-    case Op::min:
-    case Op::max: return common(a, b);
-    case Op::mul: return first + *degrees_[b];
-    case Op::div: return first - *degrees_[b];
-    case Op::fma: return degrees_[c] == first + *degrees_[b] ? degrees_[c] : Degree();
-    case Op::select: return first == 0 ? common(b, c) : Degree();
-    default: return {};
+/// Of each node. `allowed(instruction, degree)` is asked of each operation that reads a degree
+/// other than 0.
+Degrees degrees_of(const Tape& tape, const std::vector<bool>& inputs,
+                   bool (*allowed)(const Instruction&, int)) {
+  Degrees degrees;
+  for (const Instruction& instruction : tape.code) {
+    bool known = true;
+    bool varies = false;
+    for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+      known = known && degrees[instruction.operands[k]].has_value();
+      varies = varies || degrees[instruction.operands[k]] != 0;
     }
+    Degree degree = instruction.op == Op::input && inputs[instruction.index] ? 1 : 0;
+    if (varies) {
+      degree = known ? derive(tape, instruction, degrees) : Degree();
+      if (degree && (std::abs(*degree) > max_degree || !allowed(instruction, *degree))) {
+        degree.reset();
+      }
+    }
+    degrees.push_back(degree);
   }
-
-  const Tape* tape_;
-  std::vector<Degree> degrees_;
-};
+  return degrees;
+}
 
 /// With operands of degree 0 or 1 and a result of degree 1, these operations are linear.
 bool is_linear(const Instruction& instruction, int degree) {
@@ -107,9 +100,10 @@ bool is_norm(const Tape& base, Node node, const std::vector<bool>& inputs) {
 
 std::vector<Node> split_base(const Tape& base, Node unit, const std::vector<bool>& inputs) {
   // Rounding is not homogeneous.
-  const Degrees degrees(base, inputs, [](const Instruction& instruction, int /*degree*/) {
-    return instruction.rounding == Rounding::exact;
-  });
+  const Degrees degrees =
+      degrees_of(base, inputs, [](const Instruction& instruction, int /*degree*/) {
+        return instruction.rounding == Rounding::exact;
+      });
   if (degrees[unit] == 1) {
     return {unit};
   }
@@ -148,7 +142,7 @@ std::optional<Scaling> find_scaling(const Tape& subject, Node output, const Tape
   if (scaling.base_terms.empty()) {
     return {};
   }
-  const Degrees degrees(subject, inputs, is_linear);
+  const Degrees degrees = degrees_of(subject, inputs, is_linear);
   bool varies = false;
   for (std::size_t i = 0; i < domain.size(); ++i) {
     if (inputs[i]) {

@@ -92,8 +92,7 @@ bool is_usable(const Interval& range) {
 /// The hypotheses `defined` and `domain` of Tape.v, but for the base.
 bool meets_hypotheses(const Instance& instance, const Goal& goal) {
   const auto is_defined = [&](const Tape& tape) {
-    const auto ranges = node_ranges(tape, goal.format, goal.box);
-    return std::all_of(ranges.begin(), ranges.end(), is_usable);
+    return std::ranges::all_of(node_ranges(tape, goal.format, goal.box), is_usable);
   };
   const auto domain = node_ranges(instance.domain, goal.format, goal.box);
   return is_defined(instance.computed) && is_defined(instance.meant) &&
@@ -120,24 +119,16 @@ std::optional<Tape> pair_bases(const Instance& instance, const Goal& goal) {
   return builder.finish(pairs);
 }
 
-std::optional<Instance> checked_instance(const Theorem& theorem, const Kernel& kernel) {
-  try {
-    Instance instance = instantiate(theorem, kernel);
-    const auto statement = error_statement(theorem, instance);
-    return statement && is_checked(*statement) ? std::optional(std::move(instance)) : std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt; // Someone else's kernel, under the same name.
-  }
-}
-
-std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) {
-  const auto instance = checked_instance(theorem, *goal.kernel);
-  const auto bases = instance ? pair_bases(*instance, goal) : std::nullopt;
-  if (!instance || !bases || !meets_hypotheses(*instance, goal)) {
+std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) try {
+  const Instance instance = instantiate(theorem, *goal.kernel);
+  const auto statement = error_statement(theorem, instance);
+  const auto bases =
+      statement && is_checked(*statement) ? pair_bases(instance, goal) : std::nullopt;
+  if (!bases || !meets_hypotheses(instance, goal)) {
     return std::nullopt;
   }
   const auto ranges = node_ranges(*bases, goal.format, goal.box);
-  if (!std::all_of(ranges.begin(), ranges.end(), is_usable)) {
+  if (!std::ranges::all_of(ranges, is_usable)) {
     return std::nullopt;
   }
   const NormalForms forms(*bases, goal.format, ranges);
@@ -151,14 +142,8 @@ std::optional<Rational> apply_theorem(const Theorem& theorem, const Goal& goal) 
     worst = std::max(worst, *ulps);
   }
   return worst;
-}
-
-bool is_about_tapes(const Goal& goal) {
-  const Kernel& kernel = *goal.kernel;
-  return kernel.is_on_tapes() && !goal.outputs.empty() &&
-         goal.base.outputs.size() == goal.outputs.size() &&
-         goal.base.input_count == goal.box.size() &&
-         kernel.subject.tape().input_count == goal.box.size();
+} catch (const InputError&) {
+  return std::nullopt; // Someone else's kernel, under the same name.
 }
 
 /// The hypothesis `chain_defined` of Chain.v: no world matrix and no base overflows. This test is
@@ -176,11 +161,9 @@ bool cannot_overflow(const AffineChain& chain, const Format& format) {
 }
 
 std::optional<Proof> prove_chain(const AffineChain& chain, const Goal& goal) {
-  if (goal.base_text != chain.base || !cannot_overflow(chain, goal.format)) {
-    return std::nullopt;
-  }
   const Statement statement = chain_statement();
-  if (!is_checked(statement)) {
+  if (goal.base_text != chain.base || !cannot_overflow(chain, goal.format) ||
+      !is_checked(statement)) {
     return std::nullopt;
   }
   return Proof{rounded_up(value_of(chain_ulps(), goal.format)), "coq", statement.name};
@@ -196,7 +179,7 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
   if (const auto chain = goal.kernel->subject.as_affine_chain()) {
     return coq::prove_chain(*chain, goal);
   }
-  if (!coq::is_about_tapes(goal)) {
+  if (!goal.kernel->is_on_tapes() || goal.outputs.empty() || !goal.is_well_formed()) {
     return std::nullopt;
   }
   const PrecisionScope precision(128);
@@ -204,10 +187,7 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
   for (const coq::Theorem& theorem : coq::theorems()) {
     const auto exact =
         theorem.kernel == goal.kernel->name ? coq::apply_theorem(theorem, goal) : std::nullopt;
-    if (!exact) {
-      continue;
-    }
-    const double ulps = coq::rounded_up(*exact);
+    const double ulps = exact ? coq::rounded_up(*exact) : infinity;
     if (std::isfinite(ulps) && (!best || ulps < best->ulps)) {
       best = Proof{ulps, "coq", theorem.name};
     }

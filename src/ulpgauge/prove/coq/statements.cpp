@@ -7,9 +7,10 @@
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/columns.hpp"
+#include "ulpgauge/prove/coq/manifest.hpp"
 #include "ulpgauge/prove/coq/syntax.hpp"
-#include "ulpgauge/prove/coq/theorems.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -158,9 +159,8 @@ Statement chain_statement() {
 
 std::vector<Statement> all_statements(const std::vector<Kernel>& kernels) {
   const auto named = [&](const std::string& name) -> const Kernel& {
-    const auto found = std::find_if(kernels.begin(), kernels.end(),
-                                    [&](const Kernel& kernel) { return kernel.name == name; });
-    if (found == kernels.end()) {
+    const Kernel* const found = kernel_named(kernels, name);
+    if (found == nullptr) {
       throw std::logic_error("a theorem is about " + name + ", which is not in the catalog");
     }
     return *found;
@@ -177,6 +177,14 @@ std::vector<Statement> all_statements(const std::vector<Kernel>& kernels) {
   statements.push_back(fallback_statement(named("mat4_column"), "column_operand"));
   statements.push_back(chain_statement());
   return statements;
+}
+
+std::string manifest_line(const Statement& statement) {
+  return sha256(statement.text) + "  " + statement.name + "\n";
+}
+
+bool is_checked(const Statement& statement) {
+  return manifest().find(manifest_line(statement)) != std::string_view::npos;
 }
 
 } // namespace ulpgauge::coq

@@ -4,9 +4,8 @@
 #include <utility>
 
 namespace ulpgauge::coq {
-namespace {
 
-std::vector<Theorem> make_table() {
+std::vector<Theorem> theorems() {
   // Four products added one after another, in either direction, fused or not.
   const Constant four_terms{"2", "5/3"};
   const Constant two_pairs{"3/2", "1"};
@@ -41,13 +40,6 @@ std::vector<Theorem> make_table() {
                    .base = "1",
                    .ulps = {"7/4", "3"},
                    .domain = "eps * dot(q, q) - tiny"});
-  return table;
-}
-
-} // namespace
-
-const std::vector<Theorem>& theorems() {
-  static const std::vector<Theorem> table = make_table();
   return table;
 }
 

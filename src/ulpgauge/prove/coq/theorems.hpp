@@ -31,7 +31,7 @@ struct Theorem {
   std::vector<std::size_t> outputs;
 };
 
-const std::vector<Theorem>& theorems();
+std::vector<Theorem> theorems();
 
 /// Whether the theorems cover the format: `admissible` of proofs/Tape.v.
 bool is_admissible(const Format& format);

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
-#include "ulpgauge/report/page/candidates.hpp"
 #include "ulpgauge/report/page/sections.hpp"
 #include "ulpgauge/report/wording.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -23,8 +22,7 @@ bool is_in_hardware_format(const ClaimResult& claim) {
 
 /// Words, with a link to the claim that they rest on.
 View note(const Evidence& source, const Candidates& all, const std::string& words) {
-  const Candidate& place = *std::find_if(
-      all.begin(), all.end(), [&](const Candidate& each) { return each.id == source.id; });
+  const Candidate& place = *std::ranges::find(all, source.id, &Candidate::id);
   return View()
       .markup("anchor", place.topic->anchor)
       .text("name", place.chapter->results().title)

@@ -81,6 +81,14 @@ View witness_view(const Witness& witness) {
       .block("replay", is_long ? "" : witness.replay);
 }
 
+View fault_view(const Audit::Fault& fault) {
+  const std::string size = fault.size ? " from a size of " + rounded_up(*fault.size) : "";
+  return View()
+      .text("fault", fault.name)
+      .text("fate", fault.caught ? "caught" + size : "missed")
+      .flag("missed", !fault.caught);
+}
+
 View audit_view(const Audit& audit) {
   std::string slack =
       fmt::format("The tolerance is {} times the worst error seen.", enclosure(audit.slack));
@@ -88,16 +96,7 @@ View audit_view(const Audit& audit) {
     slack += fmt::format(" On {}% of the samples the slack is at most {}.",
                          about(100 * quantile.fraction, 6), rounded_up(quantile.error.hi));
   }
-  std::vector<View> faults;
-  for (const Audit::Fault& fault : audit.faults) {
-    const std::string size =
-        fault.caught && fault.size ? " from a size of " + rounded_up(*fault.size) : "";
-    faults.push_back(View()
-                         .text("fault", fault.name)
-                         .text("fate", fault.caught ? "caught" + size : "missed")
-                         .flag("missed", !fault.caught));
-  }
-  return View().text("slack", slack).list("faults", faults);
+  return View().text("slack", slack).list("faults", views_of(audit.faults, fault_view));
 }
 
 template <class T>
@@ -105,9 +104,28 @@ std::vector<View> if_present(const std::optional<T>& value, View (*view_of)(cons
   return value ? std::vector{view_of(*value)} : std::vector<View>();
 }
 
-View case_row(const ClaimResult& claim) {
-  View view;
-  return show_figures(show_verdict(view, {&claim}), {&claim}).text("case", listed(claim.vary));
+/// The verdict, in words, and its `tone`, which styles it. The figures are the worst case's, but
+/// the bound covers all the cases.
+View verdict_view(const Cases& cases) {
+  const ClaimResult& leading = leading_case(cases);
+  const bool is_mixed =
+      group_by(cases, [](const auto* claim) { return claim->verdict; }).size() > 1;
+  const bool lacks_proof = is_mixed && leading.verdict == Verdict::proved;
+  const ClaimResult& worst = worst_case(cases);
+  const std::optional<DoubleInterval> typical = typical_error(worst);
+  const std::optional<double> bound = common_bound(cases);
+  return View()
+      .text("verdict", verdict_counts(cases))
+      .text("remark", remark_on(leading))
+      .markup("tone", std::string(name_of(lacks_proof ? Verdict::held : leading.verdict)))
+      .text("typical", typical ? enclosure(*typical) : "–")
+      .text("worst", worst.worst ? enclosure(worst.worst->error, worst.ulps) : "–")
+      .text("bound", bound ? rounded_up(*bound, worst.ulps) : "–")
+      .text("limit", worst.ulps ? exactly(*worst.ulps) : "–");
+}
+
+View case_row(const ClaimResult* claim) {
+  return verdict_view({claim}).text("case", listed(claim->vary));
 }
 
 View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots) {
@@ -122,7 +140,7 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots
   if (is_faulty(claim, topic.catalog)) {
     tolerance = {"None", "The subject has a fault, or its experiment cannot be read."};
   }
-  return case_row(claim)
+  return case_row(&claim)
       .text("grounds", join({grounds_of(claim), tightness_of(claim)}, " "))
       .text("complaint", complaint_of(claim))
       .text("proof", claim.proof_detail)
@@ -136,32 +154,23 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots
 } // namespace
 
 View tolerance_view(const PasteTolerance& tolerance) {
-  std::vector<View> snippets;
-  snippets.reserve(tolerance.snippets.size());
-  for (const PasteTolerance::Snippet& snippet : tolerance.snippets) {
-    snippets.push_back(View().text("language", snippet.language).block("snippet", snippet.code));
-  }
+  const auto snippet_view = [](const PasteTolerance::Snippet& snippet) -> View {
+    return View().text("language", snippet.language).block("snippet", snippet.code);
+  };
   return View()
       .text("formula", tolerance.formula)
       .text("reason", tolerance.reason)
-      .list("snippets", snippets);
+      .list("snippets", views_of(tolerance.snippets, snippet_view));
 }
 
 View claim_view(const Topic& topic, PlotFiles& plots) {
   const ClaimResult& leading = leading_case(topic.cases);
-  std::vector<View> rows;
-  if (topic.cases.size() > 1) {
-    for (const ClaimResult* claim : topic.cases) {
-      rows.push_back(case_row(*claim));
-    }
-  }
   std::vector<View> details;
   for (const ClaimResult* claim : shown_in_full(topic.cases)) {
     details.push_back(case_in_full(*claim, topic, plots).flag("first", details.empty()));
   }
-  View view;
   const std::optional<double> bound = telling_bound(topic.cases);
-  return show_figures(show_verdict(view, topic.cases), topic.cases)
+  return verdict_view(topic.cases)
       .text("telling", bound ? rounded_up(*bound, leading.ulps) : "–")
       .markup("anchor", topic.anchor)
       .text("name", leading.name)
@@ -174,7 +183,7 @@ View claim_view(const Topic& topic, PlotFiles& plots) {
       .flag("surprising", outcome_of(leading) != Outcome::as_expected)
       .list("bracket", {plots.add(topic.anchor + "--bracket", bracket_plot(topic.cases))})
       .text("case_count", counted(topic.cases.size(), "case"))
-      .list("rows", rows)
+      .list("rows", views_of(topic.cases.size() > 1 ? topic.cases : Cases(), case_row))
       .list("details", details);
 }
 

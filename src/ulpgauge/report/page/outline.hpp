@@ -29,33 +29,28 @@ struct Chapter {
   [[nodiscard]] const Results& results() const { return file->results; }
 };
 
-/// Gives out names that are safe as anchors and as file names, and never the same one twice.
-class Names {
-public:
-  std::string unique(const std::string& safe_name);
-
-private:
-  std::set<std::string> taken_;
-};
-
 std::vector<Chapter> outline_of(std::span<const ResultsFile> files, Catalog catalog);
 
-/// Collects each plot's SVG and CSV files.
-class PlotFiles {
-public:
-  /// `safe_name` is made of anchors and slugs.
-  View add(const std::string& safe_name, const Plot& plot);
-  std::vector<ReportFile> take_files() { return std::move(files_); }
-
-private:
-  Names names_;
-  std::vector<ReportFile> files_;
+/// The cases of one claim that share a kernel and a format, and their place in the report.
+struct Candidate : Evidence {
+  const Chapter* chapter = nullptr;
+  const Topic* topic = nullptr;
 };
 
-/// Sets `verdict`, in words, and `tone`, the verdict that styles it.
-View& show_verdict(View& view, const Cases& cases);
+/// A kernel's name, and whether it is built in: a user's kernel may have the same name.
+using KernelKey = std::pair<std::string, bool>;
 
-/// Sets `typical`, `worst`, `bound` and `limit`, for the worst case. The bound covers them all.
-View& show_figures(View& view, const Cases& cases);
+/// Faulty cases are left out. For each kernel the hardware's formats come first, and then the
+/// others, by precision.
+std::map<KernelKey, std::vector<Candidate>> candidates_in(const std::vector<Chapter>& chapters);
+
+/// Collects each plot's SVG and CSV files.
+struct PlotFiles {
+  /// `safe_name` is made of anchors and slugs.
+  View add(const std::string& safe_name, const Plot& plot);
+
+  std::vector<ReportFile> files;
+  std::set<std::string> names;
+};
 
 } // namespace ulpgauge::report

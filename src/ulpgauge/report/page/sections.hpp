@@ -6,13 +6,8 @@
 
 namespace ulpgauge::report {
 
-/// What was found, in plain words.
+/// What was found: an overview, the tightest proved bounds, the findings and the statements.
 void show_summary(View& page, const std::vector<Chapter>& chapters);
-
-std::vector<View> statement_views(const std::vector<Chapter>& chapters);
-
-/// For each kernel and base, the proved bound that is closest to its witness. The closest is first.
-std::vector<View> bracket_views(const std::vector<Chapter>& chapters);
 
 /// Which tolerance, and why: for each kernel, an answer for each set of formats that share one.
 std::vector<View> advice_views(const std::vector<Chapter>& chapters);

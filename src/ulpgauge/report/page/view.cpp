@@ -11,32 +11,18 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-std::string escaped(const View::Entry& entry, Dialect dialect) {
-  const bool html = dialect == Dialect::html;
-  switch (entry.kind) {
-  case View::Kind::text: return html ? xml_text(entry.text) : markdown_text(entry.text);
-  case View::Kind::code:
-    return html ? "<code>" + xml_text(entry.text) + "</code>" : markdown_code(entry.text);
-  case View::Kind::block:
-    return html ? "<pre>" + xml_text(entry.text) + "</pre>" : markdown_block(entry.text);
-  default: return entry.text;
-  }
-}
-
 mustache::data data_of(const View& view, Dialect dialect) {
   mustache::data object;
   for (const View::Entry& entry : view.entries()) {
-    if (entry.kind == View::Kind::list) {
-      mustache::list items;
-      items.reserve(entry.items.size());
-      for (const View& item : entry.items) {
-        items.push_back(data_of(item, dialect));
-      }
-      object.set(entry.key, items);
-    } else if (entry.text.empty()) {
-      object.set(entry.key, false);
+    mustache::list items;
+    items.reserve(entry.items.size());
+    for (const View& item : entry.items) {
+      items.push_back(data_of(item, dialect));
+    }
+    if (const std::string& text = entry.text.at(static_cast<std::size_t>(dialect)); !text.empty()) {
+      object.set(entry.key, text);
     } else {
-      object.set(entry.key, escaped(entry, dialect));
+      object.set(entry.key, items); // An empty list prints nothing, and skips a section.
     }
   }
   return object;
@@ -49,25 +35,23 @@ View& View::add(Entry entry) {
   return *this;
 }
 
-View& View::text(std::string key, std::string value) {
-  return add({std::move(key), Kind::text, std::move(value)});
+View& View::text(const std::string& key, const std::string& value) {
+  return add({key, {xml_text(value), markdown_text(value)}});
 }
 
-View& View::code(std::string key, std::string value) {
-  return add({std::move(key), Kind::code, std::move(value)});
+View& View::code(const std::string& key, const std::string& value) {
+  return value.empty() ? flag(key, false)
+                       : add({key, {"<code>" + xml_text(value) + "</code>", markdown_code(value)}});
 }
 
-View& View::block(std::string key, std::string value) {
-  return add({std::move(key), Kind::block, std::move(value)});
-}
-
-View& View::markup(std::string key, std::string value) {
-  return add({std::move(key), Kind::markup, std::move(value)});
+View& View::block(const std::string& key, const std::string& value) {
+  return value.empty() ? flag(key, false)
+                       : add({key, {"<pre>" + xml_text(value) + "</pre>", markdown_block(value)}});
 }
 
 View& View::list(const std::string& key, std::vector<View> items) {
   flag("any_" + key, !items.empty());
-  return add({key, Kind::list, "", std::move(items)});
+  return add({key, {}, std::move(items)});
 }
 
 std::string render(std::string_view source, const View& view, Dialect dialect) {

@@ -2,35 +2,41 @@
 // kind, so no template can forget to.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace ulpgauge::report {
 
+/// How values are escaped. `html` also serves for XML and SVG.
+enum class Dialect : std::uint8_t { html, markdown };
+
 class View {
 public:
-  enum class Kind : std::uint8_t { text, code, block, markup, list };
   struct Entry {
     std::string key;
-    Kind kind = Kind::text;
-    std::string text;
+    /// Escaped for each Dialect.
+    std::array<std::string, 2> text;
+    /// If there are any, the entry is a list.
     std::vector<View> items;
   };
 
   /// Plain text. A Mustache section on it is skipped if it is empty.
-  View& text(std::string key, std::string value);
+  View& text(const std::string& key, const std::string& value);
   /// An expression, within a line.
-  View& code(std::string key, std::string value);
+  View& code(const std::string& key, const std::string& value);
   /// Lines of code.
-  View& block(std::string key, std::string value);
+  View& block(const std::string& key, const std::string& value);
   /// Not escaped, so never a user's text.
-  View& markup(std::string key, std::string value);
+  View& markup(const std::string& key, const std::string& value) {
+    return add({key, {value, value}});
+  }
+  View& flag(const std::string& key, bool value) { return markup(key, value ? "true" : ""); }
   /// Also sets the flag any_KEY.
   View& list(const std::string& key, std::vector<View> items);
-  View& flag(std::string key, bool value) { return markup(std::move(key), value ? "true" : ""); }
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
@@ -40,8 +46,13 @@ private:
   std::vector<Entry> entries_;
 };
 
-/// How values are escaped. `html` also serves for XML and SVG.
-enum class Dialect : std::uint8_t { html, markdown };
+/// `view_of` each item, in order.
+template <class Items, class ViewOf>
+std::vector<View> views_of(const Items& items, ViewOf view_of) {
+  std::vector<View> views;
+  std::transform(items.begin(), items.end(), std::back_inserter(views), view_of);
+  return views;
+}
 
 /// Fills a Mustache template.
 std::string render(std::string_view source, const View& view, Dialect dialect);

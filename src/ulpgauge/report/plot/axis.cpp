@@ -50,8 +50,7 @@ std::string decade_label(int leading, int exponent) {
 } // namespace
 
 Axis::Axis(const std::vector<double>& values, bool logarithmic, double from, double to)
-    : logarithmic_(logarithmic &&
-                   std::none_of(values.begin(), values.end(), [](double v) { return v < 0; })),
+    : logarithmic_(logarithmic && std::ranges::none_of(values, [](double v) { return v < 0; })),
       low_pixel_(from), high_pixel_(to), zero_pixel_(from), infinity_pixel_(to) {
   const double inward = std::copysign(gutter, to - from);
   std::vector<double> coordinates;

@@ -9,19 +9,6 @@
 #include "ulpgauge/report/templates/templates.hpp"
 
 namespace ulpgauge::report {
-namespace {
-
-std::string svg(const Plot& plot, const std::string& css) {
-  const View view = View()
-                        .text("title", plot.title)
-                        .text("width", fmt::format("{}", Canvas::width))
-                        .text("height", fmt::format("{:.0f}", plot.height))
-                        .markup("css", css)
-                        .markup("body", plot.body);
-  return render(templates::plot_svg, view, Dialect::html);
-}
-
-} // namespace
 
 std::string plot_css(Theme theme) {
   // The six colours of lines stay apart under the common colour blindnesses.
@@ -37,15 +24,15 @@ std::string plot_css(Theme theme) {
   return render(templates::plot_css, palette, Dialect::html);
 }
 
-std::string inline_svg(const Plot& plot) {
-  std::string text = svg(plot, "");
-  text.pop_back(); // The template file's final line break.
-  return text;
-}
-
-std::string standalone_svg(const Plot& plot) {
-  static const std::string css = plot_css(Theme::light);
-  return svg(plot, css);
+std::string svg_of(const Plot& plot, const std::string& css) {
+  const View view = View()
+                        .text("title", plot.title)
+                        .text("width", fmt::format("{}", Canvas::width))
+                        .text("height", fmt::format("{:.0f}", plot.height))
+                        .markup("css", css)
+                        .markup("body", plot.body);
+  const std::string text = render(templates::plot_svg, view, Dialect::html);
+  return css.empty() ? text.substr(0, text.rfind('\n')) : text;
 }
 
 } // namespace ulpgauge::report

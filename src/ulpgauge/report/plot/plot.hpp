@@ -28,8 +28,7 @@ enum class Theme : std::uint8_t { light, dark };
 /// The CSS of every plot. It has no CSS variables, which many SVG converters do not support.
 std::string plot_css(Theme theme);
 
-/// For a page that has `plot_css` in its style sheet.
-std::string inline_svg(const Plot& plot);
-std::string standalone_svg(const Plot& plot);
+/// A whole file if it is given `css`, and otherwise an element for a page that has the CSS.
+std::string svg_of(const Plot& plot, const std::string& css = "");
 
 } // namespace ulpgauge::report

@@ -1,4 +1,3 @@
-
 #include <fmt/core.h>
 
 #include "ulpgauge/report/escape.hpp"
