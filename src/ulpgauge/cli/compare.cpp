@@ -1,10 +1,10 @@
-
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/results_files.hpp"
-#include "ulpgauge/report/changes.hpp"
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/study/compare.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -12,6 +12,7 @@ namespace ulpgauge::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace report;
 
 /// Old and new results by file name. A side that lacks the file has no claims.
 using Pairs = std::map<std::string, std::pair<Results, Results>>;
@@ -34,6 +35,36 @@ Pairs load_pairs(const fs::path& before, const fs::path& after) {
   return pairs;
 }
 
+std::string verdict_of(const ClaimResult& claim) {
+  const std::string remark = remark_on(claim);
+  return std::string(name_of(claim.verdict)) + (remark.empty() ? "" : " (" + remark + ")");
+}
+
+/// Each with the digits that tell it from the other.
+std::string movement(const Change& change) {
+  const DoubleInterval& from = change.before->worst->error;
+  const DoubleInterval& to = change.after->worst->error;
+  const bool grew = change.kind == Change::Kind::grew;
+  const double between = grew ? from.hi / 2 + to.lo / 2 : to.hi / 2 + from.lo / 2;
+  return fmt::format("the worst case {} from {} to {}", grew ? "grew" : "shrank",
+                     enclosure(from, between), allowance(*change.after, enclosure(to, between)));
+}
+
+std::string what_happened(const Change& change) {
+  switch (change.kind) {
+  case Change::Kind::appeared: return "is new, and " + verdict_of(*change.after);
+  case Change::Kind::vanished: return "has vanished; it was " + verdict_of(*change.before);
+  case Change::Kind::verdict:
+    return fmt::format("was {}, and is now {}", verdict_of(*change.before),
+                       verdict_of(*change.after));
+  case Change::Kind::incomparable:
+    return change.after->worst
+               ? "cannot be compared: its format, base, unit, error, outputs, abs or rel changed"
+               : "cannot be compared: no sample counts now";
+  default: return movement(change);
+  }
+}
+
 int compare_results(const Arguments& arguments) {
   const double percent = arguments.number("--allow-growth").value_or(0);
   if (percent < 0) {
@@ -51,14 +82,16 @@ int compare_results(const Arguments& arguments) {
       fmt::print("{}{}\n", printable(name), reseeded ? " (the seeds differ)" : "");
     }
     for (const Change& change : changes) {
-      fmt::print("  {}\n", describe(change));
+      fmt::print("  {:12}{}: {}\n", change.is_regression ? "REGRESSION" : "change",
+                 full_name(change.after != nullptr ? *change.after : *change.before),
+                 what_happened(change));
       regressions += change.is_regression ? 1 : 0;
     }
     changed += changes.size();
     cases += after.claims.size();
   }
-  fmt::print("{}, {}, {}.\n", report::counted(cases, "case"), report::counted(changed, "change"),
-             report::counted(regressions, "regression"));
+  fmt::print("{}, {}, {}.\n", counted(cases, "case"), counted(changed, "change"),
+             counted(regressions, "regression"));
   return exit_code(regressions > 0 ? Outcome::wrong : Outcome::as_expected);
 }
 

@@ -7,7 +7,6 @@
 #include <optional>
 #include <utility>
 
-#include "ulpgauge/measure/program.hpp"
 #include "ulpgauge/measure/quotients.hpp"
 
 namespace ulpgauge {
@@ -31,11 +30,11 @@ std::optional<Node> over_eps(const Tape& tape, Node node) {
 Quotients quotients_of(const Tape& tape, const Program::Test& test, const Format& format) {
   const bool in_ulps = std::ranges::all_of(
       test.terms, [&](const Program::Term& term) { return over_eps(tape, term.unit).has_value(); });
-  Quotients quotients{{}, test.required, in_ulps ? std::ldexp(1.0, format.precision - 1) : 1};
-  for (const Program::Term& term : test.terms) {
+  Quotients quotients{test, in_ulps ? std::ldexp(1.0, format.precision - 1) : 1};
+  for (Program::Term& term : quotients.terms) {
     const Instruction& deviation = tape.code[term.deviation];
-    quotients.terms.push_back({deviation.op == Op::abs ? deviation.operands[0] : term.deviation,
-                               in_ulps ? *over_eps(tape, term.unit) : term.unit, term.watched});
+    term.deviation = deviation.op == Op::abs ? deviation.operands[0] : term.deviation;
+    term.unit = in_ulps ? *over_eps(tape, term.unit) : term.unit;
   }
   return quotients;
 }
@@ -45,7 +44,7 @@ Quotients quotients_of(const Tape& tape, const Program::Test& test, const Format
 /// is void wherever that node is.
 Quotients for_estimates(const Tape& tape, Quotients quotients) {
   std::vector<bool> is_implied(tape.code.size());
-  for (Quotients::Term& term : quotients.terms) {
+  for (Program::Term& term : quotients.terms) {
     is_implied[term.deviation] = true;
     std::ranges::copy(std::exchange(term.watched, {}), std::back_inserter(quotients.required));
   }
@@ -114,7 +113,7 @@ private:
     lanes::Request request{.quick = quick_, .cancelling = program.computed};
     for (const Quotients& test : tests_) {
       std::ranges::copy(test.required, std::back_inserter(request.nodes));
-      for (const Quotients::Term& term : test.terms) {
+      for (const Program::Term& term : test.terms) {
         // The unit first, so that the deviation can share its step.
         request.nodes.insert(request.nodes.end(), {term.unit, term.deviation});
         std::ranges::copy(term.watched, std::back_inserter(request.nodes));

@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 
-#include "ulpgauge/measure/ranking.hpp"
 #include "ulpgauge/number/double_interval.hpp"
 
 namespace ulpgauge {
@@ -30,10 +29,14 @@ bool record(const RankBounds& known, std::size_t lane, RankQuery& query) {
   query.unresolved &= ~bit;
   query.unresolved |= known.status == SampleStatus::unresolved ? bit : 0;
   query.excluded |= known.status == SampleStatus::excluded ? bit : 0;
+  // A sweep needs no exact rank below one that the block is known to reach.
   const Rank floor = query.ask == RankQuery::Ask::each_above_floor
                          ? query.floor[lane]
                          : std::max(query.floor[0], top_rank(query));
-  return known.status == SampleStatus::excluded || answers(query.ask, known.lo, known.hi, floor);
+  const bool same_bin =
+      bin_of(known.lo) == bin_of(known.hi) && (known.lo ^ known.hi) < exceeds_limit;
+  return known.status == SampleStatus::excluded || known.lo == known.hi ||
+         (known.hi < floor && (same_bin || query.ask == RankQuery::Ask::each_above_floor));
 }
 
 } // namespace

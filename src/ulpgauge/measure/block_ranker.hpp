@@ -39,6 +39,15 @@ struct RankQuery {
   LaneMask unresolved = 0;
 };
 
+// These two are vector code, in ranking.cpp.
+
+/// Sets the first `size` ranks from the lower bounds, and all others to 0. Gives the lanes on which
+/// that is not yet the answer.
+LaneMask rank_lanes(const LaneBounds& bounds, double limit, std::size_t size, RankQuery& query);
+
+/// The largest of the block.
+Rank top_rank(const RankQuery& query);
+
 /// What the rungs so far have shown of one error. It only ever narrows, so stopping early cannot
 /// contradict what the whole ladder would have found.
 struct RankBounds {

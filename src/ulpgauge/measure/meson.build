@@ -13,5 +13,4 @@ engine_sources += files(
   'search/moves.cpp',
   'search/simplify.cpp',
   'sweep.cpp',
-  'tally.cpp',
 )

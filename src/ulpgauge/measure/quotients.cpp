@@ -144,7 +144,7 @@ HWY_INLINE void bound_largest_of(const Quotients& quotients, const LaneMachine& 
       largest[k] = {all(0), all(0), all(1), all(1)};
       faults[k] = load(&bounds.lo[first + k * width]);
     });
-    for (const Quotients::Term& term : quotients.terms) {
+    for (const Program::Term& term : quotients.terms) {
       const BallLanes& deviation = machine.balls(term.deviation);
       const BallLanes& unit = machine.balls(term.unit);
       if (deviation.low == nullptr) {
@@ -174,7 +174,7 @@ void bound_each(const Quotients& quotients, const LaneMachine& machine, LaneBoun
   for (std::size_t lane = 0; lane < block_lanes; lane += width) {
     Ends error{all(0), all(0)};
     Reals fault = load(&faults[lane]);
-    for (const Quotients::Term& term : quotients.terms) {
+    for (const Program::Term& term : quotients.terms) {
       Reals watched = all(0);
       for (const Node node : term.watched) {
         watched = watched + nan_if_not_finite(load(machine.values(node) + lane));
@@ -197,7 +197,7 @@ HWY_FLATTEN void bound_largest(const Quotients& quotients, const LaneMachine& ma
   bool plain = true;
   bool shared = true;
   Fractions fractions;
-  for (const Quotients::Term& term : quotients.terms) {
+  for (const Program::Term& term : quotients.terms) {
     const BallLanes& deviation = machine.balls(term.deviation);
     const BallLanes& unit = machine.balls(term.unit);
     // A point is its own spread too, but has no radius and may be negative.

@@ -1,24 +1,15 @@
 // The last step of the vector tier: from the balls of a criterion's terms to bounds on its error.
 #pragma once
 
-#include <vector>
-
 #include "ulpgauge/measure/fast_filter.hpp"
+#include "ulpgauge/measure/program.hpp"
 #include "ulpgauge/reference/vector/lane_machine.hpp"
 
 namespace ulpgauge {
 
-/// The error is scale * max(|deviation| / unit), over the terms.
-struct Quotients {
-  struct Term {
-    Node deviation = 0;
-    Node unit = 0;
-    /// As Program::Term's.
-    std::vector<Node> watched;
-  };
-  std::vector<Term> terms;
-  /// Nothing is said of a lane where one of these is void.
-  std::vector<Node> required;
+/// The error is scale * max(|deviation| / unit), over the terms. Nothing is said of a lane where a
+/// required node is void.
+struct Quotients : Program::Test {
   /// A power of two, at least 1.
   double scale = 1;
 };

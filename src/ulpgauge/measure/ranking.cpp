@@ -1,7 +1,7 @@
-#include "ulpgauge/measure/ranking.hpp"
-
+// From bounds on errors to bounds on ranks, for a whole block at once.
 #include <algorithm>
 
+#include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/support/compiled_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "ulpgauge/measure/problem.hpp"
-#include "ulpgauge/number/block.hpp"
+#include "ulpgauge/reference/vector/lane_machine.hpp"
+#include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge {
 
@@ -13,9 +14,6 @@ namespace ulpgauge {
 class Sampler {
 public:
   explicit Sampler(const Problem& problem);
-  ~Sampler();
-  Sampler(const Sampler&) = delete;
-  Sampler& operator=(const Sampler&) = delete;
 
   /// The kernel's inputs at `points`, a binary64 block with a column for each coordinate. The
   /// result may be `points` itself, and lasts until the next call.
@@ -25,8 +23,21 @@ public:
   std::vector<Real> inputs(std::span<const double> point);
 
 private:
-  class Recipe;
-  std::unique_ptr<Recipe> recipe_;
+  void plan_lanes(const Problem& problem);
+  const Block& with_cells(const Block& points);
+  bool run_in_lanes(const Block& points);
+  void run_one_by_one(const Block& points);
+
+  const Domain* domain_;
+  Format format_;
+  bool is_identity_;
+  std::vector<bool> is_count_;
+  RoundedMachine machine_;
+  std::optional<lanes::LaneMachine> lanes_;
+  std::vector<Node> lane_outputs_;
+  /// The coordinates and a row's cells, where there is a table.
+  Block arguments_;
+  Block inputs_;
 };
 
 } // namespace ulpgauge

@@ -7,7 +7,6 @@
 #include <memory>
 
 #include "ulpgauge/measure/search/annealer.hpp"
-#include "ulpgauge/measure/search/simplify.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -145,12 +144,10 @@ CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64
   if (!found.worst) {
     return found;
   }
-  const Stage::Worker simplify = [&](std::uint64_t /*job*/) {
-    return Tally{{.worst = searching::simplify(problem, criterion, *found.worst, to_simplify)}};
+  const auto only_job = [&](std::uint64_t /*job*/) {
+    return Tally{{.worst = simplify(problem, criterion, *found.worst, to_simplify)}};
   };
-  found.worst = executor.run({"simplify", 1, to_simplify, [&] { return Stage::Worker(simplify); }})
-                    .at(0)
-                    .worst;
+  found.worst = executor.run({"simplify", 1, to_simplify, [&] { return only_job; }}).at(0).worst;
   return found;
 }
 

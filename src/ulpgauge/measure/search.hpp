@@ -17,4 +17,9 @@ CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64
                       std::uint64_t evaluations, const std::optional<Candidate>& start,
                       Executor& executor);
 
+/// Takes non-zero bits out of the witness's coordinates wherever that does not lower its rank, in
+/// at most `evaluations` tries.
+Candidate simplify(const Problem& problem, std::size_t criterion, Candidate witness,
+                   std::uint64_t evaluations);
+
 } // namespace ulpgauge

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "ulpgauge/measure/block_ranker.hpp"
-#include "ulpgauge/measure/ranking.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/sample/draw.hpp"
 

@@ -1,6 +1,7 @@
 // What a set of samples showed. Tallies merge to the same result in any order and grouping.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -39,6 +40,22 @@ struct CriterionTally {
 /// One entry for each criterion. An empty tally stands for no samples.
 using Tally = std::vector<CriterionTally>;
 
-void merge(Tally& into, const Tally& other);
+inline void merge(Tally& into, const Tally& other) {
+  into.resize(std::max(into.size(), other.size()));
+  for (std::size_t k = 0; k < other.size(); ++k) {
+    CriterionTally& sum = into[k];
+    const CriterionTally& part = other[k];
+    sum.counted += part.counted;
+    sum.excluded += part.excluded;
+    sum.unresolved += part.unresolved;
+    sum.exceeded += part.exceeded;
+    for (const auto& [bin, count] : part.histogram) {
+      sum.histogram[bin] += count;
+    }
+    if (part.worst && (!sum.worst || part.worst->beats(*sum.worst))) {
+      sum.worst = part.worst;
+    }
+  }
+}
 
 } // namespace ulpgauge

@@ -1,5 +1,4 @@
 front_sources += files(
-  'changes.cpp',
   'check_text.cpp',
   'console.cpp',
   'escape.cpp',

@@ -1,6 +1,9 @@
 #include "ulpgauge/run/checkpoint.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
 
 #include <fmt/core.h>
 
@@ -39,7 +42,74 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+template <class Integer = std::uint64_t> Integer take_number(std::string_view& text) {
+  Integer value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, failure] = std::from_chars(text.data(), end, value);
+  if (failure != std::errc() || stop == end || *stop != ' ') {
+    throw InputError("the journal is malformed");
+  }
+  text = {stop + 1, end};
+  return value;
+}
+
+/// A number of items, each of which takes some of the text that is left.
+std::size_t take_size(std::string_view& text) {
+  const auto size = take_number<std::size_t>(text);
+  if (size > text.size()) {
+    throw InputError("the journal is cut short");
+  }
+  return size;
+}
+
+CriterionTally take_tally(std::string_view& text) {
+  CriterionTally tally{take_number(text), take_number(text), take_number(text), take_number(text)};
+  for (std::size_t left = take_size(text); left > 0; --left) {
+    const auto bin = take_number<Bin>(text);
+    tally.histogram[bin] = take_number(text);
+  }
+  if (take_size(text) != 0) {
+    tally.worst = {take_number<Rank>(text), take_number(text), {}};
+    std::generate_n(std::back_inserter(tally.worst->point), take_size(text),
+                    [&] { return std::bit_cast<double>(take_number(text)); });
+  }
+  return tally;
+}
+
 } // namespace
+
+std::string encode(const Journal& journal) {
+  std::string text;
+  const auto put = [&](auto... numbers) { ((text += std::to_string(numbers) + ' '), ...); };
+  put(journal.size());
+  for (const StageRecord& stage : journal) {
+    put(stage.jobs, stage.samples, stage.jobs_done, stage.tally.size());
+    for (const CriterionTally& tally : stage.tally) {
+      put(tally.counted, tally.excluded, tally.unresolved, tally.exceeded, tally.histogram.size());
+      for (const auto& [bin, count] : tally.histogram) {
+        put(bin, count);
+      }
+      put(tally.worst ? 1 : 0);
+      if (tally.worst) {
+        put(tally.worst->rank, tally.worst->number, tally.worst->point.size());
+        for (const double coordinate : tally.worst->point) {
+          put(std::bit_cast<std::uint64_t>(coordinate));
+        }
+      }
+    }
+  }
+  return text;
+}
+
+Journal decode_journal(std::string_view text) {
+  Journal journal(take_size(text));
+  for (StageRecord& stage : journal) {
+    stage = {take_number(text), take_number(text), take_number(text), {}};
+    std::generate_n(std::back_inserter(stage.tally), take_size(text),
+                    [&] { return take_tally(text); });
+  }
+  return journal;
+}
 
 std::string write_checkpoint(const Provenance& experiment, const Journal& journal) {
   std::string body;

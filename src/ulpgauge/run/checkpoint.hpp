@@ -1,16 +1,33 @@
-// Checkpoint files: a journal, tied to the experiment that it came from (docs/long-runs.md).
+// The journal: what the stages of one experiment have tallied so far. Ranks send it to one another,
+// and a checkpoint is a journal tied to the experiment that it came from (docs/long-runs.md).
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "ulpgauge/run/journal.hpp"
+#include "ulpgauge/measure/tally.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
 
-std::string write_checkpoint(const Provenance& experiment, const Journal& journal);
+struct StageRecord {
+  std::uint64_t jobs = 0;
+  std::uint64_t samples = 0;
+  /// The jobs numbered below this are in the tally.
+  std::uint64_t jobs_done = 0;
+  Tally tally;
+};
 
+using Journal = std::vector<StageRecord>;
+
+/// Whole numbers in decimal, so that it reads the same on any machine.
+std::string encode(const Journal& journal);
+/// Throws InputError.
+Journal decode_journal(std::string_view text);
+
+std::string write_checkpoint(const Provenance& experiment, const Journal& journal);
 /// Throws InputError, with the reason, if the text is damaged or comes from another experiment.
 Journal read_checkpoint(const Provenance& experiment, std::string_view text);
 

@@ -2,7 +2,6 @@ engine_sources += files('check_table.cpp')
 
 front_sources += files(
   'checkpoint.cpp',
-  'journal.cpp',
   'parallel_executor.cpp',
   'platform.cpp',
   'progress.cpp',

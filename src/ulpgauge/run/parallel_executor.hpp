@@ -1,12 +1,11 @@
 // The executor that shares a stage's jobs among threads and ranks.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 
 #include "ulpgauge/measure/stage.hpp"
-#include "ulpgauge/run/journal.hpp"
+#include "ulpgauge/run/checkpoint.hpp"
 #include "ulpgauge/run/ranks.hpp"
 
 namespace ulpgauge {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ulpgauge/measure/stage.hpp"
-#include "ulpgauge/run/journal.hpp"
+#include "ulpgauge/run/checkpoint.hpp"
 
 namespace ulpgauge {
 

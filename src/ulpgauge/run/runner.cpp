@@ -10,7 +10,6 @@
 
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
-#include "ulpgauge/run/checkpoint.hpp"
 #include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/progress.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "ulpgauge/io/experiment/load.hpp"
-#include "ulpgauge/run/journal.hpp"
+#include "ulpgauge/run/checkpoint.hpp"
 #include "ulpgauge/run/ranks.hpp"
 
 namespace ulpgauge {

@@ -10,8 +10,8 @@
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
+#include "ulpgauge/study/experiment.hpp"
 #include "ulpgauge/study/proofs.hpp"
-#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {
@@ -121,6 +121,24 @@ void run_trial(const Trial& trial, Executor& executor, Results& results) try {
   }
 } catch (const NegativeBase& error) {
   throw InputError(place_of(trial, error.base), error.what());
+}
+
+Results run_experiment(const Experiment& experiment, Executor& executor) {
+  const Trial& first = experiment.trials.front();
+  Results results{.title = experiment.title,
+                  .description = experiment.description,
+                  .kernel = first.problem.kernel.name,
+                  .format = first.problem.format.name(),
+                  .seed = first.seed,
+                  .experiment = experiment.provenance};
+  for (const Trial& trial : experiment.trials) {
+    run_trial(trial, executor, results);
+  }
+  results.series = series_of(results);
+  for (const StatementRule& rule : experiment.statements) {
+    results.statements.push_back(judge(rule, results));
+  }
+  return results;
 }
 
 ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTally& tally) {

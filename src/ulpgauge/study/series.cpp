@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/experiment.hpp"
@@ -21,75 +20,62 @@ Item& find_or_add(std::vector<Item>& items, std::string Item::*key, const std::s
 }
 
 /// Gathers one value of one case into the plot of its claim or finding.
-class Plots {
-public:
-  void add(const std::string& title, const Fields& vary, const std::string& y_label,
-           const std::string& quantity, const DoubleInterval& y) {
-    if (vary.empty()) {
-      return;
-    }
-    Series& series = find_or_add(series_, &Series::title, title);
-    series.x_label = vary.back().first;
-    series.y_label = y_label;
-    std::vector<std::string> others;
-    for (const auto& [key, value] : std::span(vary).first(vary.size() - 1)) {
-      others.push_back(parse_number(value, Format::binary64()) ? key + " " + value : value);
-    }
-    Series::Line& line = find_or_add(series.lines, &Series::Line::name,
-                                     others.empty() ? quantity : join(others, ", "));
-    find_or_add(line.points, &Series::Point::label, vary.back().second).y = y;
+void add_point(std::vector<Series>& plots, const std::string& title, const Fields& vary,
+               const std::string& y_label, const std::string& quantity, const DoubleInterval& y) {
+  if (vary.empty()) {
+    return;
   }
-
-  std::vector<Series> finish() {
-    for (Series& series : series_) {
-      place_points(series);
-    }
-    return series_;
+  Series& series = find_or_add(plots, &Series::title, title);
+  series.x_label = vary.back().first;
+  series.y_label = y_label;
+  std::vector<std::string> others;
+  for (const auto& [key, value] : std::span(vary).first(vary.size() - 1)) {
+    others.push_back(parse_number(value, Format::binary64()) ? key + " " + value : value);
   }
+  Series::Line& line = find_or_add(series.lines, &Series::Line::name,
+                                   others.empty() ? quantity : join(others, ", "));
+  find_or_add(line.points, &Series::Point::label, vary.back().second).y = y;
+}
 
-private:
-  /// Numbers stand at their values, and names in the order that they came.
-  static void place_points(Series& series) {
-    std::vector<Series::Point*> points;
-    std::vector<std::string> labels;
-    for (Series::Line& line : series.lines) {
-      for (Series::Point& point : line.points) {
-        points.push_back(&point);
-        if (std::count(labels.begin(), labels.end(), point.label) == 0) {
-          labels.push_back(point.label);
-        }
+/// Numbers stand at their values, and names in the order that they came.
+void place_points(Series& series) {
+  std::vector<Series::Point*> points;
+  std::vector<std::string> labels;
+  for (Series::Line& line : series.lines) {
+    for (Series::Point& point : line.points) {
+      points.push_back(&point);
+      if (std::count(labels.begin(), labels.end(), point.label) == 0) {
+        labels.push_back(point.label);
       }
     }
-    const bool is_numeric = std::all_of(labels.begin(), labels.end(), [](const std::string& label) {
-      const auto value = parse_number(label, Format::binary64());
-      return value && value->is_finite();
-    });
-    DoubleInterval extent{std::numeric_limits<double>::infinity(), 0};
-    for (Series::Point* point : points) {
-      if (is_numeric) {
-        point->x = parse_number(std::exchange(point->label, {}), Format::binary64())->to_double();
-      } else {
-        point->x = static_cast<double>(std::find(labels.begin(), labels.end(), point->label) -
-                                       labels.begin());
-      }
-      extent = {std::min(extent.lo, point->x), std::max(extent.hi, point->x)};
-    }
-    series.log_x = extent.lo > 0 && extent.hi >= 30 * extent.lo;
   }
-
-  std::vector<Series> series_;
-};
+  const bool is_numeric = std::all_of(labels.begin(), labels.end(), [](const std::string& label) {
+    const auto value = parse_number(label, Format::binary64());
+    return value && value->is_finite();
+  });
+  DoubleInterval extent{infinity, 0};
+  for (Series::Point* point : points) {
+    if (is_numeric) {
+      point->x = parse_number(std::exchange(point->label, {}), Format::binary64())->to_double();
+    } else {
+      point->x = static_cast<double>(std::find(labels.begin(), labels.end(), point->label) -
+                                     labels.begin());
+    }
+    extent = {std::min(extent.lo, point->x), std::max(extent.hi, point->x)};
+  }
+  series.log_x = extent.lo > 0 && extent.hi >= 30 * extent.lo;
+}
 
 } // namespace
 
 std::vector<Series> series_of(const Results& results) {
-  Plots plots;
+  std::vector<Series> plots;
   for (const ClaimResult& claim : results.claims) {
     // With several keys there is a line for each setting of the others, and no room for more.
     const bool is_alone = claim.vary.size() == 1;
     const std::string y_label = (is_alone ? "error (" : "worst error (") + claim.unit + ")";
     const auto add = [&](const std::string& quantity, const DoubleInterval& y) {
-      plots.add(claim.name, claim.vary, y_label, quantity, y);
+      add_point(plots, claim.name, claim.vary, y_label, quantity, y);
     };
     if (claim.worst) {
       add("worst", claim.worst->error);
@@ -101,16 +87,17 @@ std::vector<Series> series_of(const Results& results) {
       add(series_lines::proved_bound, {*claim.proved_ulps, *claim.proved_ulps});
     }
     if (claim.ulps && !claim.vary.empty()) {
-      plots.add(claim.name, {claim.vary.back()}, y_label, series_lines::tolerance,
+      add_point(plots, claim.name, {claim.vary.back()}, y_label, series_lines::tolerance,
                 {*claim.ulps, *claim.ulps});
     }
   }
   for (const Finding& finding : results.findings) {
-    plots.add(finding.name, finding.vary, "samples", "count",
+    add_point(plots, finding.name, finding.vary, "samples", "count",
               {static_cast<double>(finding.count),
                static_cast<double>(finding.count + finding.undecided)});
   }
-  return plots.finish();
+  std::ranges::for_each(plots, place_points);
+  return plots;
 }
 
 } // namespace ulpgauge

@@ -1,15 +1,16 @@
-#include "ulpgauge/measure/search/simplify.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <utility>
 
+#include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/search/objective.hpp"
 
-namespace ulpgauge::searching {
+namespace ulpgauge {
 namespace {
+
+using namespace searching;
 
 /// How many leading bits to keep, simplest first. The first two stand for the numbers 0 and 1.
 constexpr std::array<int, 16> lengths{-1, 0, 1, 2, 3, 4, 6, 8, 11, 14, 17, 20, 26, 32, 39, 46};
@@ -92,4 +93,4 @@ Candidate simplify(const Problem& problem, std::size_t criterion, Candidate witn
   return witness;
 }
 
-} // namespace ulpgauge::searching
+} // namespace ulpgauge
