@@ -10,7 +10,6 @@
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/registry.hpp"
-#include "ulpgauge/subjects/rigid_body/propagation.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;

@@ -4,7 +4,6 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/results_json.hpp"
-#include "ulpgauge/io/table/cells.hpp"
 #include "ulpgauge/report/check_text.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/run/check_table.hpp"
@@ -16,12 +15,7 @@ namespace ulpgauge::cli {
 namespace {
 
 using check::Request;
-
-std::vector<std::string> entries_of(const std::string& list) {
-  table::Cells entries;
-  entries.split(list, ',');
-  return {entries.all().begin(), entries.all().begin() + std::ptrdiff_t(entries.filled())};
-}
+using table::entries_of;
 
 std::optional<double> amount(const Arguments& arguments, const std::string& name) {
   const std::optional<double> value = arguments.number(name);
@@ -80,9 +74,8 @@ check::Result check_one_row(Request& request, const std::string& assignments) {
   }
   const std::vector<TableColumn> columns = check::row_columns(request);
   TableReader table(text, columns);
-  if (!table.spare_headings().empty()) {
-    throw InputError("--at", unknown_name("column", table.spare_headings().front(),
-                                          columns_of(request.kernel->inputs)));
+  if (const auto spare = table.layout().spare_headings(); !spare.empty()) {
+    throw InputError("--at", unknown_name("column", spare[0], columns_of(request.kernel->inputs)));
   }
   return check::check_table(request, table);
 }

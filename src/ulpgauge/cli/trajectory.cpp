@@ -10,7 +10,6 @@
 #include "ulpgauge/subjects/rigid_body/claims.hpp"
 #include "ulpgauge/subjects/rigid_body/input.hpp"
 #include "ulpgauge/subjects/rigid_body/output.hpp"
-#include "ulpgauge/subjects/rigid_body/validation.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::cli {

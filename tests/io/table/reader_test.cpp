@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "support/harness.hpp"
-#include "ulpgauge/io/table/limits.hpp"
 #include "ulpgauge/io/table/lines.hpp"
 #include "ulpgauge/io/table/spelling.hpp"
 #include "ulpgauge/number/numeral.hpp"

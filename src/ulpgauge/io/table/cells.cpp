@@ -29,6 +29,12 @@ std::optional<std::string_view> comment_text(std::string_view line) {
   return std::nullopt;
 }
 
+std::vector<std::string> entries_of(std::string_view list) {
+  Cells entries;
+  entries.split(list, ',');
+  return {entries.all().begin(), entries.all().begin() + std::ptrdiff_t(entries.filled())};
+}
+
 void Cells::add(std::string_view cell, char separator) {
   if (separator != blanks || !cell.empty()) {
     cells_.push_back(trimmed(cell));

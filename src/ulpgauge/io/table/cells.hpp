@@ -17,6 +17,9 @@ std::string_view trimmed(std::string_view text);
 /// What follows the mark, if the line starts as a comment does in some language: # % ! //
 std::optional<std::string_view> comment_text(std::string_view line);
 
+/// The entries of a list with commas, such as the value of an option.
+std::vector<std::string> entries_of(std::string_view list);
+
 class Cells {
 public:
   /// Cells are trimmed, lose their quotes, and last as long as `line` or until the next call.

@@ -9,13 +9,13 @@
 #include <iconv.h>
 #include <sys/stat.h>
 
-#include "ulpgauge/io/table/limits.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::table {
 namespace {
 
+constexpr std::uint64_t max_file_bytes = std::uint64_t{64} << 30U;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 16U;
 
 [[noreturn]] void refuse_unreadable(const std::string& name) {

@@ -1,7 +1,6 @@
 // The lines of a text file, in constant memory.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -10,6 +9,9 @@
 #include <string_view>
 
 namespace ulpgauge::table {
+
+/// For a row, with any line breaks inside its quotes.
+constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
 
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and gives UTF-8. Lines end in LF, CRLF
 /// or CR. Throws InputError.

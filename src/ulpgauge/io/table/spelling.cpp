@@ -5,7 +5,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "ulpgauge/io/table/limits.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/text.hpp"
 

@@ -9,6 +9,8 @@
 
 namespace ulpgauge::table {
 
+constexpr std::size_t max_number_bytes = 4096;
+
 /// Rewrites a decimal comma, a Fortran exponent (1.0D-3, 1.0-100), a typographic minus, and other
 /// runtimes' infinities and NaNs as C writes them. Text that is not a number stays not a number.
 std::string c_spelling(std::string_view cell);

@@ -12,8 +12,6 @@ namespace {
 
 using State = AttitudeState<Interval>;
 
-constexpr std::size_t first_component = static_cast<std::size_t>(Quantity::q_norm) + 1;
-
 DoubleInterval error_of(const Interval& deviation, const Interval& unit = 1) {
   return deviation.is_bounded() ? error_in_units(abs(deviation), unit)
                                 : DoubleInterval{0, infinity};

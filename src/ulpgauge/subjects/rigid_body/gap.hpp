@@ -16,6 +16,8 @@ namespace ulpgauge::trajectory {
 /// without a torque, and against the true solution, they are the usual drifts.
 enum class Quantity : std::uint8_t { q, w, attitude, energy, momentum, inertial_momentum, q_norm };
 
+constexpr std::size_t first_component = static_cast<std::size_t>(Quantity::q_norm) + 1;
+
 /// Those of Quantity, and then the components.
 constexpr std::array<std::string_view, 14> quantity_names{"q",      "w",        "attitude_arcsec",
                                                           "energy", "momentum", "inertial_momentum",

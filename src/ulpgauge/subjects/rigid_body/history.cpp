@@ -6,7 +6,7 @@
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
-#include "ulpgauge/subjects/rigid_body/propagation.hpp"
+#include "ulpgauge/subjects/rigid_body/integrator.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {
@@ -84,18 +84,6 @@ template <class IsEnough> bool needs_more_bits(const Track& track, IsEnough is_e
   return track.states.empty() || (track.loss ? !track.loss->too_fast : !is_enough());
 }
 
-std::vector<State> computed_states(const Scenario& scenario, const Format& format,
-                                   const Steps& steps) {
-  const auto integrator = make_integrator(scenario, format, Scheme::plain);
-  std::vector<State> states;
-  std::uint64_t taken = 0;
-  for (const std::uint64_t step : steps) {
-    integrator->advance(step - std::exchange(taken, step));
-    states.push_back(convert<Interval>(integrator->state()));
-  }
-  return states;
-}
-
 } // namespace
 
 Gap History::peak(Gap Split::*part) const {
@@ -126,7 +114,10 @@ History follow(const Scenario& scenario, const Format& format, const HistoryOpti
                     rk4.loss ? std::lower_bound(steps.begin(), steps.end(), rk4.loss->from)
                              : steps.end());
   const std::size_t last = known.size() - 1;
-  const std::vector<State> computed = computed_states(scenario, format, known);
+  std::vector<State> computed;
+  for (const AttitudeState<Real>& state : integrate(scenario, format, Scheme::plain, known)) {
+    computed.push_back(convert<Interval>(state));
+  }
   enclose_rk4([&] { return is_settled(computed[last], rk4.states[last], format); });
 
   // Truncation does not shrink with the format, so the costly enclosure starts low in any.

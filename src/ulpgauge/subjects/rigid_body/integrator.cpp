@@ -41,60 +41,42 @@ AttitudeState<T> faulty_step(Scheme scheme, const Mat3<T>& inertia, const Attitu
   return make_state(next.q, next.w);
 }
 
-template <class T> class TypedIntegrator final : public Integrator {
-public:
-  /// Requires a FormatScope of `format`.
-  TypedIntegrator(const Scenario& scenario, const Format& format, Scheme scheme)
-      : format_(format), scheme_(scheme), inertia_(convert<T>(scenario.motion.inertia)),
-        torque_(convert<T>(scenario.motion.torque)), dt_(convert<T>(scenario.dt)) {
-    const AttitudeState<T> start = convert<T>(scenario.motion.start);
-    state_.y = make_state(start.q, start.w);
-  }
-
-  void advance(std::uint64_t steps) override {
-    const FormatScope scope(format_);
-    for (std::uint64_t taken = 0; taken < steps; ++taken) {
-      step();
+template <class T>
+std::vector<AttitudeState<Real>> integrate_in(const Scenario& scenario, Scheme scheme,
+                                              std::span<const std::uint64_t> steps) {
+  const Mat3<T> inertia = convert<T>(scenario.motion.inertia);
+  const Vec3<T> torque = convert<T>(scenario.motion.torque);
+  const T dt = convert<T>(scenario.dt);
+  const AttitudeState<T> start = convert<T>(scenario.motion.start);
+  CompensatedState<T> state{.y = make_state(start.q, start.w)};
+  AttitudeState<T>& y = state.y;
+  std::vector<AttitudeState<Real>> states;
+  std::uint64_t taken = 0;
+  for (const std::uint64_t step : steps) {
+    for (; taken < step; ++taken) {
+      if (scheme == Scheme::plain) {
+        y = rk4_step(inertia, y, torque, dt);
+      } else if (scheme == Scheme::compensated) {
+        state = compensated_rk4_step(inertia, state, torque, dt);
+      } else {
+        y = faulty_step(scheme, inertia, y, torque, dt);
+      }
     }
+    states.push_back(convert<Real>(scheme == Scheme::compensated ? make_state(y.q, y.w) : y));
   }
-
-  [[nodiscard]] AttitudeState<Real> state() const override {
-    const FormatScope scope(format_);
-    return convert<Real>(scheme_ == Scheme::compensated ? make_state(state_.y.q, state_.y.w)
-                                                        : state_.y);
-  }
-
-private:
-  void step() {
-    if (scheme_ == Scheme::plain) {
-      state_.y = rk4_step(inertia_, state_.y, torque_, dt_);
-    } else if (scheme_ == Scheme::compensated) {
-      state_ = compensated_rk4_step(inertia_, state_, torque_, dt_);
-    } else {
-      state_.y = faulty_step(scheme_, inertia_, state_.y, torque_, dt_);
-    }
-  }
-
-  Format format_;
-  Scheme scheme_;
-  Mat3<T> inertia_;
-  Vec3<T> torque_;
-  T dt_;
-  CompensatedState<T> state_{};
-};
+  return states;
+}
 
 } // namespace
 
-std::unique_ptr<Integrator> make_integrator(const Scenario& scenario, const Format& format,
-                                            Scheme scheme) {
+std::vector<AttitudeState<Real>> integrate(const Scenario& scenario, const Format& format,
+                                           Scheme scheme, std::span<const std::uint64_t> steps) {
   const FormatScope scope(format);
   if (format == Format::binary32()) {
-    return std::make_unique<TypedIntegrator<float>>(scenario, format, scheme);
+    return integrate_in<float>(scenario, scheme, steps);
   }
-  if (format == Format::binary64()) {
-    return std::make_unique<TypedIntegrator<double>>(scenario, format, scheme);
-  }
-  return std::make_unique<TypedIntegrator<SoftFloat>>(scenario, format, scheme);
+  return format == Format::binary64() ? integrate_in<double>(scenario, scheme, steps)
+                                      : integrate_in<SoftFloat>(scenario, scheme, steps);
 }
 
 } // namespace ulpgauge::trajectory

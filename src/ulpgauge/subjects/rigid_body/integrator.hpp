@@ -1,9 +1,6 @@
 // The subject: a scenario stepped in floating point.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-
 #include "ulpgauge/subjects/rigid_body/scenario.hpp"
 
 namespace ulpgauge::trajectory {
@@ -21,15 +18,9 @@ enum class Scheme : std::uint8_t {
   second_order,
 };
 
-class Integrator {
-public:
-  virtual ~Integrator() = default;
-  virtual void advance(std::uint64_t steps) = 0;
-  [[nodiscard]] virtual AttitudeState<Real> state() const = 0;
-};
-
-/// At step 0, with q normalised. The scenario's numbers must be numbers of `format`.
-std::unique_ptr<Integrator> make_integrator(const Scenario& scenario, const Format& format,
-                                            Scheme scheme);
+/// The state after each of `steps`, which must not fall. Step 0 has q normalised. The scenario's
+/// numbers must be numbers of `format`.
+std::vector<AttitudeState<Real>> integrate(const Scenario& scenario, const Format& format,
+                                           Scheme scheme, std::span<const std::uint64_t> steps);
 
 } // namespace ulpgauge::trajectory

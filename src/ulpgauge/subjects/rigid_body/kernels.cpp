@@ -2,11 +2,113 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/subjects/rigid_body/propagation.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
+#include "ulpgauge/subjects/rigid_body/integrator.hpp"
+#include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {
+
+/// What the last input is.
+enum class Length : std::uint8_t {
+  steps,
+  /// A time. The whole number nearest to duration / dt is then an extra, `steps`.
+  duration,
+};
+
+AttitudeState<Interval> final_state(const Scenario& scenario, Meaning meaning) {
+  const auto& [motion, dt, steps] = scenario;
+  if (steps == 0) {
+    return starting_state(motion);
+  }
+  if (!has_solution(motion) || !dt.is_finite()) {
+    return uniform_state(Interval::undefined());
+  }
+  if (meaning == Meaning::rk4) {
+    Rk4Enclosure enclosure(motion, dt);
+    enclosure.advance_to(steps);
+    return enclosure.state();
+  }
+  TrueEnclosure enclosure(motion);
+  enclosure.advance_to(to_rational(dt) * steps, taylor_budget(steps));
+  return enclosure.state();
+}
+
+/// The whole number nearest to duration / dt. Throws InputError unless there is one, at least 0.
+Real steps_in(const Real& duration, const Real& dt) {
+  Real count;
+  mpfr_div(count.get(), duration.get(), dt.get(), MPFR_RNDN);
+  if (!count.is_finite() || count.sign() < 0) {
+    throw InputError("a duration of " + to_decimal(duration, 6, MPFR_RNDN) +
+                     " cannot be covered in steps of " + to_decimal(dt, 6, MPFR_RNDN));
+  }
+  mpfr_rint(count.get(), count.get(), MPFR_RNDN);
+  return count;
+}
+
+Scenario scenario_of(std::span<const Real> inputs, Length length) {
+  std::vector<Real> columns(inputs.begin(), inputs.end());
+  if (length == Length::duration) {
+    columns.back() = steps_in(inputs.back(), inputs[inputs.size() - 2]);
+  }
+  return read_scenario(columns);
+}
+
+class PropagationSubject final : public OpaqueSubject {
+public:
+  PropagationSubject(Scheme scheme, Length length) : scheme_(scheme), length_(length) {}
+
+  [[nodiscard]] std::vector<Real> run(std::span<const Real> inputs,
+                                      const Format& format) const override {
+    const Scenario scenario = scenario_of(inputs, length_);
+    return flatten(integrate(scenario, format, scheme_, {&scenario.steps, 1}).back());
+  }
+
+private:
+  Scheme scheme_;
+  Length length_;
+};
+
+class PropagationReference final : public OpaqueReference {
+public:
+  PropagationReference(Meaning meaning, Length length) : meaning_(meaning), length_(length) {}
+
+  [[nodiscard]] std::vector<Group> extras() const override {
+    std::vector<Group> groups;
+    if (meaning_ == Meaning::solution) {
+      groups = {vector_group("rk4_q", "wxyz", Role::quaternion), vector_group("rk4_w", "xyz")};
+    }
+    if (length_ == Length::duration) {
+      groups.push_back(scalar_group("steps", Role::count));
+    }
+    return groups;
+  }
+
+  [[nodiscard]] std::vector<Interval> enclose(std::span<const Real> inputs,
+                                              const Format& /*format*/) const override {
+    const Scenario scenario = scenario_of(inputs, length_);
+    std::vector<Interval> values = flatten(final_state(scenario, meaning_));
+    if (meaning_ == Meaning::solution) {
+      const std::vector<Interval> rk4 = flatten(final_state(scenario, Meaning::rk4));
+      values.insert(values.end(), rk4.begin(), rk4.end());
+    }
+    if (length_ == Length::duration) {
+      values.emplace_back(static_cast<double>(scenario.steps));
+    }
+    return values;
+  }
+
+  [[nodiscard]] int top_precision(const Format& format) const override {
+    return top_precision_for(meaning_, format);
+  }
+
+private:
+  Meaning meaning_;
+  Length length_;
+};
 
 using Definitions = decltype(Kernel::definitions);
 
@@ -88,13 +190,17 @@ constexpr std::array<Entry, 9> entries{{
 }};
 
 Kernel kernel_of(const Entry& entry, const Kernel& step) {
+  std::vector<Group> inputs = scenario_groups();
+  if (entry.length == Length::duration) {
+    inputs.back() = scalar_group("duration");
+  }
   return {{.name = entry.name,
            .summary = entry.summary,
            .conventions = fmt::format(
                "Quaternions are Hamilton, scalar first, and turn body vectors into inertial ones. "
                "The rate w and the constant torque t are in the body frame. At most {} steps.",
                max_steps),
-           .inputs = propagation_inputs(entry.length),
+           .inputs = inputs,
            .outputs = step.outputs,
            .definitions = definitions_for(entry.meaning, step),
            // The true solution is further off than real RK4 by the truncation, at most.
@@ -102,8 +208,8 @@ Kernel kernel_of(const Entry& entry, const Kernel& step) {
                                                          : "run_base + abs(truncation) / (4 * eps)",
            .default_ulps = 4,
            .has_fault = entry.scheme != Scheme::plain && entry.scheme != Scheme::compensated},
-          propagation_subject(entry.scheme, entry.length),
-          propagation_reference(entry.meaning, entry.length)};
+          KernelSubject(std::make_shared<PropagationSubject>(entry.scheme, entry.length)),
+          KernelReference(std::make_shared<PropagationReference>(entry.meaning, entry.length))};
 }
 
 } // namespace

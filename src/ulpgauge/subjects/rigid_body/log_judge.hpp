@@ -1,11 +1,6 @@
 // Someone's own time series of q and w, against the true solution from its first row.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
-#include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/history.hpp"
 
 namespace ulpgauge::trajectory {
@@ -27,23 +22,32 @@ struct LogSummary {
   std::optional<Loss> loss;
 };
 
-/// Takes a row at a time, in constant memory.
-class LogJudge {
-public:
-  /// The motion starts from the first row, which must then be given to `judge` like the others.
-  LogJudge(const Motion& motion, const Format& format, int precision);
-
-  /// The error of the next row, which is `elapsed` after the first. With `rescale`, the length of
-  /// its q means nothing, as when it stands for an MRP set.
-  const Gap& judge(const Rational& elapsed, const AttitudeState<Real>& state, bool rescale);
-  [[nodiscard]] const LogSummary& summary() const { return summary_; }
-
-private:
-  Motion motion_;
-  int precision_;
-  TrueEnclosure truth_;
-  bool flipped_ = false;
-  LogSummary summary_;
+struct LogRequest {
+  std::string path;
+  std::string mapping;
+  Format format;
+  Mat3<Real> inertia;
+  Vec3<Real> torque;
+  /// The time between rows, in place of a `time` column.
+  std::optional<Real> dt;
+  std::optional<int> top_precision;
+  /// The limit on the attitude's error.
+  std::optional<double> arcsec;
+  bool wants_csv = false;
+  /// The command that judges this log again.
+  std::string replay;
 };
+
+struct JudgedLog {
+  LogSummary summary;
+  /// The first claim is on the attitude.
+  Results results;
+  /// The error of every row, if that was asked for.
+  std::string csv;
+};
+
+/// Reads a file again at each higher precision that it needs. A pipe is read once, at one
+/// precision, and its witnesses have no replay command.
+JudgedLog judge_log(LogRequest request);
 
 } // namespace ulpgauge::trajectory

@@ -7,7 +7,6 @@ engine_sources += files(
   'enclosure/tube.cpp',
   'integrator.cpp',
   'kernels.cpp',
-  'propagation.cpp',
   'scenario.cpp',
 )
 
@@ -18,6 +17,4 @@ front_sources += files(
   'input.cpp',
   'log_judge.cpp',
   'output.cpp',
-  'text.cpp',
-  'validation.cpp',
 )

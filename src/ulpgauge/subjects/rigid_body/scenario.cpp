@@ -1,8 +1,7 @@
 #include "ulpgauge/subjects/rigid_body/scenario.hpp"
 
-#include <string>
-
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
 #include "ulpgauge/support/error.hpp"
 
@@ -15,11 +14,7 @@ std::vector<Group> scenario_groups() {
 }
 
 Scenario read_scenario(std::span<const Real> inputs) {
-  ColumnReader in(inputs);
-  return {{in.matrix<3>(), in.state(), in.vector<3>()}, in.scalar(), step_count(in.scalar())};
-}
-
-std::uint64_t step_count(const Real& count) {
+  const Real& count = inputs.back();
   const auto shown = [&] { return to_decimal(count, Format::binary64()); };
   if (mpfr_integer_p(count.get()) == 0 || count.sign() < 0) {
     throw InputError("steps must be a whole number that is not negative, but is " + shown());
@@ -27,22 +22,19 @@ std::uint64_t step_count(const Real& count) {
   if (count > Real(static_cast<double>(max_steps))) {
     throw InputError(shown() + " steps are past the limit of " + std::to_string(max_steps));
   }
-  return mpfr_get_ui(count.get(), MPFR_RNDN);
-}
-
-Real steps_in(const Real& duration, const Real& dt) {
-  Real count;
-  mpfr_div(count.get(), duration.get(), dt.get(), MPFR_RNDN);
-  if (!count.is_finite() || count.sign() < 0) {
-    throw InputError("a duration of " + to_decimal(duration, 6, MPFR_RNDN) +
-                     " cannot be covered in steps of " + to_decimal(dt, 6, MPFR_RNDN));
-  }
-  mpfr_rint(count.get(), count.get(), MPFR_RNDN);
-  return count;
+  ColumnReader in(inputs);
+  return {{in.matrix<3>(), in.state(), in.vector<3>()},
+          in.scalar(),
+          mpfr_get_ui(count.get(), MPFR_RNDN)};
 }
 
 bool is_at_rest(const Motion& motion) {
   return motion.start.w == Vec3<Real>{} && motion.torque == Vec3<Real>{};
+}
+
+// A Taylor step costs about the cube of the precision, and an RK4 step under the square.
+int top_precision_for(Meaning meaning, const Format& format) {
+  return (meaning == Meaning::rk4 ? ladder_for(format, 2048, 2) : ladder_for(format, 512, 1)).top;
 }
 
 } // namespace ulpgauge::trajectory

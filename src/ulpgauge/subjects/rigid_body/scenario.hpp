@@ -28,16 +28,22 @@ struct Scenario {
   std::uint64_t steps = 0;
 };
 
+enum class Meaning : std::uint8_t {
+  /// RK4 in real arithmetic.
+  rk4,
+  /// The true solution at steps * dt. Real RK4 is then an extra, `rk4_q` and `rk4_w`.
+  solution,
+};
+
 /// The input groups of `propagate`.
 std::vector<Group> scenario_groups();
 /// The columns of scenario_groups(). Throws InputError unless the count is whole and in range.
 Scenario read_scenario(std::span<const Real> inputs);
-/// Throws InputError unless `count` is a whole number from 0 to max_steps.
-std::uint64_t step_count(const Real& count);
-/// The whole number nearest to duration / dt. Throws InputError unless there is one, at least 0.
-Real steps_in(const Real& duration, const Real& dt);
 
 /// Whether there is neither a rate nor a torque.
 bool is_at_rest(const Motion& motion);
+
+/// The highest precision that is worth trying for a subject in `format`.
+int top_precision_for(Meaning meaning, const Format& format);
 
 } // namespace ulpgauge::trajectory
