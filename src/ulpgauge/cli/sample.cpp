@@ -2,9 +2,7 @@
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/table/reader.hpp"
-#include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/check/samples.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -12,21 +10,6 @@
 
 namespace ulpgauge::cli {
 namespace {
-
-/// The usual hard cases would leave a file's box, so all its rows are ordinary.
-void sample_box(const NamedKernel& named, const check::SamplePlan& plan,
-                const check::SampleSink& sink) {
-  const Problem problem{named.kernel, plan.format, default_domain(named, plan.format).build()};
-  Sampler sampler(problem);
-  Block point(problem.domain.coordinates.size(), Format::binary64());
-  point.resize(1);
-  std::vector<Real> row;
-  for (std::uint64_t n = 0; n < plan.rows; ++n) {
-    draw(problem.domain.coordinates, plan.seed, n, point);
-    sampler.inputs(point).get(0, row);
-    sink("ordinary", row);
-  }
-}
 
 int sample(const Arguments& arguments) {
   const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
@@ -38,11 +21,14 @@ int sample(const Arguments& arguments) {
   if (plan.rows == 0) {
     throw InputError("--samples", "must be at least 1");
   }
+  if (!named.is_built_in()) {
+    plan.domain = default_domain(named, plan.format).build();
+  }
   const bool in_hex = arguments.has("--hex");
   const bool has_labels = arguments.has("--labels");
   const std::vector<TableColumn> columns = table_columns(kernel.inputs, plan.format);
   std::string text = join(columns_of(kernel.inputs), ",") + (has_labels ? ",kind\n" : "\n");
-  const auto print_row = [&](const std::string& kind, std::span<const Real> row) {
+  make_samples(kernel, plan, [&](const std::string& kind, std::span<const Real> row) {
     for (std::size_t c = 0; c < row.size(); ++c) {
       text += c == 0 ? "" : ",";
       text +=
@@ -50,8 +36,7 @@ int sample(const Arguments& arguments) {
     }
     fmt::print("{}{}\n", text, has_labels ? "," + kind : "");
     text.clear();
-  };
-  named.is_built_in() ? make_samples(kernel, plan, print_row) : sample_box(named, plan, print_row);
+  });
   return 0;
 }
 

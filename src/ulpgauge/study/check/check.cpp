@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
@@ -124,12 +124,7 @@ void set_table_witness(const RowJudge& judge, const Row& row, const RowResult& c
 }
 
 std::string row_list(const std::vector<std::uint64_t>& rows, std::uint64_t total) {
-  std::vector<std::string> numbers;
-  numbers.reserve(rows.size());
-  for (const std::uint64_t row : rows) {
-    numbers.push_back(std::to_string(row));
-  }
-  return fmt::format("Row{} {}{}", total > 1 ? "s" : "", join(numbers, ", "),
+  return fmt::format("Row{} {}{}", total > 1 ? "s" : "", fmt::join(rows, ", "),
                      total > rows.size() ? fmt::format(" and {} more", total - rows.size()) : "");
 }
 

@@ -39,17 +39,14 @@ bool concerns(ConventionKind kind, const Group& group) {
   switch (kind) {
   case ConventionKind::scalar_last: return role == Role::quaternion;
   case ConventionKind::column_major: return group.shape.columns > 1;
-  case ConventionKind::inverse:
-    return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
-           role == Role::rotation_matrix;
+  case ConventionKind::inverse: return is_rotation(group);
   case ConventionKind::degrees: return role == Role::angles || role == Role::rotation_vector;
   }
   return false;
 }
 
 bool concerns_any(ConventionKind kind, const std::vector<Group>& groups) {
-  return std::any_of(groups.begin(), groups.end(),
-                     [&](const Group& group) { return concerns(kind, group); });
+  return std::ranges::any_of(groups, [&](const Group& group) { return concerns(kind, group); });
 }
 
 bool covers(const Convention& convention, const Kernel& kernel, Side side) {
@@ -79,6 +76,11 @@ void invert(Sources sources, const Group& group) {
 }
 
 } // namespace
+
+bool is_rotation(const Group& group) {
+  return group.role == Role::quaternion || group.role == Role::mrp ||
+         group.role == Role::rotation_vector || group.role == Role::rotation_matrix;
+}
 
 bool applies(const Convention& convention, const Kernel& kernel) {
   return (covers(convention, kernel, Side::inputs) &&
@@ -114,15 +116,12 @@ std::vector<std::string> Conventions::options() const {
 }
 
 bool Conventions::has(ConventionKind kind) const {
-  return std::any_of(stated.begin(), stated.end(),
-                     [&](const Convention& convention) { return convention.kind == kind; });
+  return std::ranges::count(stated, kind, &Convention::kind) != 0;
 }
 
 bool Conventions::applies_to(ConventionKind kind, const Kernel& kernel, const Group& group) const {
-  const bool is_input = std::any_of(kernel.inputs.begin(), kernel.inputs.end(),
-                                    [&](const Group& input) { return input.name == group.name; });
-  return concerns(kind, group) &&
-         std::any_of(stated.begin(), stated.end(), [&](const Convention& convention) {
+  const bool is_input = std::ranges::count(kernel.inputs, group.name, &Group::name) != 0;
+  return concerns(kind, group) && std::ranges::any_of(stated, [&](const Convention& convention) {
            return convention.kind == kind &&
                   covers(convention, kernel, is_input ? Side::inputs : Side::outputs);
          });

@@ -23,8 +23,6 @@ enum class Side : std::uint8_t { usual, inputs, outputs };
 struct Convention {
   ConventionKind kind = ConventionKind::scalar_last;
   Side side = Side::usual;
-
-  friend bool operator==(const Convention&, const Convention&) = default;
 };
 
 struct Conventions {
@@ -42,6 +40,9 @@ struct Conventions {
   [[nodiscard]] bool applies_to(ConventionKind kind, const Kernel& kernel,
                                 const Group& group) const;
 };
+
+/// In any form but angles.
+bool is_rotation(const Group& group);
 
 /// Whether the convention says anything about the kernel.
 bool applies(const Convention& convention, const Kernel& kernel);

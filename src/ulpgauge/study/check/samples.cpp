@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <deque>
 
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/model/columns.hpp"
@@ -10,6 +10,7 @@
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/sample/draw.hpp"
+#include "ulpgauge/study/check/conventions.hpp"
 
 namespace ulpgauge::check {
 namespace {
@@ -115,11 +116,8 @@ std::vector<Number> cells_of(const Rotation& q, Role role) {
 void add_near_singularities(std::vector<RowKind>& kinds, const Kernel& kernel) {
   const Domain domain = kinds.front().domain;
   const auto slots = slots_of(kernel.inputs);
-  const auto rotation = std::find_if(slots.begin(), slots.end(), [](const Population::Slot& slot) {
-    const Role role = slot.group->role;
-    return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
-           role == Role::rotation_matrix;
-  });
+  const auto rotation =
+      std::ranges::find_if(slots, [](const auto& slot) { return is_rotation(*slot.group); });
   for (const Singularity& singularity :
        std::span(singularities).first(rotation == slots.end() ? 0 : singularities.size())) {
     const auto perturb = [singularity, slot = *rotation](std::span<Number> row, const Number& gap) {
@@ -158,18 +156,16 @@ Number gap_of(std::uint64_t index, const Format& format) {
 } // namespace
 
 void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink& sink) {
-  std::vector<RowKind> kinds{{"ordinary", ordinary(kernel, plan.format).build()}};
-  if (plan.has_hard_cases) {
+  std::vector<RowKind> kinds{
+      {"ordinary", plan.domain ? *plan.domain : ordinary(kernel, plan.format).build()}};
+  if (plan.has_hard_cases && !plan.domain) {
     add_populations(kinds, kernel, plan.format);
     add_near_singularities(kinds, kernel);
   }
-  std::vector<Problem> problems;
-  std::vector<std::unique_ptr<Sampler>> samplers;
-  problems.reserve(kinds.size());
-  samplers.reserve(kinds.size());
+  std::deque<Problem> problems;
+  std::deque<Sampler> samplers;
   for (const RowKind& kind : kinds) {
-    problems.push_back({.kernel = kernel, .format = plan.format, .domain = kind.domain});
-    samplers.push_back(std::make_unique<Sampler>(problems.back()));
+    samplers.emplace_back(problems.emplace_back(Problem{kernel, plan.format, kind.domain}));
   }
 
   const FormatScope subject(plan.format);
@@ -180,7 +176,7 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
     points.resize(1);
     draw(kinds[k].domain.coordinates, plan.seed, n, points);
     std::vector<Real> row;
-    samplers[k]->inputs(points).get(0, row);
+    samplers[k].inputs(points).get(0, row);
     if (kinds[k].perturb) {
       std::vector<Number> cells = convert_all<Number>(row);
       kinds[k].perturb(cells, gap_of(n / 2 / hard_kinds, plan.format));

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "ulpgauge/model/domain.hpp"
 #include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/real.hpp"
 
@@ -16,6 +18,8 @@ struct SamplePlan {
   std::uint64_t rows = 1000;
   std::uint64_t seed = 1;
   bool has_hard_cases = true;
+  /// If given, every row is drawn from it. The hard cases would leave it, so there are none.
+  std::optional<Domain> domain;
 };
 
 /// Takes the name of a row's kind, and its inputs.
