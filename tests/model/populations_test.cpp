@@ -9,7 +9,7 @@
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/sample/draw.hpp"
-#include "ulpgauge/sample/rotations.hpp"
+#include "ulpgauge/sample/geometry.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 
 using namespace ulpgauge;

@@ -53,19 +53,11 @@ void print_in_full(const Kernel& kernel) {
   print_field("populations", describe_populations(kernel));
 }
 
-std::string group_names(const std::vector<Group>& groups) {
-  std::vector<std::string> names;
-  names.reserve(groups.size());
-  for (const Group& group : groups) {
-    names.push_back(group.name);
-  }
-  return join(names, ", ");
-}
-
 void print_briefly(const Kernel& kernel) {
-  fmt::print("{}({}): {}\n    {}, {}\n", printable(kernel.name),
-             printable(group_names(kernel.inputs)), kernel.summary, kernel.default_format.name(),
-             default_tolerance(kernel));
+  std::vector<std::string> names;
+  std::ranges::transform(kernel.inputs, std::back_inserter(names), &Group::name);
+  fmt::print("{}({}): {}\n    {}, {}\n", printable(kernel.name), printable(join(names, ", ")),
+             kernel.summary, kernel.default_format.name(), default_tolerance(kernel));
 }
 
 void print_named(const std::vector<NamedKernel>& all) {

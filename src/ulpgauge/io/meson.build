@@ -8,7 +8,6 @@ engine_sources += files(
 
 front_sources += files(
   'experiment/claims.cpp',
-  'experiment/fault.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
   'experiment/setting.cpp',

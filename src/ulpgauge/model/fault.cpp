@@ -57,29 +57,12 @@ Node corrupt_sum(TapeBuilder& builder, const Instruction& sum, Kind kind) {
 Tape corrupt_subject(const Tape& subject, const InjectedFault& fault) {
   TapeBuilder builder;
   const std::vector<Node> inputs = builder.inputs(subject.input_count);
-  std::vector<Node> copies;
   std::size_t site = 0;
-  for (Instruction instruction : subject.code) {
-    auto& operands = instruction.operands;
-    for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-      operands[k] = copies[operands[k]];
-    }
-    if (instruction.op == Op::input) {
-      copies.push_back(inputs[instruction.index]);
-    } else if (instruction.op == Op::constant) {
-      copies.push_back(builder.literal(subject.literals[instruction.index], instruction.rounding));
-    } else if (fault.has_site() && is_site(instruction) && ++site == fault.site) {
-      copies.push_back(corrupt_sum(builder, instruction, fault.kind));
-    } else {
-      copies.push_back(builder.apply(instruction.op, instruction.rounding, operands[0], operands[1],
-                                     operands[2]));
-    }
-  }
-  std::vector<Node> outputs = subject.outputs;
-  for (Node& output : outputs) {
-    output = copies[output];
-  }
-  return corrupt_outputs(builder, std::move(outputs), fault);
+  const auto at_site = [&](const Instruction& instruction) {
+    const bool is_hit = fault.has_site() && is_site(instruction) && ++site == fault.site;
+    return is_hit ? std::optional(corrupt_sum(builder, instruction, fault.kind)) : std::nullopt;
+  };
+  return corrupt_outputs(builder, builder.splice(subject, inputs, std::nullopt, at_site), fault);
 }
 
 /// Passes the outputs of a subject that has no tape through `corruption`.

@@ -10,8 +10,7 @@
 
 #include "ulpgauge/model/populations.hpp"
 #include "ulpgauge/model/recipe_writer.hpp"
-#include "ulpgauge/sample/bodies.hpp"
-#include "ulpgauge/sample/rotations.hpp"
+#include "ulpgauge/sample/geometry.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {

@@ -5,20 +5,18 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/measure/error_evaluator.hpp"
-#include "ulpgauge/measure/sampler.hpp"
-#include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-constexpr std::uint64_t seed = absolute_bound_seed;
 /// The search takes this many evaluations, or fewer where they would pass this many operations.
 constexpr std::uint64_t max_evaluations = 100'000;
 constexpr std::uint64_t max_operations = 4'000'000;
@@ -44,37 +42,6 @@ Problem make_problem(const Kernel& kernel, const std::vector<DoubleInterval>& bo
   return problem;
 }
 
-/// Sweeps and searches, and records the counts in `claim`.
-std::optional<std::vector<double>> worst_point(const Problem& problem, ClaimResult& claim) {
-  if (problem.domain.coordinates.empty()) {
-    claim.samples = 1;
-    return std::vector<double>();
-  }
-  SerialExecutor executor;
-  // A sample that stays unresolved is tried at every precision, and costs as much as thousands of
-  // others. So a formula with many such samples gets only a few evaluations.
-  constexpr std::uint64_t probes = 16;
-  const bool is_mostly_unresolved =
-      executor.run(sweep_stage(problem, seed, probes))[0].unresolved > probes / 2;
-  const std::uint64_t evaluations =
-      is_mostly_unresolved
-          ? 4 * probes
-          : std::min(max_evaluations,
-                     max_operations / problem.kernel.subject.tape().code.size() + 8);
-  const CriterionTally swept = executor.run(sweep_stage(problem, seed, evaluations / 8))[0];
-  std::optional<Candidate> worst = swept.worst;
-  const CriterionTally searched = search(problem, 0, seed, evaluations, worst, executor);
-  claim.samples = evaluations / 8;
-  claim.search_evaluations = evaluations;
-  claim.excluded = swept.excluded;
-  claim.unresolved = swept.unresolved + searched.unresolved;
-  const std::optional<Candidate>& found = searched.worst;
-  if (found && (!worst || found->rank >= worst->rank)) {
-    worst = found;
-  }
-  return worst ? std::optional(worst->point) : std::nullopt;
-}
-
 bool meets(const Tape& condition, const Format& format, std::span<const Real> inputs) {
   const PrecisionScope precision(1024);
   IntervalMachine machine(condition, format);
@@ -83,25 +50,39 @@ bool meets(const Tape& condition, const Format& format, std::span<const Real> in
   return certainly(machine.outputs()[0] > 0);
 }
 
-std::optional<Witness> find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
-                                    const std::optional<Tape>& condition, ClaimResult& claim) {
-  const Problem problem = make_problem(kernel, box, condition);
-  const auto point = worst_point(problem, claim);
-  if (!point) {
-    return {};
+/// Sweeps and searches, and records the witness and the counts in `claim`.
+void find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
+                  const std::optional<Tape>& condition, ClaimResult& claim) {
+  Trial trial{make_problem(kernel, box, condition), {Claim()}, {}, absolute_bound_seed, 1};
+  bool is_wanted = true;
+  trial.describe = [&](std::span<const Real> inputs, Witness& /*witness*/) {
+    is_wanted = !condition || meets(*condition, kernel.default_format, inputs);
+  };
+  SerialExecutor executor;
+  if (!trial.problem.domain.coordinates.empty()) {
+    // A sample that stays unresolved is tried at every precision, and costs as much as thousands of
+    // others. So a formula with many such samples gets only a few evaluations.
+    constexpr std::uint64_t probes = 16;
+    const Tally probed = executor.run(sweep_stage(trial.problem, trial.seed, probes));
+    trial.search_evaluations =
+        probed[0].unresolved > probes / 2
+            ? 4 * probes
+            : std::min(max_evaluations, max_operations / kernel.subject.operations() + 8);
+    trial.samples = trial.search_evaluations / 8;
   }
-  const std::vector<Real> inputs = Sampler(problem).inputs(*point);
-  const SampleError error =
-      ErrorEvaluator(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
-  if (error.status == SampleStatus::excluded ||
-      (condition && !meets(*condition, problem.format, inputs))) {
-    return {};
+  Results results;
+  run_trial(trial, executor, results);
+  const ClaimResult& found = results.claims[0];
+  claim.samples = found.samples;
+  claim.search_evaluations = found.search_evaluations;
+  claim.excluded = found.excluded;
+  claim.unresolved = found.unresolved;
+  if (found.worst && is_wanted) {
+    claim.worst = {.error = found.worst->error, .output = "out", .found_by = "search"};
+    for (std::size_t i = 0; i < box.size(); ++i) {
+      claim.worst->inputs.emplace_back(kernel.inputs[i].name, found.worst->inputs[i].second);
+    }
   }
-  Witness witness{.error = {error.lo, error.hi}, .output = "out", .found_by = "search"};
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    witness.inputs.emplace_back(kernel.inputs[i].name, to_hex(inputs[i]));
-  }
-  return witness;
 }
 
 Analysis analyse_absolute(const Kernel& kernel, const std::vector<DoubleInterval>& box) {
@@ -145,7 +126,7 @@ ClaimResult bound_absolute_error(const Kernel& kernel, std::span<const DoubleInt
   }
   const Analysis analysis = analyse_absolute(kernel, covered);
   claim.proof_detail = analysis.detail;
-  claim.worst = find_witness(kernel, numbers, condition, claim);
+  find_witness(kernel, numbers, condition, claim);
   if (analysis.ulps) {
     Real bound = *analysis.ulps;
     mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);

@@ -63,8 +63,10 @@ Node TapeBuilder::apply(Op op, Rounding rounding, Node a, Node b, Node c) {
   return intern(instruction);
 }
 
-std::vector<Node> TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
-                                      std::optional<Rounding> rounding) {
+std::vector<Node>
+TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
+                    std::optional<Rounding> rounding,
+                    const std::function<std::optional<Node>(const Instruction&)>& rewrite) {
   if (arguments.size() != tape.input_count) {
     throw std::logic_error("a tape is spliced with the wrong number of arguments");
   }
@@ -78,7 +80,9 @@ std::vector<Node> TapeBuilder::splice(const Tape& tape, std::span<const Node> ar
     } else if (instruction.op == Op::constant) {
       copy[n] = intern_literal(tape.literals[instruction.index], applied);
     } else {
-      copy[n] = apply(instruction.op, applied, copy[a], copy[b], copy[c]);
+      const auto other =
+          rewrite ? rewrite({instruction.op, applied, {copy[a], copy[b], copy[c]}}) : std::nullopt;
+      copy[n] = other ? *other : apply(instruction.op, applied, copy[a], copy[b], copy[c]);
     }
   }
   std::vector<Node> outputs;
@@ -166,6 +170,12 @@ Node TapeBuilder::intern_literal(const std::string& lowest_terms, Rounding round
     tape_.literals.push_back(lowest_terms);
   }
   return intern({Op::constant, rounding, {}, place->second});
+}
+
+Tape without_rounding(const Tape& tape) {
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(tape.input_count);
+  return builder.finish(builder.splice(tape, inputs, Rounding::exact));
 }
 
 } // namespace ulpgauge

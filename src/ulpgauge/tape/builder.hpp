@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -27,9 +28,12 @@ public:
   Node apply(Op op, Rounding rounding, Node a = 0, Node b = 0, Node c = 0);
 
   /// Copies `tape` here, on `arguments` for its inputs, and gives its outputs. `rounding`, if
-  /// present, replaces that of every copied instruction.
-  std::vector<Node> splice(const Tape& tape, std::span<const Node> arguments,
-                           std::optional<Rounding> rounding = std::nullopt);
+  /// present, replaces that of every copied instruction. `rewrite`, if present, is offered each
+  /// operation with its operands already copied, and may give a node to stand in its place.
+  std::vector<Node>
+  splice(const Tape& tape, std::span<const Node> arguments,
+         std::optional<Rounding> rounding = std::nullopt,
+         const std::function<std::optional<Node>(const Instruction&)>& rewrite = {});
 
   [[nodiscard]] const Instruction& at(Node node) const { return tape_.code.at(node); }
   [[nodiscard]] const std::string& literal_at(Node node) const {

@@ -7,7 +7,6 @@ front_sources += files(
   'builder.cpp',
   'expression.cpp',
   'expression_syntax.cpp',
-  'tape.cpp',
   'tensor_algebra.cpp',
   'tracer.cpp',
 )

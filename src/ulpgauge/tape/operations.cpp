@@ -70,4 +70,11 @@ std::span<const Operation> all_operations() { return table; }
 
 std::string_view name_of(Op op) { return operation_of(op).name; }
 
+bool operands_fit(const Tape& tape, const Instruction& instruction, const Format& subject) {
+  const Format format = format_of(instruction.rounding, subject);
+  return std::all_of(
+      instruction.operands.begin(), instruction.operands.begin() + arity(instruction.op),
+      [&](Node node) { return format.includes(format_of(tape.code[node].rounding, subject)); });
+}
+
 } // namespace ulpgauge

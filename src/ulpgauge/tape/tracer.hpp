@@ -24,6 +24,11 @@ private:
   TapeBuilder* outer_;
 };
 
+/// `binade_of` of kernels/rotations/accurate.hpp, for the tracer.
+template <Rounding R> BasicTraced<R> binade_of(BasicTraced<R> x) {
+  return BasicTraced<R>::of(TraceScope::builder().apply(Op::ulp_base, R, x.node()));
+}
+
 /// The tape of `body`, which maps a vector of `input_count` Ts to a range of traced scalars.
 template <class T = Traced, class Body> Tape trace(std::size_t input_count, Body body) {
   TapeBuilder builder;

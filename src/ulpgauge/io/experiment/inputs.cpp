@@ -23,12 +23,9 @@ constexpr std::size_t max_table_cells = 4'000'000;
 /// direction is as good as rounding the literal itself.
 Real read_real(const Setting& setting) {
   const std::string literal = setting.literal();
-  const std::optional<Rational> exact = parse_rational(literal);
-  if (!exact) {
-    setting.refuse(quote(literal) + " is not a finite number");
-  }
+  const Rational exact = parse_rational(literal).value();
   Real value = Real::with_precision(Format::max_precision + 2);
-  const bool is_inexact = mpfr_set_q(value.get(), exact->get_mpq_t(), MPFR_RNDZ) != 0;
+  const bool is_inexact = mpfr_set_q(value.get(), exact.get_mpq_t(), MPFR_RNDZ) != 0;
   if (is_inexact && mpfr_min_prec(value.get()) < value.precision()) {
     (value.sign() > 0 ? mpfr_nextabove : mpfr_nextbelow)(value.get());
   }
@@ -88,72 +85,47 @@ PopulationChoice read_population(const Setting& name, const Setting& table) {
   return choice;
 }
 
-/// Reads the setting of one group or column into a builder.
-class InputReader {
-public:
-  InputReader(DomainBuilder& builder, Setting setting, std::string name)
-      : builder_(&builder), setting_(std::move(setting)), name_(std::move(name)) {}
+/// Two numbers are always a range, even for a group of two.
+bool holds_values(const std::vector<Setting>& items, std::size_t columns) {
+  return (columns > 2 && items.size() == columns) ||
+         (!items.empty() && items[0].kind() == Kind::list);
+}
 
-  void read(std::size_t columns) const {
-    if (setting_.kind() == Kind::table) {
-      read_inline_table();
-    } else if (setting_.kind() != Kind::list) {
-      const Real value = read_real(setting_);
-      apply([&] { builder_->value(name_, value); });
-    } else if (holds_values(columns)) {
-      set_values(setting_);
-    } else {
-      set_range(read_ends(setting_), false, false);
-    }
-  }
-
-private:
-  /// Two numbers are always a range, even for a group of two.
-  [[nodiscard]] bool holds_values(std::size_t columns) const {
-    const std::vector<Setting> items = setting_.items();
-    return (columns > 2 && items.size() == columns) ||
-           (!items.empty() && items[0].kind() == Kind::list);
-  }
-
-  void read_inline_table() const {
-    if (const auto name = setting_.find("population")) {
-      const PopulationChoice choice = read_population(*name, setting_);
-      apply([&] { builder_->population(name_, choice); });
-    } else if (const auto values = setting_.find("values")) {
-      set_values(*values);
-    } else if (const auto binades = setting_.find("binades")) {
-      set_range(read_ends(*binades), true, setting_.flag("signed"));
-    } else if (setting_.find("from") || setting_.find("to")) {
-      const bool is_log = setting_.flag("log");
-      set_range({setting_.at("from"), setting_.at("to")}, is_log,
-                is_log && setting_.flag("signed"));
-    } else {
-      setting_.refuse_unknown_keys();
-      setting_.refuse(quote(name_) + " needs from and to, binades, values or population");
-    }
-  }
-
-  void set_values(const Setting& list) const {
-    const std::vector<Real> values = read_values(list);
-    apply([&] { builder_->values(name_, values); });
-  }
-
-  void set_range(const std::pair<Setting, Setting>& ends, bool in_binades, bool is_signed) const {
+/// Reads the setting of a group that has so many columns, or of one column.
+void read_input(const Setting& setting, std::size_t columns, DomainBuilder& builder) {
+  const std::string& name = setting.key();
+  // The arguments are read first, as an error in one of them has a place of its own.
+  const auto apply = [&](auto set, const auto&... arguments) {
+    at_place(setting.place() + ": input " + quote(name),
+             [&] { (builder.*set)(name, arguments...); });
+  };
+  const auto set_range = [&](const std::pair<Setting, Setting>& ends, bool in_binades) {
+    const bool is_signed = in_binades && setting.flag("signed");
     const Real lo = read_real(ends.first);
     const Real hi = read_real(ends.second);
-    apply([&] {
-      in_binades ? builder_->binades(name_, lo, hi, is_signed) : builder_->range(name_, lo, hi);
-    });
+    in_binades ? apply(&DomainBuilder::binades, lo, hi, is_signed)
+               : apply(&DomainBuilder::range, lo, hi);
+  };
+  if (setting.kind() == Kind::list) {
+    holds_values(setting.items(), columns) ? apply(&DomainBuilder::values, read_values(setting))
+                                           : set_range(read_ends(setting), false);
+  } else if (setting.kind() != Kind::table) {
+    apply(&DomainBuilder::value, read_real(setting));
+  } else if (const auto population = setting.find("population")) {
+    const PopulationChoice choice = read_population(*population, setting);
+    at_place(setting.place() + ": input " + quote(name), [&] { builder.population(name, choice); });
+  } else if (const auto values = setting.find("values")) {
+    apply(&DomainBuilder::values, read_values(*values));
+  } else if (const auto binades = setting.find("binades")) {
+    set_range(read_ends(*binades), true);
+  } else if (setting.find("from") || setting.find("to")) {
+    const bool is_log = setting.flag("log");
+    set_range({setting.at("from"), setting.at("to")}, is_log);
+  } else {
+    setting.refuse_unknown_keys();
+    setting.refuse(quote(name) + " needs from and to, binades, values or population");
   }
-
-  template <class Action> void apply(Action action) const {
-    at_place(setting_.place() + ": input " + quote(name_), action);
-  }
-
-  DomainBuilder* builder_;
-  Setting setting_;
-  std::string name_;
-};
+}
 
 /// `columns`, as the text of --columns.
 std::string read_mapping(const Setting& inputs) {
@@ -201,24 +173,17 @@ void read_table(const std::string& path, const std::string& mapping, const Probl
   builder.table(names, std::move(rows));
 }
 
-void read_populations(const Setting& inputs, DomainBuilder& builder) {
-  for (const Setting& name : inputs.all_under("population")) {
-    const PopulationChoice choice = read_population(name, inputs);
-    at_place(name.place(), [&] { builder.population(choice); });
-  }
-}
-
 /// `fallback` has the range of each of the group's columns that [inputs] leaves out, or is empty.
 void read_group(const Setting& inputs, const Group& group, std::span<const DoubleInterval> fallback,
                 DomainBuilder& builder) {
   const std::optional<Setting> whole = inputs.find(group.name);
   if (whole) {
-    InputReader(builder, *whole, group.name).read(group.columns.size());
+    read_input(*whole, group.columns.size(), builder);
   }
   for (std::size_t k = 0; k < group.columns.size(); ++k) {
     const std::string& column = group.columns[k];
     if (const auto setting = column == group.name ? std::nullopt : inputs.find(column)) {
-      InputReader(builder, *setting, column).read(1);
+      read_input(*setting, 1, builder);
     } else if (!whole && !fallback.empty()) {
       if (!std::isfinite(fallback[k].lo) || !std::isfinite(fallback[k].hi)) {
         inputs.refuse(quote(column) +
@@ -242,7 +207,10 @@ void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& tria
   }
   const Setting inputs = source.root.at("inputs");
   DomainBuilder builder(problem.kernel, problem.format);
-  read_populations(inputs, builder);
+  for (const Setting& name : inputs.all_under("population")) {
+    const PopulationChoice choice = read_population(name, inputs);
+    at_place(name.place(), [&] { builder.population(choice); });
+  }
   if (const std::optional<Setting> table = inputs.find("table")) {
     const std::string file = table->text();
     const std::string mapping = read_mapping(inputs);

@@ -40,6 +40,15 @@ void read_effort(const Setting& root, Trial& trial) {
   }
 }
 
+void inject_fault(const Setting& root, Trial& trial) {
+  if (const std::optional<InjectedFault> fault = read_fault(root)) {
+    Kernel& kernel = trial.problem.kernel;
+    kernel = at_place(root.at("fault").place(), [&] { return with_fault(kernel, *fault); });
+    // The other verbs would replay a witness on the subject without its fault.
+    trial.replay = trial.replay.verb == Replay::Verb::run ? trial.replay : Replay();
+  }
+}
+
 void apply_overrides(const Setting& root, const Fields& overrides) {
   for (const auto& [key, value] : overrides) {
     if ((key != "samples" && key != "seed") || value.empty() ||
@@ -108,6 +117,33 @@ LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
 Format read_format(const CaseSource& source, const Format& fallback) {
   const auto format = source.root.find("format");
   return format ? format->parsed(Format::parse) : fallback;
+}
+
+std::optional<InjectedFault> read_fault(const Setting& root) {
+  const std::optional<Setting> setting = root.find("fault");
+  if (!setting) {
+    return std::nullopt;
+  }
+  const bool is_table = setting->kind() == Setting::Kind::table;
+  // After "none", they are in the order of InjectedFault::Kind.
+  const std::vector<std::string> kinds{"none", "relative",  "offset",       "negated",
+                                       "zero", "misplaced", "flipped_sign", "dropped_term"};
+  const std::size_t kind = (is_table ? setting->at("kind") : *setting).choice("fault", kinds);
+  if (kind == 0) {
+    return std::nullopt;
+  }
+  InjectedFault fault{static_cast<InjectedFault::Kind>(kind - 1)};
+  if (fault.has_size()) {
+    if (!is_table) {
+      setting->refuse("this fault needs a size, as in fault = { kind = \"" + setting->text() +
+                      "\", size = 1e-6 }");
+    }
+    fault.size = setting->at("size").number();
+  }
+  if (const auto site = is_table && fault.has_site() ? setting->find("site") : std::nullopt) {
+    fault.site = site->count();
+  }
+  return fault;
 }
 
 Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder,

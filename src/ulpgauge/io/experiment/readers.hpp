@@ -26,10 +26,9 @@ struct CaseSource {
 /// `format`, or the default given.
 Format read_format(const CaseSource& source, const Format& fallback);
 
-/// `fault`, unless that is missing or "none".
+/// fault = "KIND", or { kind = "KIND", size = X } or { kind = "KIND", site = N } (docs/search.md).
+/// Nothing if it is missing or "none".
 std::optional<InjectedFault> read_fault(const Setting& root);
-/// Applies it to the trial's kernel.
-void inject_fault(const Setting& root, Trial& trial);
 
 /// Makes `kernel` the trial's, reads the format and [inputs] for it, and notes the files read. A
 /// column that [inputs] leaves out takes its range from `box`, if that is not empty.

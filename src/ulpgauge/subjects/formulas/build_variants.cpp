@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/tape/tracer.hpp"
 
 namespace ulpgauge {
 namespace {

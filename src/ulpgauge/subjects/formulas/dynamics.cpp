@@ -1,7 +1,6 @@
 #include "ulpgauge/kernels/dynamics/inertia.hpp"
 #include "ulpgauge/kernels/dynamics/rigid_body.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -12,15 +11,13 @@ constexpr const char* quaternion_conventions =
 Group inertia() { return matrix_group("i", 3, Role::inertia); }
 
 Kernel inertia_solve_kernel() {
-  Kernel kernel{{.name = "inertia_solve",
-                 .summary = "Solves I x = b by Cramer's rule",
-                 .conventions = "The tensor is taken as given.",
-                 .inputs = {inertia(), vector_group("b", "xyz")},
-                 .outputs = {vector_group("out", "xyz")},
-                 .default_base = "cond(i) * norm(out) + tiny",
-                 .default_ulps = 8}};
-  kernel.define(trace_formula(solve<Traced>));
-  return kernel;
+  return formula_kernel(solve<Traced>, {.name = "inertia_solve",
+                                        .summary = "Solves I x = b by Cramer's rule",
+                                        .conventions = "The tensor is taken as given.",
+                                        .inputs = {inertia(), vector_group("b", "xyz")},
+                                        .outputs = {vector_group("out", "xyz")},
+                                        .default_base = "cond(i) * norm(out) + tiny",
+                                        .default_ulps = 8});
 }
 
 Kernel inertia_check_kernel() {
@@ -38,40 +35,38 @@ Kernel inertia_check_kernel() {
 }
 
 Kernel euler_equation_kernel() {
-  Kernel kernel{{.name = "euler_equation",
-                 .summary = "The angular acceleration of a rigid body",
-                 .conventions = "The rate w and the torque t are in the body frame.",
-                 .inputs = {inertia(), vector_group("w", "xyz"), vector_group("t", "xyz")},
-                 .outputs = {vector_group("out", "xyz")},
-                 .default_base =
-                     "cond(i) * norm(inv(i)) * (norm(t) + norm(w) * norm(abs(i) * abs(w))) + tiny",
-                 .default_ulps = 8}};
-  kernel.define(trace_formula(angular_acceleration<Traced>));
-  return kernel;
+  return formula_kernel(
+      angular_acceleration<Traced>,
+      {.name = "euler_equation",
+       .summary = "The angular acceleration of a rigid body",
+       .conventions = "The rate w and the torque t are in the body frame.",
+       .inputs = {inertia(), vector_group("w", "xyz"), vector_group("t", "xyz")},
+       .outputs = {vector_group("out", "xyz")},
+       .default_base =
+           "cond(i) * norm(inv(i)) * (norm(t) + norm(w) * norm(abs(i) * abs(w))) + tiny",
+       .default_ulps = 8});
 }
 
 Kernel quat_rotate_kernel() {
-  Kernel kernel{{.name = "quat_rotate",
-                 .summary = "Rotates a vector by the matrix of a normalised quaternion",
-                 .conventions = quaternion_conventions,
-                 .inputs = {quaternion_group("q"), vector_group("v", "xyz")},
-                 .outputs = {vector_group("out", "xyz")},
-                 .default_base = "norm(v) + tiny",
-                 .default_ulps = 16}};
-  kernel.define(trace_formula(rotate<Traced>));
-  return kernel;
+  return formula_kernel(rotate<Traced>,
+                        {.name = "quat_rotate",
+                         .summary = "Rotates a vector by the matrix of a normalised quaternion",
+                         .conventions = quaternion_conventions,
+                         .inputs = {quaternion_group("q"), vector_group("v", "xyz")},
+                         .outputs = {vector_group("out", "xyz")},
+                         .default_base = "norm(v) + tiny",
+                         .default_ulps = 16});
 }
 
 Kernel quat_normalise_kernel() {
-  Kernel kernel{{.name = "quat_normalise",
-                 .summary = "Divides a quaternion by its norm; zero gives the identity",
-                 .conventions = quaternion_conventions,
-                 .inputs = {quaternion_group("q")},
-                 .outputs = {quaternion_group("out_q")},
-                 .default_base = "1",
-                 .default_ulps = 2.1}};
-  kernel.define(trace_formula(normalise<Traced>));
-  return kernel;
+  return formula_kernel(normalise<Traced>,
+                        {.name = "quat_normalise",
+                         .summary = "Divides a quaternion by its norm; zero gives the identity",
+                         .conventions = quaternion_conventions,
+                         .inputs = {quaternion_group("q")},
+                         .outputs = {quaternion_group("out_q")},
+                         .default_base = "1",
+                         .default_ulps = 2.1});
 }
 
 } // namespace
@@ -90,7 +85,8 @@ Kernel quat_product_kernel() {
 }
 
 Kernel rk4_step_kernel() {
-  Kernel kernel{
+  return formula_kernel(
+      rk4_step<Traced>,
       {.name = "rk4_step",
        .summary = "One RK4 step of a rigid body's attitude and rate",
        .conventions = std::string(quaternion_conventions) +
@@ -103,9 +99,7 @@ Kernel rk4_step_kernel() {
                        {"attitude_base", "1 + abs(dt) * rate_base"},
                        {"step_base", "[attitude_base * [1, 1, 1, 1], rate_base * [1, 1, 1]]"}},
        .default_base = "step_base",
-       .default_ulps = 8}};
-  kernel.define(trace_formula(rk4_step<Traced>));
-  return kernel;
+       .default_ulps = 8});
 }
 
 std::vector<Kernel> dynamics_kernels() {

@@ -1,7 +1,6 @@
 #include "ulpgauge/kernels/frames/force_at_site_module.hpp"
 #include "ulpgauge/kernels/frames/mrp.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -17,17 +16,17 @@ using Vector = Vec3<Traced>;
 Vector through_mrp_to_dcm(const Vector& s, const Vector& f) { return multiply(mrp_to_dcm(s), f); }
 
 Kernel force_at_site_kernel() {
-  Kernel kernel{{.name = "force_at_site",
-                 .summary = "Turns an inertial force into a site's frame: C(s) f",
-                 .conventions = mrp_conventions,
-                 .inputs = {mrp("s"), vector_group("f", "xyz")},
-                 .outputs = {vector_group("out", "xyz")},
-                 // The independent route that Basilisk's own test compares with.
-                 .rounded_bases = {{"through_mrp_to_dcm", trace_formula(through_mrp_to_dcm)}},
-                 .default_base = "norm(f) + tiny",
-                 .default_ulps = 16}};
-  kernel.define(trace_formula(force_at_site<Traced>));
-  return kernel;
+  return formula_kernel(
+      force_at_site<Traced>,
+      {.name = "force_at_site",
+       .summary = "Turns an inertial force into a site's frame: C(s) f",
+       .conventions = mrp_conventions,
+       .inputs = {mrp("s"), vector_group("f", "xyz")},
+       .outputs = {vector_group("out", "xyz")},
+       // The independent route that Basilisk's own test compares with.
+       .rounded_bases = {{"through_mrp_to_dcm", trace_formula(through_mrp_to_dcm)}},
+       .default_base = "norm(f) + tiny",
+       .default_ulps = 16});
 }
 
 Kernel site_module_kernel() {
@@ -61,15 +60,14 @@ Kernel site_module_kernel() {
 }
 
 Kernel mrp_to_dcm_kernel() {
-  Kernel kernel{{.name = "mrp_to_dcm",
-                 .summary = "The direction cosine matrix C(s)",
-                 .conventions = mrp_conventions,
-                 .inputs = {mrp("s")},
-                 .outputs = {matrix_group("out", 3, Role::rotation_matrix)},
-                 .default_base = "1",
-                 .default_ulps = 16}};
-  kernel.define(trace_formula(mrp_to_dcm<Traced>));
-  return kernel;
+  return formula_kernel(mrp_to_dcm<Traced>,
+                        {.name = "mrp_to_dcm",
+                         .summary = "The direction cosine matrix C(s)",
+                         .conventions = mrp_conventions,
+                         .inputs = {mrp("s")},
+                         .outputs = {matrix_group("out", 3, Role::rotation_matrix)},
+                         .default_base = "1",
+                         .default_ulps = 16});
 }
 
 } // namespace

@@ -1,6 +1,5 @@
 #include "ulpgauge/kernels/transforms/bases.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
-#include "ulpgauge/subjects/formulas/trace_formula.hpp"
 
 namespace ulpgauge {
 namespace {

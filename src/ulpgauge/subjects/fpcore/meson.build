@@ -1,5 +1,4 @@
 front_sources += files(
-  'bound.cpp',
   'core.cpp',
   'datum.cpp',
   'export.cpp',
