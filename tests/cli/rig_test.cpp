@@ -7,7 +7,6 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
-#include "ulpgauge/subjects/skeleton/rig/pose.hpp"
 
 BOOST_AUTO_TEST_SUITE(rigs)
 namespace {

@@ -6,7 +6,7 @@
 #include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
-#include "ulpgauge/subjects/skeleton/rig/output.hpp"
+#include "ulpgauge/subjects/skeleton/rig/summary.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 

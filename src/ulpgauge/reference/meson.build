@@ -4,7 +4,5 @@ engine_sources += files(
   'vector/execute.cpp',
   'vector/lane_machine.cpp',
   'vector/plan.cpp',
-  'vector/rounded_planner.cpp',
-  'vector/sum_planner.cpp',
   'vector/sums.cpp',
 )

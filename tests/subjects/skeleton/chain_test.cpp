@@ -12,8 +12,8 @@
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/subjects/registry.hpp"
-#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
 #include "ulpgauge/subjects/skeleton/chain/range_machine.hpp"
+#include "ulpgauge/subjects/skeleton/chain/references.hpp"
 
 BOOST_AUTO_TEST_SUITE(chains)
 namespace {

@@ -1,11 +1,10 @@
 #include "ulpgauge/reference/vector/plan.hpp"
 
-#include <optional>
+#include <bit>
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
-#include "ulpgauge/reference/vector/rounded_planner.hpp"
 #include "ulpgauge/reference/vector/sum_planner.hpp"
 
 namespace ulpgauge::lanes {
@@ -278,6 +277,22 @@ private:
 };
 
 } // namespace
+
+Plane append_constant(Plan& plan, double value) {
+  const auto [entry, is_new] =
+      plan.shared_constants.try_emplace(std::bit_cast<std::uint64_t>(value), plan.plane_count);
+  if (is_new) {
+    plan.constants.emplace_back(plan.plane_count++, value);
+  }
+  return entry->second;
+}
+
+std::optional<double> constant_in(const Plan& plan, Plane plane) {
+  const auto found =
+      std::ranges::lower_bound(plan.constants, plane, {}, &std::pair<Plane, double>::first);
+  const bool is_constant = found != plan.constants.end() && found->first == plane;
+  return is_constant ? std::optional(found->second) : std::nullopt;
+}
 
 Plan make_plan(const Tape& tape, const Format& format, const Request& request) {
   Plan plan{format};

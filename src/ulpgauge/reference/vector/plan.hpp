@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -198,6 +199,11 @@ struct Plan {
   /// By node, for those that were asked for.
   std::vector<Value> results;
 };
+
+/// A plane that holds `value`, and is not `zeros`. Equal constants share one.
+Plane append_constant(Plan& plan, double value);
+/// What a plane holds, if it is a constant.
+std::optional<double> constant_in(const Plan& plan, Plane plane);
 
 /// The nodes that a plan must deliver, and how well.
 struct Request {

@@ -8,8 +8,6 @@
 #include <cmath>
 #include <limits>
 
-#include "ulpgauge/reference/vector/rounded_planner.hpp"
-
 namespace ulpgauge::lanes {
 namespace {
 

@@ -1,8 +1,6 @@
 engine_sources += files(
-  'enclosure/error_set.cpp',
   'enclosure/field.cpp',
   'enclosure/rk4_enclosure.cpp',
-  'enclosure/taylor_step.cpp',
   'enclosure/true_enclosure.cpp',
   'enclosure/tube.cpp',
   'integrator.cpp',

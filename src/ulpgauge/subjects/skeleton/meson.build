@@ -1,10 +1,9 @@
 engine_sources += files(
-  'chain/exact_matrix.cpp',
   'chain/fast_filter.cpp',
   'chain/kernel.cpp',
-  'chain/matrix_error.cpp',
   'chain/model_sites.cpp',
   'chain/range_machine.cpp',
+  'chain/references.cpp',
   'chain/synthetic.cpp',
   'rig/errors.cpp',
   'rig/pose.cpp',
@@ -20,5 +19,4 @@ front_sources += files(
   'gltf/read_rig.cpp',
   'rig/output.cpp',
   'rig/summary.cpp',
-  'rig/text.cpp',
 )

@@ -6,8 +6,7 @@
 
 #include <cstddef>
 
-#include "ulpgauge/subjects/rigid_body/enclosure/ball_vectors.hpp"
-#include "ulpgauge/subjects/rigid_body/enclosure/fixed.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/arithmetic.hpp"
 #include "ulpgauge/subjects/rigid_body/scenario.hpp"
 
 namespace ulpgauge::trajectory {

@@ -6,8 +6,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "ulpgauge/subjects/rigid_body/enclosure/taylor_step.hpp"
+#include "ulpgauge/subjects/rigid_body/enclosure/tube.hpp"
 
 namespace ulpgauge::trajectory {
 
@@ -29,13 +30,24 @@ public:
   [[nodiscard]] AttitudeState<Interval> state() const;
 
 private:
+  /// Advances the tube by h, of either sign and at most its longest step. False if it is lost.
+  [[nodiscard]] bool step(Tube& tube, const Rational& h);
+  void append_term(const Tube& tube, const Rational& h);
+
   AttitudeState<Interval> start_;
   /// Empty if nothing moves.
   std::optional<Tube> tube_;
-  TaylorStepper stepper_;
   Rational time_;
   bool lost_ = false;
   bool ran_out_of_steps_ = false;
+
+  // Kept between steps, so that a step seldom allocates.
+  /// The series in s = t / h, of which the first `q_norms_.size()` terms are in use.
+  std::vector<Centre> terms_;
+  std::vector<Magnitude> q_norms_;
+  std::vector<Magnitude> x_norms_;
+  Field::Monomials monomials_;
+  Centre next_;
 };
 
 } // namespace ulpgauge::trajectory

@@ -7,7 +7,6 @@
 // any length, and normalised when it is read.
 #pragma once
 
-#include "ulpgauge/subjects/rigid_body/enclosure/error_set.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/field.hpp"
 
 namespace ulpgauge::trajectory {
@@ -15,6 +14,27 @@ namespace ulpgauge::trajectory {
 /// An enclosure gives up once the attitude is no longer known to this many bits, unless told
 /// to give up sooner.
 constexpr int fewest_good_bits = 8;
+
+/// Lohner's QR form of a set of errors in three dimensions: a box in a frame that turns with the
+/// flow. A box on fixed axes would have to grow at every step just to hold its own rotated image.
+class ErrorSet {
+public:
+  /// Holds every vector whose norm is at most `radius`.
+  explicit ErrorSet(const Magnitude& radius) : sides_{radius, radius, radius} {}
+
+  /// Grows to hold J e + d for every e held before, J in `jacobian` and d of norm at most `added`.
+  /// Where no frame can be found, the radius is no longer finite.
+  void map(const Mat3<Ball>& jacobian, const Magnitude& added);
+
+  /// Bounds the norm of every member.
+  [[nodiscard]] Magnitude radius() const;
+
+private:
+  /// Exact points, row by row, that are orthonormal to within `max_skew`. The members are the sums
+  /// of z[k] * axes_[k] with |z[k]| <= sides_[k].
+  Mat3<Ball> axes_ = identity_matrix;
+  Vec3<Magnitude> sides_;
+};
 
 struct Centre {
   Vec4<Fixed> q;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -29,7 +28,7 @@ struct Carries {
 /// source is given the rest.
 struct Setup {
   Target target = Target::translation;
-  std::shared_ptr<const SkeletonSource> source;
+  SkeletonSource source;
   Rescaling rescaling = Rescaling::none;
   /// Whether `out` is the evaluation before the rescaling, and not the exact value.
   bool against_original = false;
@@ -72,7 +71,7 @@ public:
     skeleton.slots.clear();
     const T factor = static_cast<T>(inputs[0]);
     skeleton.root_scale = setup.rescaling == Rescaling::fold ? factor : T(1);
-    setup.source->build(inputs.subspan(1), skeleton);
+    std::get<SkeletonSource::Fill<T>>(setup.source.fill)(inputs.subspan(1), skeleton);
     if (setup.against_original) {
       evaluate_original(setup, factor);
     }

@@ -5,8 +5,8 @@
 #include "ulpgauge/measure/error_measure.hpp"
 #include "ulpgauge/measure/program.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
-#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
 #include "ulpgauge/subjects/skeleton/chain/range_machine.hpp"
+#include "ulpgauge/subjects/skeleton/chain/references.hpp"
 
 namespace ulpgauge::chain {
 namespace {

@@ -1,5 +1,4 @@
-#include "ulpgauge/subjects/skeleton/chain/inputs.hpp"
-
+// The [inputs] of an experiment on chains or on models.
 #include <algorithm>
 #include <set>
 
@@ -7,6 +6,7 @@
 #include <glob.h>
 
 #include "ulpgauge/model/populations.hpp"
+#include "ulpgauge/subjects/skeleton/chain/problem.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -130,7 +130,7 @@ std::size_t read_free_depth(const Setting& inputs) {
 }
 
 /// The files that a pattern matches, as paths from `folder`.
-std::vector<fs::path> expand(const Setting& pattern, const fs::path& folder) {
+std::set<fs::path> expand(const Setting& pattern, const fs::path& folder) {
   const std::string text = pattern.text();
   if (fs::is_regular_file(folder / text)) {
     return {text};
@@ -143,9 +143,9 @@ std::vector<fs::path> expand(const Setting& pattern, const fs::path& folder) {
   }
   glob_t matches{};
   glob((escaped + text).c_str(), GLOB_NOSORT, nullptr, &matches);
-  std::vector<fs::path> files;
+  std::set<fs::path> files;
   for (const char* match : std::span(matches.gl_pathv, matches.gl_pathc)) {
-    files.emplace_back(std::string_view(match).substr(start.size()));
+    files.emplace(std::string_view(match).substr(start.size()));
   }
   globfree(&matches);
   if (files.empty()) {
@@ -159,9 +159,7 @@ std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, b
   std::set<fs::path> files;
   for (const Setting& pattern :
        models.kind() == Setting::Kind::list ? models.items() : std::vector{models}) {
-    for (const fs::path& file : expand(pattern, folder)) {
-      files.insert(file);
-    }
+    files.merge(expand(pattern, folder));
   }
   if (files.empty()) {
     models.refuse("the list of models is empty");
@@ -184,21 +182,20 @@ std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, b
 } // namespace
 
 Inputs read_population(const Setting& inputs, Target target, const Format& format) {
+  const auto named = [](const std::string& name) {
+    return find_named(presets, name, "population");
+  };
   const auto population = inputs.find("population");
-  PopulationChoice preset = population ? at_place(population->place(),
-                                                  [name = population->text()] {
-                                                    return find_named(presets, name, "population");
-                                                  })
-                                       : presets.front();
+  PopulationChoice preset = population ? population->parsed(named) : presets.front();
   // What has no effect is held still, so that a search spends no move on it.
   if (target != Target::vertex) {
     preset.parameters.emplace("v", 0);
   }
   const bool is_free = preset.name == "free";
   const std::size_t free_depth = is_free ? read_free_depth(inputs) : 0;
-  Inputs result{is_free ? free_chains(target) : random_chains(target)};
+  Inputs result{is_free ? free_chains(target, free_depth) : random_chains(target)};
   add_group(result, scalar_group("factor"), inputs, {}, format);
-  for (const Group& group : is_free ? free_chain_inputs(free_depth) : random_chain_inputs()) {
+  for (const Group& group : result.source.inputs) {
     add_group(result, group, inputs, preset, format);
   }
   const auto depth = static_cast<std::size_t>(largest_of(result, "depth"));
@@ -209,25 +206,25 @@ Inputs read_population(const Setting& inputs, Target target, const Format& forma
 Inputs read_models(const Setting& inputs, const Setting& models, const fs::path& folder,
                    Target target, Trial& trial) {
   const auto rest = inputs.find("rest");
-  const auto sites =
+  const ModelSites sites =
       model_sites(target, load_rigs(models, folder, rest && rest->boolean(), trial.input_files));
-  if (sites->sites() == 0) {
+  if (sites.count == 0) {
     models.refuse("these models have nothing that this kernel measures: is there a skin?");
   }
-  Inputs result{sites};
+  Inputs result{sites.source};
   add_group(result, scalar_group("factor"), inputs, {}, trial.problem.format);
-  const DoubleInterval all{0, static_cast<double>(sites->sites() - 1)};
+  const DoubleInterval all{0, static_cast<double>(sites.count - 1)};
   const auto site = inputs.find("site");
-  result.groups.push_back(scalar_group("site", Role::count));
+  result.groups.push_back(sites.source.inputs[0]);
   result.coordinates.push_back(
       {Distribution::cycle, site ? read_range(*site, {"site", 0, all, uniform}, true) : all});
   const DoubleInterval chosen = result.coordinates.back().range;
-  add_group(result, scalar_group("origin"), inputs, {}, trial.problem.format);
+  add_group(result, sites.source.inputs[1], inputs, {}, trial.problem.format);
 
   trial.samples =
       std::min(static_cast<std::uint64_t>(chosen.hi - chosen.lo) + 1, most_default_samples);
   trial.describe = [sites](std::span<const Real> sample, Witness& witness) {
-    witness.place = sites->place_of(static_cast<std::uint64_t>(sample[1].to_double()));
+    witness.place = sites.place_of(static_cast<std::uint64_t>(sample[1].to_double()));
   };
   return result;
 }

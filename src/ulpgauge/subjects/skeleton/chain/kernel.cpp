@@ -1,12 +1,8 @@
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 
-#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/ladder.hpp"
-#include "ulpgauge/subjects/skeleton/chain/exact_matrix.hpp"
-#include "ulpgauge/support/error.hpp"
-#include "ulpgauge/support/text.hpp"
-#include "ulpgauge/tape/tracer.hpp"
+#include "ulpgauge/subjects/skeleton/chain/references.hpp"
 
 namespace ulpgauge::chain {
 namespace {
@@ -141,14 +137,6 @@ private:
   std::shared_ptr<const Setup> setup_;
 };
 
-Tape link_tape() {
-  return trace(32, [](const std::vector<Traced>& columns) {
-    ColumnReader<Traced> in(columns);
-    const Mat4<Traced> parent = in.matrix<4>();
-    return std::array{translation_composition(parent, in.matrix<4>())};
-  });
-}
-
 } // namespace
 
 std::vector<std::string> kernel_names() {
@@ -176,38 +164,6 @@ Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs
   kernel.subject = KernelSubject(std::make_shared<ChainSubject>(setup));
   kernel.reference = KernelReference(std::make_shared<ChainReference>(std::move(setup)));
   return kernel;
-}
-
-Carries compile_carries(const std::vector<CarryText>& texts) {
-  TapeBuilder builder;
-  Scope scope;
-  std::vector<Node> pair = builder.inputs(32);
-  scope.values["parent"] = {{4, 4}, {pair.begin(), pair.begin() + 16}};
-  scope.values["local"] = {{4, 4}, {pair.begin() + 16, pair.end()}};
-  scope.values["world"] = {{4, 4}, builder.inputs(16)};
-  scope.values["depth"] = {{}, {builder.input(Rounding::wide)}};
-  scope.values["translation_composition"] = {{}, builder.splice(link_tape(), pair)};
-  for (const CarryText& text : texts) {
-    if (scope.values.contains(text.name)) {
-      throw InputError(text.place, quote(text.name) + " is taken; give the carry another name");
-    }
-    scope.values["parent." + text.name] = {{}, {builder.input(Rounding::exact)}};
-  }
-  Carries carries;
-  std::vector<Node> outputs;
-  for (const CarryText& text : texts) {
-    const Tensor value =
-        at_place(text.place, [&] { return compile_expression(text.expression, scope, builder); });
-    if (value.nodes.size() != 1) {
-      throw InputError(text.place, "wrong shape: a carry must be a scalar, but " +
-                                       quote(text.name) + " is " + value.shape.describe());
-    }
-    outputs.push_back(builder.apply(Op::convert, Rounding::exact, value.nodes[0]));
-    scope.values[text.name] = {{}, {outputs.back()}};
-    carries.names.push_back(text.name);
-  }
-  carries.step = builder.finish(outputs);
-  return carries;
 }
 
 } // namespace ulpgauge::chain

@@ -22,14 +22,4 @@ Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs
 /// The fast filter for that kernel; it serves binary32 alone.
 FastFilterFactory make_fast_filter(std::shared_ptr<const Setup> setup, const Kernel& own);
 
-struct CarryText {
-  std::string name;
-  std::string expression;
-  /// For messages.
-  std::string place;
-};
-
-/// Throws InputError for a bad expression, or one that is not a scalar.
-Carries compile_carries(const std::vector<CarryText>& texts);
-
 } // namespace ulpgauge::chain

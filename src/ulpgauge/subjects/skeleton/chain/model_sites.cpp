@@ -5,8 +5,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/model/convert.hpp"
-#include "ulpgauge/subjects/skeleton/chain/sources.hpp"
-#include "ulpgauge/subjects/skeleton/rig/pose.hpp"
+#include "ulpgauge/subjects/skeleton/chain/skeleton.hpp"
 
 namespace ulpgauge::chain {
 namespace {
@@ -48,7 +47,7 @@ std::vector<Item> items_of(const rig::Rig& rig, Target target) {
   return items;
 }
 
-class Sites final : public ModelSource {
+class Sites {
 public:
   Sites(Target target, std::vector<NamedRig> rigs) : rigs_(std::move(rigs)) {
     for (const NamedRig& named : rigs_) {
@@ -64,10 +63,10 @@ public:
     }
   }
 
-  [[nodiscard]] std::uint64_t sites() const override { return sites_; }
+  [[nodiscard]] std::uint64_t sites() const { return sites_; }
 
   [[nodiscard]] std::vector<std::pair<std::string, std::string>>
-  place_of(std::uint64_t site) const override {
+  place_of(std::uint64_t site) const {
     const auto [named, pose, item] = locate(site);
     const rig::Node& node = named.rig.nodes[item.node];
     std::vector<std::pair<std::string, std::string>> place{
@@ -81,30 +80,6 @@ public:
       place.emplace_back("vertex", std::to_string(item.vertex->index));
     }
     return place;
-  }
-
-  void build(std::span<const double> inputs, Skeleton<float>& skeleton) const override {
-    fill(inputs, skeleton);
-  }
-  void build(std::span<const double> inputs, Skeleton<SoftFloat>& skeleton) const override {
-    fill(inputs, skeleton);
-  }
-
-private:
-  struct Site {
-    const NamedRig& named;
-    const rig::Pose& pose;
-    const Item& item;
-  };
-
-  [[nodiscard]] Site locate(std::uint64_t site) const {
-    const auto number =
-        static_cast<std::uint64_t>(static_cast<__uint128_t>(site) * stride_ % sites_);
-    const Model& model = *std::partition_point(
-        models_.begin(), models_.end(), [&](const Model& other) { return other.end <= number; });
-    const std::uint64_t own = number - (model.end - model.poses.size() * model.items.size());
-    return {*model.named, model.poses[own / model.items.size()],
-            model.items[own % model.items.size()]};
   }
 
   template <class T> void fill(std::span<const double> inputs, Skeleton<T>& skeleton) const {
@@ -140,6 +115,23 @@ private:
     }
   }
 
+private:
+  struct Site {
+    const NamedRig& named;
+    const rig::Pose& pose;
+    const Item& item;
+  };
+
+  [[nodiscard]] Site locate(std::uint64_t site) const {
+    const auto number =
+        static_cast<std::uint64_t>(static_cast<__uint128_t>(site) * stride_ % sites_);
+    const Model& model = *std::partition_point(
+        models_.begin(), models_.end(), [&](const Model& other) { return other.end <= number; });
+    const std::uint64_t own = number - (model.end - model.poses.size() * model.items.size());
+    return {*model.named, model.poses[own / model.items.size()],
+            model.items[own % model.items.size()]};
+  }
+
   std::vector<NamedRig> rigs_;
   std::vector<Model> models_;
   std::uint64_t sites_ = 0;
@@ -148,8 +140,12 @@ private:
 
 } // namespace
 
-std::shared_ptr<const ModelSource> model_sites(Target target, std::vector<NamedRig> models) {
-  return std::make_shared<Sites>(target, std::move(models));
+ModelSites model_sites(Target target, std::vector<NamedRig> models) {
+  const auto sites = std::make_shared<const Sites>(target, std::move(models));
+  const auto fill = [sites](auto inputs, auto& to) { sites->fill(inputs, to); };
+  return {{{scalar_group("site", Role::count), scalar_group("origin")}, {fill, fill}},
+          sites->sites(),
+          [sites](std::uint64_t site) { return sites->place_of(site); }};
 }
 
 } // namespace ulpgauge::chain

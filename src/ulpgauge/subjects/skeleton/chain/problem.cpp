@@ -4,20 +4,18 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/subjects/skeleton/chain/inputs.hpp"
+#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/tracer.hpp"
 
-namespace ulpgauge {
+namespace ulpgauge::chain {
 namespace {
-
-using chain::CarryText;
-using chain::Rescaling;
 
 constexpr std::size_t most_carries = 32;
 
-void read_rescaling(const Setting& inputs, chain::Setup& setup) {
+void read_rescaling(const Setting& inputs, Setup& setup) {
   if (const auto rescale = inputs.find("rescale")) {
     setup.rescaling =
         static_cast<Rescaling>(rescale->choice("rescale", {"none", "document", "fold"}));
@@ -34,16 +32,13 @@ void read_rescaling(const Setting& inputs, chain::Setup& setup) {
 }
 
 bool is_identifier(const std::string& name) {
-  const auto is_letter = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-  };
-  return !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), [&](char c) {
-    return is_letter(c) || (c >= '0' && c <= '9');
-  });
+  const std::string lower = lower_case(name);
+  return lower.find_first_not_of("0123456789") == 0 &&
+         lower.find_first_not_of("0123456789_abcdefghijklmnopqrstuvwxyz") == std::string::npos;
 }
 
 void add_carries(const Setting& table, const std::vector<std::string>& taken,
-                 std::vector<CarryText>& texts) {
+                 std::vector<Setting>& settings) {
   const auto carries = table.find("carry");
   for (const Setting& carry : carries ? carries->entries() : std::vector<Setting>()) {
     const std::string& name = carry.key();
@@ -51,38 +46,76 @@ void add_carries(const Setting& table, const std::vector<std::string>& taken,
         name.starts_with("out_") || name.starts_with("computed_")) {
       carry.refuse(quote(name) + " is taken, or is not a name; give the carry another");
     }
-    const auto same = std::find_if(texts.begin(), texts.end(),
-                                   [&](const CarryText& text) { return text.name == name; });
-    if (same == texts.end()) {
-      texts.push_back({name, carry.text(), carry.place()});
-    } else if (same->expression != carry.text()) {
+    const auto same = std::ranges::find(settings, name, &Setting::key);
+    if (same == settings.end()) {
+      settings.push_back(carry);
+    } else if (same->text() != carry.text()) {
       carry.refuse(fmt::format("{} has another recurrence at {}; all claims share the carries, so "
                                "give this one another name",
-                               quote(name), same->place));
+                               quote(name), same->place()));
     }
-    if (texts.size() > most_carries) {
+    if (settings.size() > most_carries) {
       carry.refuse(fmt::format("there are more than the limit of {} carries", most_carries));
     }
   }
 }
 
-chain::Carries read_carries(const Setting& root, chain::Target target,
-                            std::span<const Group> inputs) {
-  std::vector<std::string> taken = chain::base_names(target);
+Tape link_tape() {
+  return trace(32, [](const std::vector<Traced>& columns) {
+    ColumnReader<Traced> in(columns);
+    const Mat4<Traced> parent = in.matrix<4>();
+    return std::array{translation_composition(parent, in.matrix<4>())};
+  });
+}
+
+Carries compile_carries(const std::vector<Setting>& settings) {
+  TapeBuilder builder;
+  Scope scope;
+  std::vector<Node> pair = builder.inputs(32);
+  scope.values["parent"] = {{4, 4}, {pair.begin(), pair.begin() + 16}};
+  scope.values["local"] = {{4, 4}, {pair.begin() + 16, pair.end()}};
+  scope.values["world"] = {{4, 4}, builder.inputs(16)};
+  scope.values["depth"] = {{}, {builder.input(Rounding::wide)}};
+  scope.values["translation_composition"] = {{}, builder.splice(link_tape(), pair)};
+  for (const Setting& carry : settings) {
+    if (scope.values.contains(carry.key())) {
+      carry.refuse(quote(carry.key()) + " is taken; give the carry another name");
+    }
+    scope.values["parent." + carry.key()] = {{}, {builder.input(Rounding::exact)}};
+  }
+  Carries carries;
+  std::vector<Node> outputs;
+  for (const Setting& carry : settings) {
+    const Tensor value = carry.parsed(
+        [&](const std::string& text) { return compile_expression(text, scope, builder); });
+    if (value.nodes.size() != 1) {
+      carry.refuse("wrong shape: a carry must be a scalar, but " + quote(carry.key()) + " is " +
+                   value.shape.describe());
+    }
+    outputs.push_back(builder.apply(Op::convert, Rounding::exact, value.nodes[0]));
+    scope.values[carry.key()] = {{}, {outputs.back()}};
+    carries.names.push_back(carry.key());
+  }
+  carries.step = builder.finish(outputs);
+  return carries;
+}
+
+Carries read_carries(const Setting& root, Target target, std::span<const Group> inputs) {
+  std::vector<std::string> taken = base_names(target);
   taken.insert(taken.end(),
                {"out", "computed", "ulp", "eps", "tiny", "huge", "pi", "and", "or", "not"});
   for (const Group& group : inputs) {
     taken.push_back(group.name);
     taken.insert(taken.end(), group.columns.begin(), group.columns.end());
   }
-  std::vector<CarryText> texts;
-  add_carries(root, taken, texts);
+  std::vector<Setting> settings;
+  add_carries(root, taken, settings);
   for (const char* key : {"claim", "finding"}) {
     for (const Setting& item : root.all_under(key)) {
-      add_carries(item, taken, texts);
+      add_carries(item, taken, settings);
     }
   }
-  return chain::compile_carries(texts);
+  return compile_carries(settings);
 }
 
 /// The coordinates are the kernel's inputs themselves.
@@ -109,40 +142,40 @@ Replay replay_of(const CaseSource& source) {
 
 } // namespace
 
-bool chain::read_problem(const CaseSource& source, Trial& trial) {
+bool read_problem(const CaseSource& source, Trial& trial) {
   const Setting& root = source.root;
   const Setting inputs = root.find("inputs").value_or(root.sibling_table());
   const auto kernel = root.find("kernel");
   const auto outer_models = root.find("models");
   const auto models = inputs.find("models") ? inputs.find("models") : outer_models;
-  const std::vector<std::string> names = chain::kernel_names();
-  if (!models && (!kernel || std::count(names.begin(), names.end(), kernel->text()) == 0)) {
+  const std::vector<std::string> names = kernel_names();
+  const bool is_chain = kernel && std::ranges::count(names, kernel->text()) != 0;
+  if (!models && !is_chain) {
     return false;
   }
   if (outer_models && inputs.find("models")) {
     outer_models->refuse("models is given both here and under [inputs]");
   }
-  if (kernel && std::count(names.begin(), names.end(), kernel->text()) == 0) {
+  if (kernel && !is_chain) {
     kernel->refuse("with models, the kernel must be one of " + join(names, ", "));
   }
 
-  const auto setup = std::make_shared<chain::Setup>();
-  setup->target = static_cast<chain::Target>(kernel ? kernel->choice("kernel", names) : 0);
+  const auto setup = std::make_shared<Setup>();
+  setup->target = static_cast<Target>(kernel ? kernel->choice("kernel", names) : 0);
   read_rescaling(inputs, *setup);
   Problem& problem = trial.problem;
   problem.format = read_format(source, Format::binary32());
-  chain::Inputs read =
-      models ? chain::read_models(inputs, *models, source.folder, setup->target, trial)
-             : chain::read_population(inputs, setup->target, problem.format);
+  Inputs read = models ? read_models(inputs, *models, source.folder, setup->target, trial)
+                       : read_population(inputs, setup->target, problem.format);
   setup->source = read.source;
   setup->limits = read.limits;
   setup->carries = read_carries(root, setup->target, read.groups);
 
-  problem.kernel = chain::make_kernel(setup, std::move(read.groups));
+  problem.kernel = make_kernel(setup, std::move(read.groups));
   problem.domain = domain_of(read.coordinates);
-  problem.filter = chain::make_fast_filter(setup, problem.kernel);
+  problem.filter = make_fast_filter(setup, problem.kernel);
   trial.replay = replay_of(source);
   return true;
 }
 
-} // namespace ulpgauge
+} // namespace ulpgauge::chain

@@ -1,13 +1,17 @@
-// A skeleton: the part of a rig, in one pose, that one sample is about.
+// A skeleton: the part of a rig, in one pose, that one sample is about. And its sources.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ulpgauge/kernels/transforms/mat4.hpp"
+#include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/subjects/skeleton/rig/rig.hpp"
 
 namespace ulpgauge::chain {
 
@@ -46,14 +50,41 @@ template <class T> Mat4<T> scale_linear(const Mat4<T>& m, const T& factor) {
   return scaled;
 }
 
-/// Where skeletons come from. Its functions are called from several threads at once.
-class SkeletonSource {
-public:
-  virtual ~SkeletonSource() = default;
+/// Where skeletons come from: a function that fills an empty skeleton from its inputs, in either
+/// scalar. It is called from several threads at once. A SoftFloat has the thread's format.
+struct SkeletonSource {
+  template <class T> using Fill = std::function<void(std::span<const double>, Skeleton<T>&)>;
 
-  /// Fills an empty skeleton from the kernel's inputs. A SoftFloat has the thread's format.
-  virtual void build(std::span<const double> inputs, Skeleton<float>& skeleton) const = 0;
-  virtual void build(std::span<const double> inputs, Skeleton<SoftFloat>& skeleton) const = 0;
+  /// In a kernel, these come after the rescaling's factor.
+  std::vector<Group> inputs;
+  std::tuple<Fill<float>, Fill<SoftFloat>> fill;
 };
+
+constexpr std::size_t most_depth = 4096;
+constexpr std::size_t most_free_depth = 64;
+
+/// Chains made from a few parameters and a stream of random numbers, which keeps a witness short
+/// at any depth. docs/chains.md gives the parameters. Slots sit on the last joints, in their bind
+/// pose.
+SkeletonSource random_chains(Target target);
+
+/// Chains whose every entry is an input, for a search to move.
+SkeletonSource free_chains(Target target, std::size_t depth);
+
+struct NamedRig {
+  std::string file;
+  rig::Rig rig;
+};
+
+/// Every node, slot or vertex of some rigs in every pose. The inputs are `site`, which numbers
+/// them, and `origin`, which moves the roots along x.
+struct ModelSites {
+  SkeletonSource source;
+  std::uint64_t count = 0;
+  /// A site's file, clip, time and node, and its vertex if it has one.
+  std::function<std::vector<std::pair<std::string, std::string>>(std::uint64_t)> place_of;
+};
+
+ModelSites model_sites(Target target, std::vector<NamedRig> models);
 
 } // namespace ulpgauge::chain

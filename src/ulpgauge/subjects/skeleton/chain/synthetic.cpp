@@ -4,7 +4,7 @@
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/model/convert.hpp"
-#include "ulpgauge/subjects/skeleton/chain/sources.hpp"
+#include "ulpgauge/subjects/skeleton/chain/skeleton.hpp"
 
 namespace ulpgauge::chain {
 namespace {
@@ -83,7 +83,7 @@ void bind_skin(Skeleton<T>& skeleton, Target target, const Vec4<double>& weights
   }
 }
 
-/// In the order of random_chain_inputs.
+/// In the order of the inputs of random_chains.
 struct Parameters {
   double stream, depth, offset, lever, cancel, wander, scale, uneven, origin;
   Vec4<double> rotation;
@@ -157,24 +157,9 @@ void fill_free(std::span<const double> inputs, Target target, Skeleton<T>& skele
   bind_skin(skeleton, target, {}, vertex_offset);
 }
 
-template <bool IsFree> class Synthetic final : public SkeletonSource {
-public:
-  explicit Synthetic(Target target) : target_(target) {}
-
-  void build(std::span<const double> inputs, Skeleton<float>& skeleton) const override {
-    (IsFree ? fill_free<float> : fill_random<float>)(inputs, target_, skeleton);
-  }
-  void build(std::span<const double> inputs, Skeleton<SoftFloat>& skeleton) const override {
-    (IsFree ? fill_free<SoftFloat> : fill_random<SoftFloat>)(inputs, target_, skeleton);
-  }
-
-private:
-  Target target_;
-};
-
 } // namespace
 
-std::vector<Group> random_chain_inputs() {
+SkeletonSource random_chains(Target target) {
   std::vector<Group> groups{scalar_group("stream", Role::count),
                             scalar_group("depth", Role::count)};
   for (const char* name : {"offset", "lever", "cancel", "wander", "scale", "uneven", "origin"}) {
@@ -182,14 +167,11 @@ std::vector<Group> random_chain_inputs() {
   }
   groups.insert(groups.end(),
                 {vector_group("q", "wxyz"), vector_group("d", "xyz"), vector_group("v", "xyz")});
-  return groups;
+  const auto fill = [target](auto inputs, auto& to) { fill_random(inputs, target, to); };
+  return {groups, {fill, fill}};
 }
 
-std::shared_ptr<const SkeletonSource> random_chains(Target target) {
-  return std::make_shared<Synthetic<false>>(target);
-}
-
-std::vector<Group> free_chain_inputs(std::size_t depth) {
+SkeletonSource free_chains(Target target, std::size_t depth) {
   std::vector<Group> groups{vector_group("v", "xyz")};
   for (std::size_t link = 0; link <= depth; ++link) {
     const std::string name = "link" + std::to_string(link);
@@ -197,11 +179,8 @@ std::vector<Group> free_chain_inputs(std::size_t depth) {
     columns.resize(12);
     groups.push_back({name, {3, 4}, std::move(columns)});
   }
-  return groups;
-}
-
-std::shared_ptr<const SkeletonSource> free_chains(Target target) {
-  return std::make_shared<Synthetic<true>>(target);
+  const auto fill = [target](auto inputs, auto& to) { fill_free(inputs, target, to); };
+  return {groups, {fill, fill}};
 }
 
 } // namespace ulpgauge::chain

@@ -1,14 +1,10 @@
-#include "ulpgauge/subjects/skeleton/gltf/accessors.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
-#include <fmt/core.h>
-
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/document.hpp"
 
 namespace ulpgauge::gltf {
 namespace {
@@ -52,16 +48,11 @@ public:
     const tinygltf::BufferView& view = model.bufferViews[static_cast<std::size_t>(view_index)];
     const std::size_t size = component_size_ * components;
     stride_ = view.byteStride == 0 ? size : view.byteStride;
-    if (stride_ < size) {
-      throw InputError(
-          fmt::format("the stride of {} bytes is less than an element's {}", stride_, size));
-    }
+    require(stride_ >= size, "the stride of {} bytes is less than an element's {}", stride_, size);
     // Each factor is below 2^31, so nothing wraps.
     const std::size_t end = count == 0 ? offset : offset + (count - 1) * stride_ + size;
-    if (end > view.byteLength) {
-      throw InputError(fmt::format("out of range: it ends at byte {}, but bufferViews[{}] has {}",
-                                   end, view_index, view.byteLength));
-    }
+    require(end <= view.byteLength, "out of range: it ends at byte {}, but bufferViews[{}] has {}",
+            end, view_index, view.byteLength);
     start_ =
         model.buffers[static_cast<std::size_t>(view.buffer)].data.data() + view.byteOffset + offset;
   }
@@ -104,14 +95,11 @@ void visit(const tinygltf::Model& model, const tinygltf::Accessor& accessor, boo
   }
   const auto count = static_cast<std::size_t>(sparse.count);
   const int index_type = sparse.indices.componentType;
-  if (count > accessor.count) {
-    throw InputError(fmt::format("the sparse count {} is out of range", count));
-  }
-  if (index_type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE &&
-      index_type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT &&
-      index_type != TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) {
-    throw InputError("sparse indices must be unsigned integers");
-  }
+  require(count <= accessor.count, "the sparse count {} is out of range", count);
+  require(index_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
+              index_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
+              index_type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT,
+          "sparse indices must be unsigned integers");
   const Elements indices(model, sparse.indices.bufferView,
                          static_cast<std::size_t>(sparse.indices.byteOffset), count, index_type, 1);
   const Elements values(model, sparse.values.bufferView,
@@ -119,10 +107,8 @@ void visit(const tinygltf::Model& model, const tinygltf::Accessor& accessor, boo
                         accessor.componentType, components);
   for (std::size_t k = 0; k < count; ++k) {
     const auto element = static_cast<std::size_t>(indices.at(k, 0, false));
-    if (element >= accessor.count) {
-      throw InputError(fmt::format("sparse index {} is out of range: there are {} elements",
-                                   element, accessor.count));
-    }
+    require(element < accessor.count, "sparse index {} is out of range: there are {} elements",
+            element, accessor.count);
     take(element, values, k);
   }
 }
@@ -142,11 +128,9 @@ Accessors::Accessors(const tinygltf::Model& model) : model_(&model) {
   for (std::size_t k = 0; k < model.bufferViews.size(); ++k) {
     const tinygltf::BufferView& view = model.bufferViews[k];
     const std::size_t size = model.buffers[static_cast<std::size_t>(view.buffer)].data.size();
-    if (view.byteOffset + view.byteLength > size) {
-      throw InputError(fmt::format("bufferViews[{}]", k),
-                       fmt::format("out of range: it ends at byte {}, but buffers[{}] has {}",
-                                   view.byteOffset + view.byteLength, view.buffer, size));
-    }
+    require(view.byteOffset + view.byteLength <= size,
+            "bufferViews[{}]: out of range: it ends at byte {}, but buffers[{}] has {}", k,
+            view.byteOffset + view.byteLength, view.buffer, size);
   }
   for (std::size_t k = 0; k < model.accessors.size(); ++k) {
     at_place(fmt::format("accessors[{}]", k), [&] {
@@ -158,18 +142,14 @@ Accessors::Accessors(const tinygltf::Model& model) : model_(&model) {
 
 void Accessors::count_towards_limit(std::size_t numbers) {
   numbers_used_ += numbers;
-  if (numbers_used_ > most_numbers) {
-    throw InputError(
-        fmt::format("the model needs more than the limit of {} numbers", most_numbers));
-  }
+  require(numbers_used_ <= most_numbers, "the model needs more than the limit of {} numbers",
+          most_numbers);
 }
 
 std::vector<float> Accessors::read(int index, int type) {
   return at_place(fmt::format("accessors[{}]", index), [&] {
     const tinygltf::Accessor& accessor = model_->accessors[static_cast<std::size_t>(index)];
-    if (accessor.type != type) {
-      throw InputError(fmt::format("its type must be {}", name_of_type(type)));
-    }
+    require(accessor.type == type, "its type must be {}", name_of_type(type));
     const std::size_t components = components_of(type);
     count_towards_limit(accessor.count * components);
     std::vector<float> numbers(accessor.count * components);
@@ -179,12 +159,9 @@ std::vector<float> Accessors::read(int index, int type) {
             static_cast<float>(source.at(k, c, accessor.normalized));
       }
     });
-    const auto bad =
-        std::find_if(numbers.begin(), numbers.end(), [](float x) { return !std::isfinite(x); });
-    if (bad != numbers.end()) {
-      throw InputError(fmt::format("element {} is {}",
-                                   static_cast<std::size_t>(bad - numbers.begin()) / components,
-                                   std::isnan(*bad) ? "NaN" : "infinite"));
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      require(std::isfinite(numbers[k]), "element {} is {}", k / components,
+              std::isnan(numbers[k]) ? "NaN" : "infinite");
     }
     return numbers;
   });

@@ -1,12 +1,7 @@
-#include "ulpgauge/subjects/skeleton/gltf/container.hpp"
-
 #include <charconv>
 #include <string>
 
-#include <fmt/core.h>
-#include <tiny_gltf.h>
-
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/document.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::gltf {
@@ -15,10 +10,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string_view take(std::string_view& bytes, std::size_t count, std::string_view what) {
-  if (bytes.size() < count) {
-    throw InputError(fmt::format("the file is truncated: {} needs {} bytes, but {} are left", what,
-                                 count, bytes.size()));
-  }
+  require(bytes.size() >= count, "the file is truncated: {} needs {} bytes, but {} are left", what,
+          count, bytes.size());
   const std::string_view taken = bytes.substr(0, count);
   bytes.remove_prefix(count);
   return taken;
@@ -53,22 +46,17 @@ bool stays_inside(const fs::path& relative) {
 } // namespace
 
 Chunks split_chunks(std::string_view file) {
-  if (file.empty()) {
-    throw InputError("the file is empty");
-  }
-  if (file.starts_with("version https://git-lfs")) {
-    throw InputError("this is a Git LFS pointer and not the model; run `git lfs pull`");
-  }
-  if (file.starts_with("\xff\xfe") || file.starts_with("\xfe\xff")) {
-    throw InputError("the file is in UTF-16, but glTF requires UTF-8");
-  }
+  require(!file.empty(), "the file is empty");
+  require(!file.starts_with("version https://git-lfs"),
+          "this is a Git LFS pointer and not the model; run `git lfs pull`");
+  require(!file.starts_with("\xff\xfe") && !file.starts_with("\xfe\xff"),
+          "the file is in UTF-16, but glTF requires UTF-8");
   if (!file.starts_with("glTF")) {
     return {file, {}};
   }
   const std::string_view header = take(file, 12, "the header");
-  if (const std::size_t version = little_endian(header.substr(4, 4)); version != 2) {
-    throw InputError(fmt::format("binary glTF version {} is not supported; only 2 is", version));
-  }
+  const std::size_t version = little_endian(header.substr(4, 4));
+  require(version == 2, "binary glTF version {} is not supported; only 2 is", version);
   const std::size_t length = little_endian(header.substr(8));
   std::string_view body = take(file, length < 12 ? 0 : length - 12, "the content");
 
@@ -76,10 +64,8 @@ Chunks split_chunks(std::string_view file) {
   for (bool is_first = true; is_first || !body.empty(); is_first = false) {
     const std::string_view label = take(body, 8, "a chunk's header");
     const std::string_view content = take(body, little_endian(label.substr(0, 4)), "a chunk");
-    if (is_first && label.substr(4) != "JSON") {
-      throw InputError("the first chunk is not JSON");
-    }
     if (is_first) {
+      require(label.substr(4) == "JSON", "the first chunk is not JSON");
       chunks.json = content;
     } else if (!chunks.binary && label.substr(4, 3) == "BIN") {
       chunks.binary = content;
@@ -90,47 +76,36 @@ Chunks split_chunks(std::string_view file) {
 
 std::vector<unsigned char> decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
-  if (comma == std::string_view::npos || !uri.substr(0, comma).ends_with(";base64")) {
-    throw InputError("a data: URI must be in base64");
-  }
+  require(comma != std::string_view::npos && uri.substr(0, comma).ends_with(";base64"),
+          "a data: URI must be in base64");
   // tinygltf knows only a few media types, and stops at the first character that is not base64.
   const std::string digits(uri.substr(comma + 1, uri.find_last_not_of('=') - comma));
   std::vector<unsigned char> data;
   std::string media_type;
-  if (!tinygltf::DecodeDataURI(&data, media_type, "data:application/octet-stream;base64," + digits,
-                               digits.size() * 3 / 4, true)) {
-    throw InputError("the data: URI is empty, or holds a character that is not base64");
-  }
+  require(tinygltf::DecodeDataURI(&data, media_type,
+                                  "data:application/octet-stream;base64," + digits,
+                                  digits.size() * 3 / 4, true),
+          "the data: URI is empty, or holds a character that is not base64");
   return data;
 }
 
 fs::path resolve_uri(std::string_view uri, const fs::path& folder) {
-  const auto refusal = [&](const std::string& cause) {
-    return InputError(fmt::format("the URI {} {}", quote(uri), cause));
-  };
-  if (uri.starts_with("//") || uri.find(':') < uri.find('/')) {
-    throw refusal("is never fetched; put the buffer in the model's folder");
-  }
+  const std::string shown = quote(uri);
+  require(!uri.starts_with("//") && uri.find(':') >= uri.find('/'),
+          "the URI {} is never fetched; put the buffer in the model's folder", shown);
   const std::string name = percent_decoded(uri);
-  if (name.empty() || name.find('\0') != std::string::npos) {
-    throw refusal("is not a file name");
-  }
-  if (!stays_inside(fs::path(name).lexically_normal())) {
-    throw refusal("leads outside the model's folder");
-  }
+  require(!name.empty() && name.find('\0') == std::string::npos, "the URI {} is not a file name",
+          shown);
+  require(stays_inside(fs::path(name).lexically_normal()),
+          "the URI {} leads outside the model's folder", shown);
   std::error_code error;
   const fs::path home = fs::canonical(folder, error);
   const fs::path file = error ? fs::path() : fs::canonical(home / name, error);
-  if (error) {
-    throw refusal("cannot be read: " + error.message());
-  }
+  require(!error, "the URI {} cannot be read: {}", shown, error.message());
   fs::path relative = file.lexically_relative(home);
-  if (!stays_inside(relative)) {
-    throw refusal("leads outside the model's folder, through a symbolic link");
-  }
-  if (!fs::is_regular_file(file, error)) {
-    throw refusal("is not a regular file");
-  }
+  require(stays_inside(relative),
+          "the URI {} leads outside the model's folder, through a symbolic link", shown);
+  require(fs::is_regular_file(file, error), "the URI {} is not a regular file", shown);
   return relative;
 }
 

@@ -10,12 +10,9 @@
 #include <limits>
 #include <span>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/subjects/skeleton/gltf/container.hpp"
-#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::gltf {
@@ -87,42 +84,33 @@ constexpr auto withheld_members = std::to_array<Member>({
     {"meshes/*/!primitives/*/indices", Type::index, "accessors"},
 });
 
-void require(bool condition, const std::string& place, std::string_view cause) {
-  if (!condition) {
-    throw InputError(place, std::string(cause));
-  }
-}
-
 /// The value at the end of a member's path. A whole number written as 1.0 becomes 1.
 Json checked_value(const Json& root, const Member& member, const Json& value,
                    const std::string& place) {
   switch (member.type) {
-  case Type::text: require(value.is_string(), place, "must be text"); return value;
-  case Type::flag: require(value.is_boolean(), place, "must be true or false"); return value;
+  case Type::text: require(value.is_string(), "{}: must be text", place); return value;
+  case Type::flag: require(value.is_boolean(), "{}: must be true or false", place); return value;
   case Type::numbers:
-    require(value.is_array() && value.size() == member.size, place,
-            fmt::format("must be a list of {} numbers", member.size));
+    require(value.is_array() && value.size() == member.size, "{}: must be a list of {} numbers",
+            place, member.size);
     for (const Json& entry : value) {
-      require(entry.is_number(), place, "an entry is NaN, or not a number");
-      require(std::isfinite(entry.get<float>()), place, "an entry is not finite in binary32");
+      require(entry.is_number(), "{}: an entry is NaN, or not a number", place);
+      require(std::isfinite(entry.get<float>()), "{}: an entry is not finite in binary32", place);
     }
     return value;
   case Type::count:
   case Type::index: break;
   }
-  require(value.is_number(), place, "must be a whole number");
+  require(value.is_number(), "{}: must be a whole number", place);
   const double number = value.get<double>();
-  if (number < 0 || number > std::numeric_limits<int>::max() || number != std::floor(number)) {
-    throw InputError(place, value.dump() + " is out of range for an index or a count");
-  }
+  require(number >= 0 && number <= std::numeric_limits<int>::max() && number == std::floor(number),
+          "{}: {} is out of range for an index or a count", place, value.dump());
   const auto whole = static_cast<std::size_t>(number);
   if (member.type == Type::index) {
     const auto list = root.find(member.list);
     const std::size_t size = list != root.end() && list->is_array() ? list->size() : 0;
-    if (whole >= size) {
-      throw InputError(place, fmt::format("index {} is out of range: the file has {} {}", whole,
-                                          size, member.list));
-    }
+    require(whole < size, "{}: index {} is out of range: the file has {} {}", place, whole, size,
+            member.list);
   }
   return whole;
 }
@@ -136,8 +124,8 @@ void copy_member(const Json& root, Member member, const Json& from, Json& to,
   }
   const std::string_view step = member.path.substr(0, member.path.find('/'));
   member.path.remove_prefix(std::min(step.size() + 1, member.path.size()));
-  require(step == "*" ? from.is_array() : from.is_object(), place,
-          step == "*" ? "must be a list" : "must be an object");
+  require(step == "*" ? from.is_array() : from.is_object(), "{}: must be {}", place,
+          step == "*" ? "a list" : "an object");
   if (to.is_null()) {
     to = Json(from.type());
   }
@@ -156,7 +144,7 @@ void copy_member(const Json& root, Member member, const Json& from, Json& to,
   } else if (const std::string key(step.substr(step[0] == '!' ? 1 : 0)); from.contains(key)) {
     enter(key);
   } else {
-    require(step[0] != '!', place, key + " is missing");
+    require(step[0] != '!', "{}: {} is missing", place, key);
   }
 }
 
@@ -184,22 +172,18 @@ void check_text(std::string_view text) {
       continue;
     }
     depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-    if (depth > most_nesting) {
-      throw InputError(
-          fmt::format("line {}: JSON is nested more than {} deep", line, most_nesting));
-    }
+    require(depth <= most_nesting, "line {}: JSON is nested more than {} deep", line, most_nesting);
     const std::string_view word = text.substr(k, 3);
-    if (depth > 0 && (word == "NaN" || word == "nan" || word == "Inf" || word == "inf")) {
-      throw InputError(fmt::format("line {}: a number is NaN or infinite", line));
-    }
+    const bool is_not_finite = word == "NaN" || word == "nan" || word == "Inf" || word == "inf";
+    require(depth <= 0 || !is_not_finite, "line {}: a number is NaN or infinite", line);
   }
-  require(depth <= 0, "", "the file is truncated: its JSON does not end");
+  require(depth <= 0, "the file is truncated: its JSON does not end");
 }
 
 Json parse_json(std::string_view text) {
   text = text.substr(0, text.find_last_not_of('\0') + 1);
   const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
-  require(start != std::string_view::npos && text[start] == '{', "",
+  require(start != std::string_view::npos && text[start] == '{',
           "this is neither binary glTF nor a JSON object");
   check_text(text);
   try {
@@ -212,11 +196,11 @@ Json parse_json(std::string_view text) {
 
 void check_support(const Json& root) {
   const auto asset = root.find("asset");
-  require(asset != root.end() && asset->contains("version") && (*asset)["version"].is_string(), "",
+  require(asset != root.end() && asset->contains("version") && (*asset)["version"].is_string(),
           "this is not glTF: asset.version is missing");
   const auto version = (*asset)["version"].get<std::string>();
-  require(version.starts_with("2."), "asset.version",
-          fmt::format("glTF {} is not supported; only 2.0 is", quote(version)));
+  require(version.starts_with("2."), "asset.version: glTF {} is not supported; only 2.0 is",
+          quote(version));
 
   // Quantised attributes are supported. The other extensions here cannot move a vertex.
   constexpr std::array harmless{"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_",
@@ -224,9 +208,9 @@ void check_support(const Json& root) {
   Json required = checked_copy(root, std::array{Member{"extensionsRequired/*", Type::text}});
   for (const Json& extension : required["extensionsRequired"]) {
     const auto name = extension.get<std::string>();
-    require(std::any_of(harmless.begin(), harmless.end(),
-                        [&](const char* prefix) { return name.starts_with(prefix); }),
-            "", fmt::format("the required extension {} is not supported", quote(name)));
+    require(
+        std::ranges::any_of(harmless, [&](const char* prefix) { return name.starts_with(prefix); }),
+        "the required extension {} is not supported", quote(name));
   }
 }
 
@@ -234,7 +218,7 @@ void check_support(const Json& root) {
 std::vector<unsigned char> read_buffer(const Json& buffer, std::optional<std::string_view> chunk,
                                        const std::filesystem::path& folder, Document& document) {
   if (!buffer.contains("uri")) {
-    require(chunk.has_value(), "", "it has no URI, and no binary chunk stands for it");
+    require(chunk.has_value(), "it has no URI, and no binary chunk stands for it");
     return {chunk->begin(), chunk->end()};
   }
   const auto& uri = buffer["uri"].get_ref<const std::string&>();
@@ -269,13 +253,12 @@ Document parse_document(std::string_view file, const std::filesystem::path& fold
     at_place(fmt::format("buffers[{}]", k), [&] {
       const auto length = buffers[k]["byteLength"].get<std::size_t>();
       total += length;
-      require(length > 0, "", "byteLength must be above zero");
-      require(total <= most_bytes, "",
-              fmt::format("the buffers are larger than the limit of {} bytes", most_bytes));
+      require(length > 0, "byteLength must be above zero");
+      require(total <= most_bytes, "the buffers are larger than the limit of {} bytes", most_bytes);
       const auto data =
           read_buffer(buffers[k], k == 0 ? chunks.binary : std::nullopt, folder, document);
-      require(data.size() >= length, "",
-              fmt::format("the data is truncated: it has {} of its {} bytes", data.size(), length));
+      require(data.size() >= length, "the data is truncated: it has {} of its {} bytes",
+              data.size(), length);
       document.model.buffers.emplace_back().data.assign(data.data(), data.data() + length);
     });
   }

@@ -1,10 +1,6 @@
-#include "ulpgauge/subjects/skeleton/gltf/forest.hpp"
-
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/subjects/skeleton/gltf/document.hpp"
 
 namespace ulpgauge::gltf {
 namespace {
@@ -16,12 +12,10 @@ Parents find_parents(const tinygltf::Model& model) {
   for (std::size_t node = 0; node < parents.size(); ++node) {
     for (const int child : model.nodes[node].children) {
       auto& parent = parents[static_cast<std::size_t>(child)];
-      if (parent) {
-        throw InputError(fmt::format("nodes[{}]", child),
-                         fmt::format("it has two parents, nodes {} and {}; nodes must form trees, "
-                                     "with no cycle and no shared child",
-                                     *parent, node));
-      }
+      require(!parent,
+              "nodes[{}]: it has two parents, nodes {} and {}; nodes must form trees, with no "
+              "cycle and no shared child",
+              child, parent.value_or(0), node);
       parent = node;
     }
   }
@@ -75,10 +69,9 @@ std::vector<std::size_t> find_roots(const tinygltf::Model& model) {
 std::vector<rig::Node> arrange_nodes(const tinygltf::Model& model,
                                      std::optional<std::size_t> scene) {
   const std::vector<std::size_t> roots = find_roots(model);
-  if (scene && *scene >= model.scenes.size()) {
-    throw InputError(fmt::format("scene {} is out of range: the file has {} scenes", *scene,
-                                 model.scenes.size()));
-  }
+  require(!scene || *scene < model.scenes.size(),
+          "scene {} is out of range: the file has {} scenes", scene.value_or(0),
+          model.scenes.size());
   std::vector<rig::Node> nodes;
   std::vector<bool> is_taken(roots.size());
   const auto take_tree_of = [&](auto node) {
@@ -89,11 +82,11 @@ std::vector<rig::Node> arrange_nodes(const tinygltf::Model& model,
     }
   };
   if (model.scenes.empty()) {
-    std::for_each(roots.begin(), roots.end(), take_tree_of);
+    std::ranges::for_each(roots, take_tree_of);
   }
   for (std::size_t k = 0; k < model.scenes.size(); ++k) {
     if (k == scene.value_or(k)) {
-      std::for_each(model.scenes[k].nodes.begin(), model.scenes[k].nodes.end(), take_tree_of);
+      std::ranges::for_each(model.scenes[k].nodes, take_tree_of);
     }
   }
   std::vector<bool> is_used(model.skins.size());
@@ -102,7 +95,7 @@ std::vector<rig::Node> arrange_nodes(const tinygltf::Model& model,
     const auto skin = static_cast<std::size_t>(number);
     if (number >= 0 && !is_used[skin]) {
       is_used[skin] = true;
-      std::for_each(model.skins[skin].joints.begin(), model.skins[skin].joints.end(), take_tree_of);
+      std::ranges::for_each(model.skins[skin].joints, take_tree_of);
     }
   }
   return nodes;

@@ -5,18 +5,14 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/subjects/skeleton/gltf/accessors.hpp"
-#include "ulpgauge/subjects/skeleton/gltf/container.hpp"
 #include "ulpgauge/subjects/skeleton/gltf/document.hpp"
-#include "ulpgauge/subjects/skeleton/gltf/forest.hpp"
-#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
+
+using gltf::require;
 
 constexpr std::size_t most_weight_sets = 64;
 
@@ -30,11 +26,8 @@ std::optional<Value> look_up(std::string_view name, const std::array<std::string
 /// Vertices that differ only in their normals or texture coordinates have the same error.
 void drop_duplicates(std::vector<rig::Vertex>& vertices) {
   const auto key = [](const rig::Vertex& v) { return std::tie(v.position, v.influences); };
-  std::stable_sort(vertices.begin(), vertices.end(),
-                   [&](const auto& a, const auto& b) { return key(a) < key(b); });
-  vertices.erase(std::unique(vertices.begin(), vertices.end(),
-                             [&](const auto& a, const auto& b) { return key(a) == key(b); }),
-                 vertices.end());
+  std::ranges::stable_sort(vertices, {}, key);
+  vertices.erase(std::ranges::unique(vertices, {}, key).begin(), vertices.end());
 }
 
 class RigReader {
@@ -45,9 +38,7 @@ public:
 
   rig::Rig read(std::optional<std::size_t> scene) {
     rig_.nodes = gltf::arrange_nodes(model_, scene);
-    if (rig_.nodes.empty()) {
-      throw InputError("there are no nodes to gauge");
-    }
+    require(!rig_.nodes.empty(), "there are no nodes to gauge");
     rig_.skins.resize(model_.skins.size());
     rig_.meshes.resize(model_.meshes.size());
     for (std::size_t n = 0; n < rig_.nodes.size(); ++n) {
@@ -77,9 +68,8 @@ private:
     }
     constexpr Vec4<float> bottom{0, 0, 0, 1};
     for (std::size_t c = 0; c < 4; ++c) {
-      if (std::abs(m[3][c] - bottom[c]) > 1e-4F) {
-        throw InputError("a matrix is not affine: its bottom row must be 0 0 0 1");
-      }
+      require(std::abs(m[3][c] - bottom[c]) <= 1e-4F,
+              "a matrix is not affine: its bottom row must be 0 0 0 1");
     }
     if (m[3] != bottom) {
       note("Bottom rows within 1e-4 of 0 0 0 1 were taken as exactly that.");
@@ -114,16 +104,13 @@ private:
 
   void read_skin(std::size_t skin) {
     const tinygltf::Skin& source = model_.skins[skin];
-    if (source.joints.empty()) {
-      throw InputError("it has no joints");
-    }
+    require(!source.joints.empty(), "it has no joints");
     std::vector<float> binds;
     if (source.inverseBindMatrices >= 0) {
       binds = accessors_.read(source.inverseBindMatrices, TINYGLTF_TYPE_MAT4);
-      if (binds.size() < 16 * source.joints.size()) {
-        throw InputError(fmt::format("it has {} joints, but only {} inverse bind matrices",
-                                     source.joints.size(), binds.size() / 16));
-      }
+      require(binds.size() >= 16 * source.joints.size(),
+              "it has {} joints, but only {} inverse bind matrices", source.joints.size(),
+              binds.size() / 16);
     }
     constexpr Mat4<float> identity{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     for (std::size_t k = 0; k < source.joints.size(); ++k) {
@@ -144,11 +131,9 @@ private:
       drop_duplicates(rig_.meshes[instance.mesh]);
     }
     const std::size_t slots = rig_.skins[instance.skin].size();
-    if (*needed > slots) {
-      throw InputError(
-          fmt::format("joint index {} of meshes[{}] is out of range: skins[{}] has {} joints",
-                      *needed - 1, instance.mesh, instance.skin, slots));
-    }
+    require(*needed <= slots,
+            "joint index {} of meshes[{}] is out of range: skins[{}] has {} joints", *needed - 1,
+            instance.mesh, instance.skin, slots);
     rig_.instances.push_back(instance);
   }
 
@@ -168,10 +153,8 @@ private:
         source.attributes.begin(), source.attributes.end(), [](const auto& attribute) {
           return attribute.first.starts_with("JOINTS_") || attribute.first.starts_with("WEIGHTS_");
         }));
-    if (sets > 2 * most_weight_sets) {
-      throw InputError(
-          fmt::format("it has more than the limit of {} sets of weights", most_weight_sets));
-    }
+    require(sets <= 2 * most_weight_sets, "it has more than the limit of {} sets of weights",
+            most_weight_sets);
     for (std::size_t set = 0; 2 * set < sets; ++set) {
       add_influences(attribute(source, fmt::format("JOINTS_{}", set), vertices.size()),
                      attribute(source, fmt::format("WEIGHTS_{}", set), vertices.size()), vertices,
@@ -191,14 +174,10 @@ private:
 
   std::vector<float> attribute(const tinygltf::Primitive& source, const std::string& name,
                                std::size_t count) {
-    if (!source.attributes.contains(name)) {
-      throw InputError(name + " is missing");
-    }
+    require(source.attributes.contains(name), "{} is missing", name);
     std::vector<float> numbers = accessors_.read(source.attributes.at(name), TINYGLTF_TYPE_VEC4);
-    if (numbers.size() != 4 * count) {
-      throw InputError(
-          fmt::format("{} has {} elements, but POSITION has {}", name, numbers.size() / 4, count));
-    }
+    require(numbers.size() == 4 * count, "{} has {} elements, but POSITION has {}", name,
+            numbers.size() / 4, count);
     return numbers;
   }
 
@@ -209,13 +188,9 @@ private:
       if (weights[k] == 0) {
         continue;
       }
-      if (weights[k] < 0) {
-        throw InputError(fmt::format("vertex {} has a negative weight", k / 4));
-      }
-      if (joints[k] < 0 || joints[k] >= 0x1p24F || joints[k] != std::floor(joints[k])) {
-        throw InputError(
-            fmt::format("joint index {} of vertex {} is out of range", joints[k], k / 4));
-      }
+      require(weights[k] > 0, "vertex {} has a negative weight", k / 4);
+      require(joints[k] >= 0 && joints[k] < 0x1p24F && joints[k] == std::floor(joints[k]),
+              "joint index {} of vertex {} is out of range", joints[k], k / 4);
       const auto slot = static_cast<std::uint32_t>(joints[k]);
       slots_needed = std::max<std::size_t>(slots_needed, slot + 1);
       vertices[k / 4].influences.push_back({slot, weights[k]});
@@ -227,11 +202,9 @@ private:
     rig::Clip clip{animation.name, {}};
     for (const tinygltf::AnimationChannel& source : animation.channels) {
       const auto sampler = static_cast<std::size_t>(source.sampler);
-      if (sampler >= animation.samplers.size()) {
-        throw InputError(fmt::format("animations[{}]", number),
-                         fmt::format("sampler index {} is out of range: there are {} samplers",
-                                     sampler, animation.samplers.size()));
-      }
+      require(sampler < animation.samplers.size(),
+              "animations[{}]: sampler index {} is out of range: there are {} samplers", number,
+              sampler, animation.samplers.size());
       const auto property =
           look_up<rig::Property>(source.target_path, {"translation", "rotation", "scale"});
       const auto node = source.target_node < 0
@@ -243,17 +216,14 @@ private:
                      [&] { return read_channel(animation.samplers[sampler], *node, *property); }));
       }
     }
-    std::stable_sort(clip.channels.begin(), clip.channels.end(),
-                     [](const auto& a, const auto& b) { return a.node < b.node; });
+    std::ranges::stable_sort(clip.channels, {}, &rig::Channel::node);
     return clip;
   }
 
   rig::Channel read_channel(const tinygltf::AnimationSampler& sampler, std::size_t node,
                             rig::Property property) {
-    if (rig_.nodes[node].matrix) {
-      throw InputError(
-          fmt::format("it animates node {}, which has a matrix", rig_.nodes[node].index));
-    }
+    require(!rig_.nodes[node].matrix, "it animates node {}, which has a matrix",
+            rig_.nodes[node].index);
     const auto interpolation =
         look_up<rig::Interpolation>(sampler.interpolation, {"STEP", "LINEAR", "CUBICSPLINE"});
     if (!interpolation) {
@@ -262,19 +232,16 @@ private:
     }
     rig::Channel channel{node, property, *interpolation,
                          accessors_.read(sampler.input, TINYGLTF_TYPE_SCALAR)};
-    if (channel.times.empty() || !std::is_sorted(channel.times.begin(), channel.times.end())) {
-      throw InputError("it needs at least one key, and times that increase");
-    }
+    require(!channel.times.empty() && std::ranges::is_sorted(channel.times),
+            "it needs at least one key, and times that increase");
     const std::size_t size = property == rig::Property::rotation ? 4 : 3;
     const std::vector<float> numbers =
         accessors_.read(sampler.output, size == 4 ? TINYGLTF_TYPE_VEC4 : TINYGLTF_TYPE_VEC3);
     channel.values.resize(channel.times.size() *
                           (*interpolation == rig::Interpolation::cubic_spline ? 3 : 1));
-    if (numbers.size() != size * channel.values.size()) {
-      throw InputError(fmt::format("its {} keys need {} values, but there are {}",
-                                   channel.times.size(), channel.values.size(),
-                                   numbers.size() / size));
-    }
+    require(numbers.size() == size * channel.values.size(),
+            "its {} keys need {} values, but there are {}", channel.times.size(),
+            channel.values.size(), numbers.size() / size);
     for (std::size_t k = 0; k < numbers.size(); ++k) {
       channel.values[k / size][k % size] = numbers[k];
     }

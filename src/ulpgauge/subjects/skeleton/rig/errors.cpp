@@ -10,7 +10,7 @@
 #include "ulpgauge/measure/error_measure.hpp"
 #include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/reference/ladder.hpp"
-#include "ulpgauge/subjects/skeleton/chain/matrix_error.hpp"
+#include "ulpgauge/subjects/skeleton/chain/references.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::rig {

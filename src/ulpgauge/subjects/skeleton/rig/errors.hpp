@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "ulpgauge/number/double_interval.hpp"
-#include "ulpgauge/subjects/skeleton/rig/pose.hpp"
+#include "ulpgauge/subjects/skeleton/rig/rig.hpp"
 
 namespace ulpgauge::rig {
 

@@ -1,9 +1,9 @@
-#include "ulpgauge/subjects/skeleton/rig/pose.hpp"
-
+// Poses of a rig.
 #include <algorithm>
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/model/convert.hpp"
+#include "ulpgauge/subjects/skeleton/rig/rig.hpp"
 
 namespace ulpgauge::rig {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
@@ -22,6 +23,8 @@ struct Item {
   const Errors* errors;
 };
 
+using Describe = std::function<Entry(const Item&)>;
+
 /// `has_pose` says whether the entry's pose is the one in which the error was seen.
 Fields place_of(const Entry& entry, bool has_pose) {
   Fields place{{"node", std::to_string(entry.node->index)}};
@@ -38,9 +41,8 @@ Fields place_of(const Entry& entry, bool has_pose) {
 }
 
 /// Completes a claim on one `measure` of the error, with a sample for each item.
-template <class Describe>
 ClaimResult judged(ClaimResult claim, DoubleInterval Errors::*measure, const Section& section,
-                   const std::vector<Item>& items, Describe describe) {
+                   const std::vector<Item>& items, const Describe& describe) {
   const auto least = [&](const Item& item) { return (item.errors->*measure).lo; };
   claim.format = "binary32";
   claim.samples = items.size();
@@ -57,8 +59,7 @@ ClaimResult judged(ClaimResult claim, DoubleInterval Errors::*measure, const Sec
   return claim;
 }
 
-template <class Describe>
-void add_claims(Section& section, const std::vector<Item>& items, Describe describe) {
+void add_claims(Section& section, const std::vector<Item>& items, const Describe& describe) {
   ClaimResult absolute{.name = section.name + "-absolute", .base = "1", .unit = "model units"};
   if (std::isfinite(section.largest.bound)) {
     absolute.note =
@@ -80,9 +81,8 @@ void add_claims(Section& section, const std::vector<Item>& items, Describe descr
                              &Errors::ulps, section, items, describe);
 }
 
-template <class Describe>
 Section section_of(const char* name, const char* base, std::span<const std::vector<Errors>> lists,
-                   std::size_t shown, Describe describe) {
+                   std::size_t shown, const Describe& describe) {
   Section section{name, base};
   std::vector<Item> items;
   for (std::size_t list = 0; list < lists.size(); ++list) {
@@ -97,13 +97,10 @@ Section section_of(const char* name, const char* base, std::span<const std::vect
     }
   }
   section.count = items.size();
-  std::stable_sort(items.begin(), items.end(), [](const Item& a, const Item& b) {
-    return a.errors->absolute.lo > b.errors->absolute.lo;
-  });
+  std::ranges::stable_sort(items, std::greater(),
+                           [](const Item& item) { return item.errors->absolute.lo; });
   const auto most_ulps =
-      std::max_element(items.begin(), items.end(), [](const Item& a, const Item& b) {
-        return a.errors->ulps.lo < b.errors->ulps.lo;
-      });
+      std::ranges::max_element(items, {}, [](const Item& item) { return item.errors->ulps.lo; });
   for (auto item = items.begin(); item != items.end(); ++item) {
     if (section.worst.size() < shown || item == most_ulps) {
       section.worst.push_back(describe(*item));
@@ -143,8 +140,7 @@ Summary summarise(const Rig& rig, std::span<const Pose> poses, const Placement& 
   for (std::size_t n = 0; n < rig.nodes.size(); ++n) {
     summary.nodes.push_back(node({0, n, &measured.nodes[n]}));
   }
-  std::sort(summary.nodes.begin(), summary.nodes.end(),
-            [](const Entry& a, const Entry& b) { return a.node->index < b.node->index; });
+  std::ranges::sort(summary.nodes, {}, [](const Entry& own) { return own.node->index; });
   summary.sections = {section_of("nodes", "chain_base", {&measured.nodes, 1}, shown, node),
                       section_of("slots", "slot_base", measured.slots, shown, slot),
                       section_of("vertices", "vertex_base", measured.vertices, shown, vertex)};

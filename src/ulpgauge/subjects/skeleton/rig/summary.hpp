@@ -56,4 +56,11 @@ struct Summary {
 Summary summarise(const Rig& rig, std::span<const Pose> poses, const Placement& placement,
                   std::size_t shown);
 
+/// The worst nodes, slots and vertices and their safe tolerances. Errors and bounds are rounded up.
+std::string rig_text(const std::string& file, const Summary& summary);
+std::string rig_json(const std::string& file, const Summary& summary);
+
+/// The claims of every section that is not empty. `command` gauges the same poses again.
+Results rig_results(const std::string& file, const Summary& summary, const std::string& command);
+
 } // namespace ulpgauge::rig

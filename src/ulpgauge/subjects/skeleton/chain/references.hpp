@@ -1,19 +1,44 @@
-// The quick reference for binary32 chains. It follows the difference between the exact matrix and
-// the computed one, in binary64, so its radius is about 2^-49 of the *error* for each link.
+// The exact product of a chain of affine matrices, enclosed in MPFR and, quickly, in doubles.
 //
-// Guaranteed: the exact value lies within the radius, if that is finite. Matrices are affine.
+// Guaranteed: the exact value lies within the radius, if that is finite.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
+#include "ulpgauge/kernels/linear.hpp"
 #include "ulpgauge/number/ball.hpp"
-#include "ulpgauge/subjects/skeleton/chain/exact_matrix.hpp"
 
 namespace ulpgauge::chain {
 
-/// exact - computed for rows 0 to 2 of a matrix. A root's is zero. Each number here is zero or at
-/// least radius_floor in size, so that its products with floats never underflow.
+template <class T> bool all_finite(const Mat4<T>& m) {
+  return std::all_of(m.begin(), m.end(), [](const Vec4<T>& row) {
+    return is_finite(row[0]) && is_finite(row[1]) && is_finite(row[2]) && is_finite(row[3]);
+  });
+}
+
+/// The exact product of finite affine matrices, at the thread's precision.
+///
+/// Plain intervals lose about 0.6 bits at each rotation. This keeps a centre and bounds the 2-norm
+/// of each row's error, which a rotation preserves: 4,096 rigid links lose about 25 bits in all.
+/// A product that the precision can hold stays exact.
+class ExactMatrix {
+public:
+  explicit ExactMatrix(Mat4<Interval> root) : centre_(std::move(root)) {}
+
+  [[nodiscard]] ExactMatrix times(const Mat4<Interval>& local) const;
+  [[nodiscard]] Interval at(std::size_t row, std::size_t column) const;
+
+private:
+  Mat4<Interval> centre_;
+  Magnitude linear_radius_;
+  Magnitude translation_radius_;
+};
+
+/// exact - computed for rows 0 to 2 of a binary32 matrix. A root's is zero. Following only this
+/// difference keeps the radius at about 2^-49 of the *error* for each link. Each number here is
+/// zero or at least radius_floor in size, so that its products with floats never underflow.
 struct MatrixError {
   std::array<Vec4<double>, 3> centre{};
   /// Bounds the 2-norm of what each row of the linear part misses. Rotations preserve that norm,
