@@ -145,8 +145,16 @@ BOOST_AUTO_TEST_CASE(a_described_function_knows_its_poles_its_open_ends_and_its_
   const Variation tangent = Variation::wave({{{}, pole, {}, pole}});
   BOOST_TEST((image(mpfr_tan, {tangent}, {1, 2}).existence() == Existence::uncertain));
   BOOST_TEST(image(mpfr_tan, {tangent}, {2, 4}).is_bounded());
-  const Variation positive{monotone, 0, HUGE_VAL, true};
-  BOOST_TEST((image(mpfr_log, {positive}, {0, 1}).existence() == Existence::uncertain));
+
+  // A point can lie on the pole at zero, and an end of -0 is on the same side as one of +0.
+  const auto cotangent =
+      Variation::wave({Variation::pole, Variation::none, Variation::pole, Variation::none});
+  BOOST_TEST((image(mpfr_cot, {cotangent}, 0).existence() == Existence::none));
+  const Variation positive{.pieces = Variation::monotone, .lo = 0, .is_open = true};
+  BOOST_TEST(
+      image(mpfr_pow, {positive, {Variation::monotone}}, Interval(1, 2) - 1, -1).contains(8));
+  const Variation above_zero{monotone, 0, HUGE_VAL, true};
+  BOOST_TEST((image(mpfr_log, {above_zero}, {0, 1}).existence() == Existence::uncertain));
   const Variation even{Variation::monotone_each_side_of_zero};
   const Interval length = image(mpfr_hypot, {even, even}, {-3, 1}, {2, 4});
   BOOST_TEST((length.lower() == 2 && length.upper() == 5));

@@ -260,4 +260,8 @@ BOOST_AUTO_TEST_CASE(coq_and_gappa_decline_all_of_libm_that_is_not_algebraic) {
   });
 }
 
+// Engines take a format that is not emulated for a float or a double.
+static_assert(format_of(fixed_rounding({11, -14, 15}), {}).emulated);
+static_assert(format_of(fixed_rounding(Format::binary32()), {}) == Format::binary32());
+
 BOOST_AUTO_TEST_SUITE_END()

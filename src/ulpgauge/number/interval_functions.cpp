@@ -38,6 +38,9 @@ bool may_reach(const Interval& angles, std::size_t quarter_turns) {
 
 Interval periodic_image(const MpfrFunction& function, const Variation& variation,
                         const Interval& a) {
+  if (variation.quarter_turns[0] == Variation::pole && a.magnitude().is_zero()) {
+    return Interval::undefined(); // Zero is the only multiple of pi / 2 that a point can be.
+  }
   // Reducing a larger angle would take too long, so it counts as a whole turn.
   const bool is_huge = !(a.magnitude() < Real::power_of_two(1L << 16));
   Interval values = is_huge ? Interval(-1, 1) : at(function, a.lower());
@@ -123,7 +126,7 @@ Interval image(const MpfrFunction& function, const std::array<Variation, 3>& var
   for (const Real& x : ends[0]) {
     for (const Real& y : ends[1]) {
       for (const Real& z : ends[2]) {
-        const Interval corner = at(function, x, unsigned_zero(y), z);
+        const Interval corner = at(function, unsigned_zero(x), unsigned_zero(y), unsigned_zero(z));
         values = values ? hull(*values, corner) : corner;
       }
     }

@@ -10,13 +10,14 @@
 namespace ulpgauge {
 
 /// Packs the precision, emin and emax into 20 bits each, above a bit for `emulated`. Each is stored
-/// plus 2^19, and must be smaller than that in size.
+/// plus 2^19, and must be smaller than that in size. Only binary32 and binary64 are not emulated.
 constexpr Rounding fixed_rounding(const Format& format) {
   std::uint64_t bits = 0;
   for (const int field : {format.precision, format.emin, format.emax}) {
     bits = bits << 20U | static_cast<std::uint64_t>(field + 0x80000);
   }
-  return Rounding{bits << 1U | (format.emulated ? 1U : 0U)};
+  const bool is_hardware = format == Format::binary32() || format == Format::binary64();
+  return Rounding{bits << 1U | (is_hardware ? 0U : 1U)};
 }
 
 constexpr bool is_fixed(Rounding rounding) {
