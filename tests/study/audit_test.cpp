@@ -139,9 +139,8 @@ BOOST_AUTO_TEST_CASE(a_tolerance_as_large_as_the_result_catches_little) {
 
 BOOST_AUTO_TEST_CASE(an_experiment_names_its_fault) {
   const auto read = [](const std::string& value) {
-    Trial trial{.problem = {two_sums()}};
-    inject_fault(Setting::parse("fault = " + value, "x.toml"), trial);
-    return trial.problem.kernel.subject.tape();
+    const auto fault = read_fault(Setting::parse("fault = " + value, "x.toml"));
+    return (fault ? with_fault(two_sums(), *fault) : two_sums()).subject.tape();
   };
   BOOST_TEST((read("'none'") == two_sums().subject.tape()));
   BOOST_TEST((read("{ kind = 'dropped_term', site = 2 }") ==

@@ -7,6 +7,7 @@
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
@@ -20,14 +21,10 @@ void print_field(const char* label, const std::vector<std::string>& lines) {
 }
 
 std::vector<std::string> describe(const std::vector<Group>& groups) {
-  std::vector<std::string> lines;
-  lines.reserve(groups.size());
-  for (const Group& group : groups) {
-    lines.push_back(group.columns.size() == 1
-                        ? group.name
-                        : fmt::format("{}: {}", group.name, join(group.columns, " ")));
-  }
-  return lines;
+  return map_vector(groups, [](const Group& group) {
+    return group.columns.size() == 1 ? group.name
+                                     : fmt::format("{}: {}", group.name, join(group.columns, " "));
+  });
 }
 
 std::string default_tolerance(const Kernel& kernel) {

@@ -4,6 +4,7 @@
 
 #include "ulpgauge/measure/error_measure.hpp"
 #include "ulpgauge/measure/grid.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -36,12 +37,7 @@ void ErrorEvaluator::load(std::span<const Real> inputs) {
 }
 
 std::vector<Real> ErrorEvaluator::computed() const {
-  std::vector<Real> outputs;
-  outputs.reserve(program_.computed.size());
-  for (const Node node : program_.computed) {
-    outputs.push_back(machine_.point(node));
-  }
-  return outputs;
+  return map_vector(program_.computed, [&](Node node) { return machine_.point(node); });
 }
 
 bool ErrorEvaluator::climb() {
@@ -101,12 +97,7 @@ SampleError ErrorEvaluator::error_of(std::size_t criterion) const {
 }
 
 std::vector<Interval> ErrorEvaluator::exact() const {
-  std::vector<Interval> outputs;
-  outputs.reserve(program_.exact.size());
-  for (const Node node : program_.exact) {
-    outputs.push_back(machine_.enclosure(node));
-  }
-  return outputs;
+  return map_vector(program_.exact, [&](Node node) { return machine_.enclosure(node); });
 }
 
 const Interval& ErrorEvaluator::unit(std::size_t criterion, std::size_t term) const {

@@ -7,6 +7,7 @@
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
@@ -110,11 +111,7 @@ DomainBuilder& DomainBuilder::values(std::string_view name, const std::vector<Re
 DomainBuilder& DomainBuilder::fill(const PopulationChoice& choice,
                                    std::vector<Population::Slot> offered) {
   const Population& population = find_population(choice.name);
-  std::vector<std::string> names;
-  names.reserve(offered.size());
-  for (const Population::Slot& slot : offered) {
-    names.push_back(slot.group->name);
-  }
+  auto names = map_vector(offered, [](const Population::Slot& slot) { return slot.group->name; });
   const std::vector<Population::Slot> slots = population.pick(std::move(offered));
   if (slots.empty()) {
     throw InputError(fmt::format("the population {} ({}) does not suit {}", quote(choice.name),

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ulpgauge/model/kernel.hpp"
-#include "ulpgauge/sample/coordinate.hpp"
+#include "ulpgauge/number/double_interval.hpp"
 
 namespace ulpgauge {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
@@ -99,12 +100,7 @@ void IntervalMachine::enclose_constants() {
 }
 
 std::vector<Interval> IntervalMachine::outputs() const {
-  std::vector<Interval> result;
-  result.reserve(tape_->outputs.size());
-  for (const Node output : tape_->outputs) {
-    result.push_back(values_[output]);
-  }
-  return result;
+  return map_vector(tape_->outputs, [&](Node output) { return values_[output]; });
 }
 
 } // namespace ulpgauge

@@ -1,11 +1,11 @@
 #include "ulpgauge/support/vector_target.hpp"
 
-#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 
 #include "ulpgauge/support/compiled_targets.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -34,9 +34,8 @@ const std::vector<std::int64_t>& usable_targets() {
 } // namespace
 
 std::vector<std::string> vector_targets() {
-  std::vector<std::string> names(usable_targets().size());
-  std::transform(usable_targets().begin(), usable_targets().end(), names.begin(), hwy::TargetName);
-  return names;
+  return map_vector(usable_targets(),
+                    [](std::int64_t id) { return std::string(hwy::TargetName(id)); });
 }
 
 // This calls a dispatched function, because asking Highway 1.0.3 for its supported targets would

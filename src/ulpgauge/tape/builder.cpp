@@ -6,6 +6,7 @@
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -85,12 +86,7 @@ TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
       copy[n] = other ? *other : apply(instruction.op, applied, copy[a], copy[b], copy[c]);
     }
   }
-  std::vector<Node> outputs;
-  outputs.reserve(tape.outputs.size());
-  for (const Node output : tape.outputs) {
-    outputs.push_back(copy[output]);
-  }
-  return outputs;
+  return map_vector(tape.outputs, [&](Node output) { return copy[output]; });
 }
 
 Tape TapeBuilder::finish(std::span<const Node> outputs) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
@@ -61,12 +62,7 @@ void RoundedMachine::run(std::span<const Real> inputs) {
 }
 
 std::vector<Real> RoundedMachine::outputs() const {
-  std::vector<Real> result;
-  result.reserve(tape_->outputs.size());
-  for (const Node output : tape_->outputs) {
-    result.push_back(values_[output]);
-  }
-  return result;
+  return map_vector(tape_->outputs, [&](Node output) { return values_[output]; });
 }
 
 } // namespace ulpgauge

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/builder.hpp"
 #include "ulpgauge/tape/traced.hpp"
 
@@ -33,14 +33,8 @@ template <Rounding R> BasicTraced<R> binade_of(BasicTraced<R> x) {
 template <class T = Traced, class Body> Tape trace(std::size_t input_count, Body body) {
   TapeBuilder builder;
   const TraceScope scope(builder);
-  std::vector<T> inputs;
-  for (const Node node : builder.inputs(input_count)) {
-    inputs.push_back(T::of(node));
-  }
-  std::vector<Node> outputs;
-  for (const auto& output : body(inputs)) {
-    outputs.push_back(output.node());
-  }
+  auto inputs = map_vector(builder.inputs(input_count), [](Node node) { return T::of(node); });
+  auto outputs = map_vector(body(inputs), [](const auto& output) { return output.node(); });
   return builder.finish(outputs);
 }
 

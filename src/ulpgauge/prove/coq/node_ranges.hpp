@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/number/interval.hpp"
-#include "ulpgauge/sample/coordinate.hpp"
 #include "ulpgauge/tape/tape.hpp"
 
 namespace ulpgauge {

@@ -10,6 +10,7 @@
 #include "ulpgauge/prove/coq/manifest.hpp"
 #include "ulpgauge/prove/coq/syntax.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -68,19 +69,13 @@ std::vector<std::string> required_expressions(const Tape& tape) {
 Tape trace_link() {
   TapeBuilder builder;
   const TraceScope scope(builder);
-  std::vector<Traced> entries;
-  for (const Node node : builder.inputs(32)) {
-    entries.push_back(Traced::of(node));
-  }
+  auto entries = map_vector(builder.inputs(32), [](Node node) { return Traced::of(node); });
   ColumnReader<Traced> in(entries);
   const Mat4<Traced> parent = in.matrix<4>();
   const Mat4<Traced> local = in.matrix<4>();
   const auto carried = [&] { return Wide<Traced>::of(builder.input(Rounding::wide)); };
   const auto child = pose_child<Traced>({.world = parent, .corrected{carried(), carried()}}, local);
-  std::vector<Node> outputs;
-  for (const Traced& entry : flatten(child.world)) {
-    outputs.push_back(entry.node());
-  }
+  auto outputs = map_vector(flatten(child.world), [](const Traced& entry) { return entry.node(); });
   outputs.push_back(child.corrected.linear.node());
   outputs.push_back(child.corrected.translation.node());
   return builder.finish(outputs);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::coq {
@@ -91,12 +92,7 @@ std::optional<std::vector<std::string>> expressions(const Tape& tape) {
     }
     terms.push_back(std::move(*term));
   }
-  std::vector<std::string> outputs;
-  outputs.reserve(tape.outputs.size());
-  for (const Node output : tape.outputs) {
-    outputs.push_back(terms[output]);
-  }
-  return outputs;
+  return map_vector(tape.outputs, [&](Node output) { return terms[output]; });
 }
 
 } // namespace ulpgauge::coq

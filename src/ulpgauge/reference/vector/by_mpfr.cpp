@@ -37,9 +37,4 @@ ScalarBall ball_by_mpfr(Op op, const Format& subject, const std::array<ScalarBal
   return ball_around(apply_exact(op, subject, x[0], x[1], x[2]));
 }
 
-double rounded_by_mpfr(const Instruction& instruction, const Format& subject, double a, double b,
-                       double c) {
-  return apply_rounded(instruction, subject, a, b, c).to_double();
-}
-
 } // namespace ulpgauge::lanes

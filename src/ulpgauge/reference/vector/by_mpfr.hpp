@@ -22,7 +22,5 @@ Interval interval_around(const ScalarBall& x);
 
 /// Operands past the operation's arity are ignored.
 ScalarBall ball_by_mpfr(Op op, const Format& subject, const std::array<ScalarBall, 3>& operands);
-double rounded_by_mpfr(const Instruction& instruction, const Format& subject, double a, double b,
-                       double c);
 
 } // namespace ulpgauge::lanes

@@ -13,10 +13,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "ulpgauge/reference/vector/by_mpfr.hpp"
 #include "ulpgauge/reference/vector/plan.hpp"
 #include "ulpgauge/reference/vector/words-inl.hpp"
 #include "ulpgauge/tape/operations.hpp"
+#include "ulpgauge/tape/rounded_machine.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::lanes::HWY_NAMESPACE {
@@ -163,8 +163,9 @@ HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, do
     return on.map_lanes(size, [](T a, T b, T c) { return std::fma(a, b, c); });
 #endif
   default:
-    return on.map_lanes(
-        size, [&](T a, T b, T c) { return rounded_by_mpfr(step.instruction, format, a, b, c); });
+    return on.map_lanes(size, [&](T a, T b, T c) {
+      return apply_rounded(step.instruction, format, a, b, c).to_double();
+    });
   }
 }
 

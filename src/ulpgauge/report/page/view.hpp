@@ -2,12 +2,13 @@
 // kind, so no template can forget to.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::report {
 
@@ -49,9 +50,7 @@ private:
 /// `view_of` each item, in order.
 template <class Items, class ViewOf>
 std::vector<View> views_of(const Items& items, ViewOf view_of) {
-  std::vector<View> views;
-  std::transform(items.begin(), items.end(), std::back_inserter(views), view_of);
-  return views;
+  return map_vector(items, view_of);
 }
 
 /// Fills a Mustache template.

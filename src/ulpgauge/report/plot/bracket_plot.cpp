@@ -8,6 +8,7 @@
 #include "ulpgauge/report/plot/canvas.hpp"
 #include "ulpgauge/report/plot/plot.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {
@@ -29,11 +30,7 @@ Marks marks_of(const ClaimResult& claim) {
 
 /// The names of the settings, or their values.
 std::string part_of(const Fields& vary, std::string Fields::value_type::*part) {
-  std::vector<std::string> parts;
-  for (const auto& field : vary) {
-    parts.push_back(field.*part);
-  }
-  return one_line(join(parts, ", "));
+  return one_line(join(map_vector(vary, part), ", "));
 }
 
 std::string ends(const std::optional<DoubleInterval>& bracket) {

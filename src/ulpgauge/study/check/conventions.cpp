@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::check {
@@ -103,8 +104,7 @@ Conventions Conventions::parse(std::string_view text, const Kernel& kernel) {
 }
 
 std::vector<std::string> Conventions::options() const {
-  std::vector<std::string> names;
-  std::transform(stated.begin(), stated.end(), std::back_inserter(names), name_of);
+  auto names = map_vector(stated, name_of);
   std::vector<std::string> words;
   if (!names.empty()) {
     words = {"--convention", join(names, ",")};
@@ -148,12 +148,9 @@ Rearrangement::Rearrangement(const Kernel& kernel, const Conventions& convention
 }
 
 std::vector<Real> Rearrangement::operator()(std::span<const Real> row) const {
-  std::vector<Real> arranged;
-  arranged.reserve(row.size());
-  for (const Source& source : std::span(sources_).first(row.size())) {
-    arranged.push_back(source.is_negated ? -row[source.column] : row[source.column]);
-  }
-  return arranged;
+  return map_vector(std::span(sources_).first(row.size()), [&](const Source& source) {
+    return source.is_negated ? -row[source.column] : row[source.column];
+  });
 }
 
 } // namespace ulpgauge::check

@@ -7,6 +7,7 @@
 #include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/integrator.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {
@@ -114,10 +115,9 @@ History follow(const Scenario& scenario, const Format& format, const HistoryOpti
                     rk4.loss ? std::lower_bound(steps.begin(), steps.end(), rk4.loss->from)
                              : steps.end());
   const std::size_t last = known.size() - 1;
-  std::vector<State> computed;
-  for (const AttitudeState<Real>& state : integrate(scenario, format, Scheme::plain, known)) {
-    computed.push_back(convert<Interval>(state));
-  }
+  auto computed =
+      map_vector(integrate(scenario, format, Scheme::plain, known),
+                 [](const AttitudeState<Real>& state) { return convert<Interval>(state); });
   enclose_rk4([&] { return is_settled(computed[last], rk4.states[last], format); });
 
   // Truncation does not shrink with the format, so the costly enclosure starts low in any.

@@ -8,6 +8,7 @@
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/integrator.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::trajectory {
 namespace {
@@ -219,12 +220,9 @@ namespace ulpgauge {
 
 std::vector<Kernel> trajectory_kernels() {
   const Kernel step = rk4_step_kernel();
-  std::vector<Kernel> kernels;
-  kernels.reserve(trajectory::entries.size());
-  for (const trajectory::Entry& entry : trajectory::entries) {
-    kernels.push_back(trajectory::kernel_of(entry, step));
-  }
-  return kernels;
+  return map_vector(trajectory::entries, [&](const trajectory::Entry& entry) {
+    return trajectory::kernel_of(entry, step);
+  });
 }
 
 } // namespace ulpgauge
