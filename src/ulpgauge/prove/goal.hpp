@@ -44,4 +44,7 @@ struct Proof {
 /// Through a checked theorem of the manifest whose domain contains the goal's.
 std::optional<Proof> prove_by_theorem(const Goal& goal);
 
+/// Why the theorem on chains does not cover the goal, as a clause. Empty if it does.
+std::string chain_obstacle(const AffineChain& chain, const Goal& goal);
+
 } // namespace ulpgauge

@@ -40,23 +40,47 @@ Analysis analyse_once(const Goal& goal) {
   return answers.front().second;
 }
 
+/// Empty for a criterion that no prover takes. abs and rel only widen the tolerance, so a bound
+/// that ignores them still holds.
+std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
+  if (!claim.plain_base || !claim.text.in_ulps) {
+    return std::nullopt;
+  }
+  return Goal{&problem.kernel,   problem.format,  claim.outputs,
+              *claim.plain_base, claim.text.base, problem.domain.box};
+}
+
 } // namespace
 
 std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
   const Criterion& claim = problem.criteria[criterion];
-  if (!claim.plain_base || !claim.text.in_ulps) {
+  const std::optional<Goal> goal = goal_of(problem, claim);
+  if (!goal) {
     return std::nullopt;
   }
-  // abs and rel only widen the tolerance, so a bound that ignores them still holds.
-  const Goal goal{&problem.kernel,   problem.format,  claim.outputs,
-                  *claim.plain_base, claim.text.base, problem.domain.box};
-  auto theorem = prove_by_theorem(goal);
+  auto theorem = prove_by_theorem(*goal);
   if (!problem.kernel.is_on_tapes() ||
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }
-  const auto [ulps, detail] = analyse_once(goal);
+  const auto [ulps, detail] = analyse_once(*goal);
   return ulps && (!theorem || *ulps < theorem->ulps) ? Proof{*ulps, "analyser", detail} : theorem;
+}
+
+std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
+  const Criterion& claim = problem.criteria[criterion];
+  const std::optional<Goal> goal = goal_of(problem, claim);
+  if (!claim.text.error.empty()) {
+    return "the provers bound abs(computed - out), and no other error expression";
+  }
+  if (!goal) {
+    return claim.plain_base ? "the provers take only claims in ulps"
+                            : "the base depends on the computed result";
+  }
+  if (const auto chain = problem.kernel.subject.as_affine_chain()) {
+    return chain_obstacle(*chain, *goal);
+  }
+  return (problem.kernel.is_on_tapes() ? analyse_once(*goal) : analyse(*goal)).detail;
 }
 
 } // namespace ulpgauge

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 
 #include "ulpgauge/measure/problem.hpp"
 #include "ulpgauge/prove/goal.hpp"
@@ -11,5 +12,8 @@ namespace ulpgauge {
 /// A bound on one criterion over the problem's whole domain: a checked theorem's if that meets the
 /// limit, and otherwise the smaller of the theorem's and the analyser's.
 std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion);
+
+/// Why `best_proof` gave none, as a clause: "a division by zero is possible".
+std::string proof_obstacle(const Problem& problem, std::size_t criterion);
 
 } // namespace ulpgauge

@@ -230,6 +230,29 @@ BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_missing_proof_comes_with_its_own_obstacle) {
+  const std::string site = "kernel = 'force_at_site'\ninputs = { s = [-1, 1], f = [-1, 1] }";
+  const std::string corrected = "base = 'corrected_chain_base'";
+  for (const auto& [setup, claim, obstacle] : std::vector<std::array<std::string, 3>>{
+           {site, "base = 'abs(out)'", "the base can vanish"},
+           {site, "base = 'norm(computed)'", "depends on the computed result"},
+           {site, "error = 'norm(computed)'", "no other error expression"},
+           {site, "base = '1', unit = 'N'", "only claims in ulps"},
+           {"kernel = 'quat_exp'\ninputs.r = [1, 2]", "base = '1'", "equal to its meaning"},
+           {"kernel = 'quat_product'\ninputs = { a = 1e300, b = 1e300 }", "base = '1'", "overflow"},
+           {"kernel = 'inertia_solve'\ninputs = { i = [-1, 1], b = 1 }", "base = '1'", "division"},
+           {"kernel = 'skin_slot'", "base = '1'", "has no tape"},
+           {"kernel = 'chain'", "base = 'chain_base'", "only the base corrected_chain_base"},
+           {"kernel = 'chain'\nformat = 'mpfr:7'", corrected, "the format mpfr:7"},
+           {"kernel = 'chain'\ninputs = { depth = 200, scale = 2 }", corrected, "overflow"}}) {
+    const std::string text = setup + "\nclaim = [{ " + claim + " }]";
+    const auto experiment = read_experiment({"t.toml", text}, "t.toml", ".", read_named_problem);
+    const Problem& problem = experiment.trials.at(0).problem;
+    BOOST_TEST(!best_proof(problem, 0), text);
+    BOOST_TEST(testing::contains(proof_obstacle(problem, 0), obstacle));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(known_witnesses_come_close_to_the_bounds) {
   const auto bracket = [](const char* kernel, const char* base, double ratio,
                           const std::map<std::size_t, double>& nonzero) {

@@ -16,6 +16,9 @@ namespace {
 /// No useful base has an end past 2^(+-this), and such ends are slow as rationals.
 constexpr long widest_binade = 100'000;
 
+/// The widest format that the theorem on chains covers.
+constexpr int most_chain_bits = 3000;
+
 /// A theorem's bound over eps, in one format: slope * base + offset.
 struct Line {
   Rational slope;
@@ -157,29 +160,35 @@ bool cannot_overflow(const AffineChain& chain, const Format& format) {
   for (std::size_t link = 0; link <= chain.depth; ++link) {
     size *= growth;
   }
-  return format.precision <= 3000 && size < std::ldexp(1.0, format.emax - 8);
-}
-
-std::optional<Proof> prove_chain(const AffineChain& chain, const Goal& goal) {
-  const Statement statement = chain_statement();
-  if (goal.base_text != chain.base || !cannot_overflow(chain, goal.format) ||
-      !is_checked(statement)) {
-    return std::nullopt;
-  }
-  return Proof{rounded_up(value_of(chain_ulps(), goal.format)), "coq", statement.name};
+  return size < std::ldexp(1.0, format.emax - 8);
 }
 
 } // namespace
 } // namespace coq
 
+std::string chain_obstacle(const AffineChain& chain, const Goal& goal) {
+  if (goal.base_text != chain.base) {
+    return "the theorem on chains covers only the base " + chain.base;
+  }
+  if (!coq::is_admissible(goal.format) || goal.format.precision > coq::most_chain_bits) {
+    return "the theorem on chains does not cover the format " + goal.format.name();
+  }
+  if (!coq::cannot_overflow(chain, goal.format)) {
+    return "overflow is possible in so deep or so large a chain";
+  }
+  return coq::is_checked(coq::chain_statement()) ? "" : "Coq has not checked this build's chain";
+}
+
 std::optional<Proof> prove_by_theorem(const Goal& goal) {
-  if (!coq::is_admissible(goal.format)) {
-    return std::nullopt;
-  }
   if (const auto chain = goal.kernel->subject.as_affine_chain()) {
-    return coq::prove_chain(*chain, goal);
+    if (!chain_obstacle(*chain, goal).empty()) {
+      return std::nullopt;
+    }
+    return Proof{coq::rounded_up(coq::value_of(coq::chain_ulps(), goal.format)), "coq",
+                 coq::chain_statement().name};
   }
-  if (!goal.kernel->is_on_tapes() || goal.outputs.empty() || !goal.is_well_formed()) {
+  if (!coq::is_admissible(goal.format) || !goal.kernel->is_on_tapes() || goal.outputs.empty() ||
+      !goal.is_well_formed()) {
     return std::nullopt;
   }
   const PrecisionScope precision(128);
