@@ -117,7 +117,8 @@ BOOST_AUTO_TEST_CASE(a_faulty_case_gives_no_advice_however_the_fault_is_written)
        {"fault = " + fault, "vary.fault = [" + fault + "]", "vary = { fault = [" + fault + "] }"}) {
     const std::string page = report_with(line);
     BOOST_TEST(!contains(page, "### force_at_site"), line);
-    BOOST_TEST(!contains(page, "double tolerance"), line);
+    BOOST_TEST(!contains(page, " tolerance = "), line);
+    BOOST_TEST(contains(page, "The experiment injects a fault into this case."), line);
   }
   const std::string mixed = report_with("vary.fault = ['none', " + fault + "]");
   const std::string sound = report_with("");
@@ -150,6 +151,70 @@ BOOST_AUTO_TEST_CASE(facts_come_from_the_stored_experiment_alone) {
   const std::string unreadable = file_of(loaded("kernel = = ="), "report.md");
   BOOST_TEST(contains(unreadable, "force-norm"));
   BOOST_TEST(!contains(unreadable, "**12 ulps"));
+  BOOST_TEST(contains(unreadable, "The stored experiment cannot be read"));
+}
+
+BOOST_AUTO_TEST_CASE(a_bound_is_given_with_the_cases_that_it_covers) {
+  const Scratch scratch;
+  scratch.write("e.toml",
+                "kernel = 'mrp_to_dcm'\nsamples = 100\ninputs = { s1 = [-9, 9], s2 = 0, s3 = 0 }\n"
+                "vary = { s1 = [0, 0.3], seed = [1] }\nclaim = [{ base = '1', ulps = 8 }]");
+  BOOST_REQUIRE(scratch.shell("ulpgauge run e.toml --out . && ulpgauge report .").code == 0);
+  const std::string page = scratch.read("index.html");
+  for (const std::string cases : {"s1 = 0", "s1 = 0.3", "s1 = 0 or s1 = 0.3"}) {
+    BOOST_TEST(occurrences(page, "# Domain: s2 = 0; s3 = 0; " + cases + ".\n") == 1U, cases);
+  }
+  BOOST_TEST(contains(page, "Proved by the analyser for this case's inputs"));
+  BOOST_TEST(!contains(page, "the whole domain."));
+}
+
+BOOST_AUTO_TEST_CASE(a_base_fails_only_if_no_limit_would_hold) {
+  std::vector<ResultsFile> files{{"a.json", example_results()}, {"b.json", example_results()}};
+  ClaimResult& other = files[1].results.claims[0];
+  other.base = "1";
+  other.ulps = 2;
+  other.verdict = Verdict::refuted;
+  BOOST_TEST(contains(file_of(files, "report.md"), "On another base a limit of 2 is too small"));
+  other.worst->error = {HUGE_VAL, HUGE_VAL};
+  BOOST_TEST(contains(file_of(files, "report.md"), "Another base fails: no number of ulps of 1"));
+}
+
+BOOST_AUTO_TEST_CASE(only_what_the_program_can_repeat_gets_a_command) {
+  Results results = example_results();
+  results.experiment = {"e.toml", "samples = 10"};
+  results.claims[0].setup.is_built_in = false;
+  BOOST_TEST(contains(file_of({{"a.json", results}}, "report.md"), "ulpgauge run ./a.json"));
+  results.experiment.file = results.kernel;
+  for (const char* const path : {"report.md", "index.html"}) {
+    BOOST_TEST(!contains(file_of({{"a.json", results}}, path), "ulpgauge run"));
+    BOOST_TEST(
+        contains(file_of({{"a.json", results}}, path), "the program that gauged this subject"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(results_without_an_experiment_are_worded_for_what_they_are) {
+  Results results = example_results();
+  results.seed = 0;
+  ClaimResult& claim = results.claims[0];
+  claim.kernel = "nodes of a.glb";
+  claim.samples = 5;
+  const auto page = [&] { return file_of({{"a.json", results}}, "report.md"); };
+  BOOST_TEST(
+      contains(page(), "**For the inputs gauged: 12 ulps of norm(f) + tiny.** It rests on 5"));
+  BOOST_TEST((!contains(page(), "seed 0") && !contains(page(), "(0)")));
+
+  claim.verdict = Verdict::undecided;
+  claim.unresolved = 1;
+  BOOST_TEST(contains(page(), "if their error is close to the limit"));
+  claim.worst->error.hi = HUGE_VAL;
+  BOOST_TEST(contains(page(), "The error could not be enclosed"));
+  BOOST_TEST(contains(page(), "No tolerance can be given: the worst error could not be enclosed."));
+  claim.worst.reset();
+  claim.ulps.reset();
+  BOOST_TEST(contains(page(), "could not enclose the error of 1 sample"));
+  claim.samples = claim.unresolved = 0;
+  claim.proof_detail = "'x' has no finite range";
+  BOOST_TEST(contains(page(), "There is no witness and no bound: 'x' has no finite range."));
 }
 
 BOOST_AUTO_TEST_CASE(a_limit_that_is_proved_in_only_some_cases_is_advised_as_held) {
@@ -178,6 +243,8 @@ BOOST_AUTO_TEST_CASE(advice_folds_formats_and_passes_over_what_is_no_evidence) {
   BOOST_TEST(contains(page, "- binary32, binary64, mpfr:11: **12 ulps"));
   BOOST_TEST(contains(page, "### euler_equation\n\n**Untested here."));
   BOOST_TEST(!contains(page, "### propagate_gyro_dropped"));
+  BOOST_TEST(
+      contains(file_of({{"a.json", {.claims = {claims[4]}}}}, "report.md"), "wrong on purpose"));
   BOOST_TEST(contains(page, "### quat_log_naive\n\n**Use quat_log, its stable twin."));
   BOOST_TEST(contains(page, "- binary64: **12 ulps"));
   BOOST_TEST(!contains(page, "## Proved bounds"));
@@ -189,7 +256,7 @@ BOOST_AUTO_TEST_CASE(the_headline_takes_the_tightest_bracket_of_one_claim) {
   files[1].results.claims[0].proved_ulps = 12;
   files[1].results.claims[0].worst->error = {6, 6};
   const std::string page = file_of(files, "report.md");
-  BOOST_TEST(contains(page, "| norm(f) + tiny | binary64 | 5 | 4.06 | 1.23 |"));
+  BOOST_TEST(contains(page, "| ulps of norm(f) + tiny | binary64 | 5 | 4.06 | 1.23 |"));
   BOOST_TEST(occurrences(page, "| [force_at_site]") == 1U);
 }
 

@@ -15,20 +15,51 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t longest_domain = 1000;
+
+CaseSetup unreadable() { return {.may_have_fault = true, .is_built_in = false}; }
+
+/// The entries of [inputs] that the case does not replace, and then as one entry those that it
+/// sets.
+std::string domain_of(std::vector<std::string> entries, const Setting& root, const Fields& vary) {
+  const std::optional<Setting> inputs = root.find("inputs");
+  std::vector<std::string> varied;
+  for (auto [key, value] : vary) {
+    key.erase(0, key.starts_with("inputs.") ? key.find('.') + 1 : 0);
+    if (inputs && inputs->find(key.substr(0, key.find('.')))) {
+      std::erase_if(entries, [&name = key](const std::string& entry) {
+        return entry.substr(0, entry.find_first_of(" \t=")) == name;
+      });
+      varied.push_back(key.append(" = ").append(value));
+    }
+  }
+  if (join(entries, "; ").size() > longest_domain) {
+    entries = {"the experiment's [inputs]"};
+  }
+  if (root.text_or("kernel").find(".fpcore") != std::string::npos) {
+    entries.emplace_back("within the core's :pre");
+  }
+  if (!varied.empty()) {
+    entries.push_back(join(varied, ", "));
+  }
+  return entries.empty() ? "the kernel's default inputs" : join(entries, "; ");
+}
+
 void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
   const Setting file = Setting::parse(text, "");
   const std::optional<Setting> inputs = file.find("inputs");
-  const std::string written = inputs ? join(inputs->entries_as_written(text), "; ") : "";
+  const auto written = inputs ? inputs->entries_as_written(text) : std::vector<std::string>();
   std::map<Fields, Setting> cases;
   for (const Case& each : cases_of(file)) {
     cases.emplace(each.vary, each.root);
   }
   for (ClaimResult& claim : claims) {
     const auto own = cases.find(claim.vary);
-    claim.setup = {.may_have_fault = own == cases.end() || read_fault(own->second),
-                   .is_built_in =
-                       own != cases.end() && own->second.text_or("kernel") == claim.kernel,
-                   .inputs = written};
+    claim.setup = own == cases.end()
+                      ? unreadable()
+                      : CaseSetup{.may_have_fault = static_cast<bool>(read_fault(own->second)),
+                                  .is_built_in = own->second.text_or("kernel") == claim.kernel,
+                                  .inputs = domain_of(written, own->second, claim.vary)};
   }
 }
 
@@ -36,14 +67,20 @@ void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
 
 Results load_results(const fs::path& file) {
   Results results = results_from_json(read_file(file, max_results_bytes), file.string());
-  try {
-    if (!results.experiment.text.empty()) {
-      read_setups(results.experiment.text, results.claims);
+  if (results.experiment.text.empty()) {
+    // Of the verbs that need no experiment only `bound` proves, and its note gives the box.
+    for (ClaimResult& claim : results.claims) {
+      claim.setup.inputs =
+          claim.proved_ulps ? claim.note.substr(0, claim.note.find_last_not_of('.') + 1) : "";
     }
+    return results;
+  }
+  try {
+    read_setups(results.experiment.text, results.claims);
   } catch (const InputError&) {
     // The results can still be shown, but nothing is known of their subject.
     for (ClaimResult& claim : results.claims) {
-      claim.setup = {.may_have_fault = true, .is_built_in = false};
+      claim.setup = unreadable();
     }
   }
   return results;

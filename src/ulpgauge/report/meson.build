@@ -10,6 +10,7 @@ front_sources += files(
   'page/summary.cpp',
   'page/view.cpp',
   'paste/code_templates.cpp',
+  'paste/snippets.cpp',
   'paste/translation.cpp',
   'plot/axis.cpp',
   'plot/bracket_plot.cpp',

@@ -63,6 +63,17 @@ Series annotated(Series series, const Chapter& chapter) {
   return series;
 }
 
+/// `rig` and `trajectory` draw no samples, and leave the seed at 0.
+std::string seed_of(const Results& results) {
+  return results.seed == 0 && results.experiment.text.empty() ? "" : std::to_string(results.seed);
+}
+
+/// The library names an experiment after its subject, which only the user's program has.
+bool is_from_library(const Results& results) {
+  return !results.experiment.text.empty() && results.experiment.file == results.kernel &&
+         std::ranges::none_of(results.claims, [](const auto& c) { return c.setup.is_built_in; });
+}
+
 View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
   const Results& results = chapter.results();
   const auto plot_view = [&](const Series& series) {
@@ -70,13 +81,14 @@ View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
                           series_plot(annotated(series, chapter)));
   };
   const auto topic_view = [&](const Topic& topic) { return claim_view(topic, plot_files); };
-  const bool is_repeatable = !results.experiment.text.empty();
+  const bool is_repeatable = !results.experiment.text.empty() && !is_from_library(results);
   return View()
       .markup("chapter", chapter.anchor)
       .text("title", results.title.empty() ? chapter.file->name : results.title)
       .text("description", results.description)
       .text("subject", subject_of(results))
-      .text("seed", std::to_string(results.seed))
+      .text("seed", seed_of(results))
+      .flag("library", is_from_library(results))
       .text("overrides", listed(results.experiment.overrides))
       .text("hashes", listed(results.experiment.input_files))
       .code("repeat", is_repeatable ? "ulpgauge run " + shell_word("./" + chapter.file->name) : "")
@@ -95,8 +107,9 @@ View platform_view(const std::vector<const Chapter*>& chapters) {
   }
   std::string runs;
   for (const Chapter* chapter : chapters) {
-    runs += fmt::format("{}{} ({})", runs.empty() ? "" : ", ", chapter->file->name,
-                        chapter->results().seed);
+    const std::string seed = seed_of(chapter->results());
+    runs +=
+        (runs.empty() ? "" : ", ") + chapter->file->name + (seed.empty() ? "" : " (" + seed + ")");
   }
   facts.push_back(View().text("key", "results (and seeds)").text("value", runs));
   return View().list("facts", facts);

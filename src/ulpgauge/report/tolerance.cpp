@@ -1,138 +1,19 @@
 #include "ulpgauge/report/tolerance.hpp"
 
-#include <algorithm>
-#include <array>
+#include <cmath>
+#include <sstream>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
-#include "ulpgauge/report/paste/translation.hpp"
 #include "ulpgauge/report/wording.hpp"
-#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
-#include "ulpgauge/tape/expression_syntax.hpp"
 
 namespace ulpgauge {
 namespace {
 
 using namespace report;
 using Basis = Advice::Basis;
-
-/// The bases that kernels compute with rounding of their own, as formulas. In doubles they differ
-/// from those by a few eps, relatively.
-constexpr auto spelled_out = std::to_array<std::pair<const char*, const char*>>({
-    {"product_operand", "max(abs(a) * abs(b))"},
-    {"column_operand", "max(abs(a) * abs(v))"},
-    {"offset_operands", "abs(a[0:3, 0:3]) * abs(b[0:3, 3])"},
-    {"translation_composition",
-     "max(offset_operands + min(max(abs(a[0:3, 3]), tiny), offset_operands / eps))"},
-});
-
-bool uses_tiny(const std::string& base) try {
-  const std::vector<expression::Step> steps = expression::parse(base);
-  return std::any_of(steps.begin(), steps.end(), [](const expression::Step& step) {
-    return step.kind == expression::Step::Kind::name && step.text == "tiny";
-  });
-} catch (const InputError&) {
-  return false;
-}
-
-/// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
-int tiny_exponent(const ClaimResult& claim) {
-  return format_of(claim).value_or(Format::binary64()).emin;
-}
-
-/// Defines `tolerance` from a `base` that the reader computes.
-paste::Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& constant) {
-  std::string sum = constant + (claim.unit == "ulps" ? " * eps" : "");
-  sum += claim.base == "1" ? "" : " * base";
-  sum += claim.abs != 0 ? " + " + exactly(claim.abs) : "";
-  sum += claim.rel != 0 ? " + " + exactly(claim.rel) + " * max(abs(computed), abs(out))" : "";
-  paste::Vocabulary words{.given = {{"base", {}}, {"computed", {}}, {"out", {}}},
-                          .definitions = {{"tolerance", sum}},
-                          .powers_of_two = {{"tiny", tiny_exponent(claim)}}};
-  // Without an eps that a double holds, a tolerance in ulps has no translation.
-  if (const auto format = format_of(claim);
-      format && 1 - format->precision >= Format::binary64().emin) {
-    words.powers_of_two["eps"] = 1 - format->precision;
-  }
-  return words;
-}
-
-/// Defines `base` too, from the kernel's inputs and outputs.
-paste::Vocabulary with_base(paste::Vocabulary words, const Signature& kernel,
-                            const std::string& base) {
-  words.given.erase("base");
-  words.definitions["base"] = base;
-  words.definitions.insert(kernel.definitions.begin(), kernel.definitions.end());
-  if (!kernel.rounded_bases.empty()) {
-    words.definitions.insert(spelled_out.begin(), spelled_out.end());
-  }
-  words.given["computed"] = words.given["out"] = kernel.outputs.size() == 1
-                                                     ? kernel.outputs[0].shape
-                                                     : Shape{columns_of(kernel.outputs).size(), 1};
-  for (const auto* groups : {&kernel.inputs, &kernel.outputs}) {
-    for (const Group& group : *groups) {
-      for (const std::string& column : group.columns) {
-        words.given[column] = {};
-      }
-      words.given[group.name] = group.shape;
-    }
-  }
-  return words;
-}
-
-std::optional<paste::Translation> translated(paste::Vocabulary words) {
-  try {
-    return paste::translate("tolerance", std::move(words));
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
-/// What the code limits, and what it needs of the reader.
-std::string legend_of(const ClaimResult& claim, const paste::Translation& code) {
-  std::string text =
-      "Limit on " + (claim.error.empty() ? "abs(computed - exact)" : one_line(claim.error));
-  text += claim.outputs.empty() ? "" : " in " + one_line(join(claim.outputs, ", "));
-  text += code.shape.size() > 1 ? ", entry by entry" : "";
-  for (const auto& [name, shape] : code.takes) {
-    if (name != "base") {
-      text += fmt::format("; {} is {}", name, shape.describe());
-      continue;
-    }
-    const bool is_ulp = claim.base == "ulp";
-    text += "; base = " +
-            (is_ulp ? "the exact value's power of two, and at least tiny" : one_line(claim.base));
-    if (is_ulp || uses_tiny(claim.base)) {
-      text += fmt::format("; tiny = 2^{}", tiny_exponent(claim));
-    }
-  }
-  // The full stop keeps a final backslash from continuing a C++ comment.
-  return text + ".";
-}
-
-std::vector<PasteTolerance::Snippet> snippets_for(const ClaimResult& claim,
-                                                  const std::string& constant, const char* evidence,
-                                                  const Signature* kernel) {
-  const paste::Vocabulary bare = bare_vocabulary(claim, constant);
-  auto code = kernel != nullptr ? translated(with_base(bare, *kernel, claim.base)) : std::nullopt;
-  code = code ? code : translated(bare);
-  std::vector<PasteTolerance::Snippet> snippets;
-  for (std::size_t k = 0; code && k < paste::languages.size(); ++k) {
-    const paste::Language& language = paste::languages.at(k);
-    std::string text =
-        fmt::format("{} {}. {}", language.comment, evidence, legend_of(claim, *code));
-    text += code->uses_arrays ? fmt::format("\n{} For {}.", language.comment, language.arrays) : "";
-    std::vector<std::string> statements;
-    for (const paste::Code& statement : code->statements) {
-      statements.push_back(statement.at(k));
-    }
-    text += '\n' + paste::with_declarations(join(statements, "\n"));
-    snippets.push_back({std::string(language.name), text});
-  }
-  return snippets;
-}
 
 std::string reason_for_proved(const Advice& advice) {
   const ClaimResult& claim = advice.claim;
@@ -143,7 +24,9 @@ std::string reason_for_proved(const Advice& advice) {
         prover_of(claim), one_line(join(advice.proved_for, ", ")), claim.format);
   }
   std::string text =
-      fmt::format("Proved by {} for the experiment's whole domain.", prover_of(claim));
+      fmt::format("Proved by {} for {}.", prover_of(claim),
+                  claim.vary.empty() ? "the whole domain"
+                                     : "this case's inputs, and not for the study's other cases");
   if (claim.worst && claim.worst->error.lo > 0) {
     text += fmt::format(" No constant below {} will do, since an input reaches that.",
                         rounded_down(claim.worst->error.lo));
@@ -173,32 +56,34 @@ std::string reason_for_seen(const ClaimResult& claim) {
   return text;
 }
 
-const char* reason_for_none(Basis basis) {
-  switch (basis) {
+} // namespace
+
+std::string reason_for_none(const Advice& advice) {
+  switch (advice.basis) {
   case Basis::infinite_error:
-    return "No tolerance on this base will do: the worst error has no finite bound.\n";
-  case Basis::table_in_doubt: return "No tolerance is given until that is settled.\n";
+    return std::isinf(advice.claim.worst->error.lo)
+               ? "No tolerance on this base will do: the worst error has no finite bound."
+               : "No tolerance can be given: the worst error could not be enclosed.";
+  case Basis::table_in_doubt: return "No tolerance is given until that is settled.";
   case Basis::too_wide:
-    return "No tolerance is given: one that passed the worst rows would pass wrong code too.\n";
-  default: return "No tolerance can be given: no sample counted.\n";
+    return "No tolerance is given: one that passed the worst rows would pass wrong code too.";
+  default: return "No tolerance can be given: no sample counted.";
   }
 }
 
-} // namespace
-
 std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel) {
   const ClaimResult& claim = advice.claim;
-  const auto worded = [&](const std::string& reason, const char* evidence) {
+  const auto worded = [&](const std::string& reason) {
     const std::string constant = advice.basis == Basis::held_limit
                                      ? exactly(*advice.constant)
                                      : rounded_up(*advice.constant, claim.ulps);
     return PasteTolerance{allowance(claim, constant), reason,
-                          snippets_for(claim, constant, evidence, kernel)};
+                          paste::snippets_for(advice, constant, kernel)};
   };
   switch (advice.basis) {
-  case Basis::proved_bound: return worded(reason_for_proved(advice), "Proved");
-  case Basis::held_limit: return worded(reason_for_held(claim), "Held, not proved");
-  case Basis::worst_seen: return worded(reason_for_seen(claim), "Worst seen, not proved");
+  case Basis::proved_bound: return worded(reason_for_proved(advice));
+  case Basis::held_limit: return worded(reason_for_held(claim));
+  case Basis::worst_seen: return worded(reason_for_seen(claim));
   default: return std::nullopt;
   }
 }
@@ -206,20 +91,18 @@ std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signatur
 std::string tolerance_text(const Advice& advice, const Signature* kernel) {
   const std::optional<PasteTolerance> tolerance = tolerance_for(advice, kernel);
   if (!tolerance) {
-    return reason_for_none(advice.basis);
+    return reason_for_none(advice) + '\n';
   }
   std::string text = fmt::format("Tolerance: {}\n  {}\n", tolerance->formula, tolerance->reason);
-  for (const PasteTolerance::Snippet& snippet : tolerance->snippets) {
-    const std::size_t end = snippet.code.find('\n');
-    if (&snippet == tolerance->snippets.data()) {
-      text += fmt::format("  {:7}{}\n", "", snippet.code.substr(0, end));
+  const auto indent = [&](std::string label, const std::string& block) {
+    std::istringstream lines(block);
+    for (std::string line; std::getline(lines, line); label.clear()) {
+      text += fmt::format("  {:7}{}\n", label, line);
     }
-    std::string_view label = snippet.language;
-    for (std::size_t start = end; start != std::string::npos; label = "") {
-      const std::size_t stop = snippet.code.find('\n', start + 1);
-      text += fmt::format("  {:7}{}\n", label, snippet.code.substr(start + 1, stop - start - 1));
-      start = stop;
-    }
+  };
+  indent("", tolerance->snippets.empty() ? "" : tolerance->snippets.front().comment);
+  for (const paste::Snippet& snippet : tolerance->snippets) {
+    indent(snippet.language, snippet.code);
   }
   return text;
 }

@@ -5,36 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "ulpgauge/study/advice.hpp"
+#include "ulpgauge/report/paste/snippets.hpp"
 
 namespace ulpgauge {
 
 struct PasteTolerance {
-  struct Snippet {
-    /// "C++", "NumPy" or "Rust".
-    std::string language;
-    /// A comment on what it takes, and statements that define `tolerance`. They define `base` too,
-    /// unless its expression has no translation.
-    std::string code;
-  };
-
   /// "2.01 ulps of abs(a) * abs(b) + tiny".
   std::string formula;
   /// How far it can be trusted, in a sentence or two.
   std::string reason;
-  /// Empty for a format whose eps no double holds.
-  std::vector<Snippet> snippets;
+  std::vector<paste::Snippet> snippets;
 };
 
 /// Empty if the advice has no constant. Without a `kernel`, the snippets leave the base to the
 /// reader.
 std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel);
 
-/// The same as plain text that ends with a newline, or a line that says why there is none.
-std::string tolerance_text(const Advice& advice, const Signature* kernel);
+/// A sentence, for advice that has no constant.
+std::string reason_for_none(const Advice& advice);
 
-inline auto tolerance_for(const ClaimResult& claim, const Signature* kernel) {
-  return tolerance_for(advise(claim), kernel);
-}
+/// The tolerance as plain text that ends with a newline, or a line that says why there is none.
+std::string tolerance_text(const Advice& advice, const Signature* kernel);
 
 } // namespace ulpgauge

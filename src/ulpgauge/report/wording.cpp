@@ -34,12 +34,25 @@ std::string witness_in_words(const ClaimResult& claim) {
 }
 
 std::string remedy_for_undecided(const ClaimResult& claim) {
-  if (claim.unresolved > 0) {
-    return fmt::format("The top precision could not place {} on either side of the limit. Move the "
-                       "limit a little, or narrow the inputs to leave them out.",
-                       counted(claim.unresolved, "sample"));
+  if (claim.worst && std::isinf(claim.worst->error.hi) && !std::isinf(claim.worst->error.lo)) {
+    return "The error could not be enclosed, so no limit would hold. Take fewer steps, or narrow "
+           "the inputs.";
   }
-  if (claim.samples <= claim.excluded) {
+  if (claim.unresolved > 0) {
+    const std::string samples = counted(claim.unresolved, "sample");
+    return claim.ulps ? fmt::format("The top precision could not place {} on either side of the "
+                                    "limit. Narrow the inputs to leave them out or, if their error "
+                                    "is close to the limit, move that a little.",
+                                    samples)
+                      : fmt::format("The top precision could not enclose the error of {}. Narrow "
+                                    "the inputs to leave them out.",
+                                    samples);
+  }
+  if (claim.samples + claim.search_evaluations == 0 && !claim.proved_ulps &&
+      !claim.proof_detail.empty()) {
+    return fmt::format("There is no witness and no bound: {}.", one_line(claim.proof_detail));
+  }
+  if (claim.samples <= claim.excluded || !claim.ulps) {
     return "No sample counted. Choose inputs that have an exact value and a finite base.";
   }
   return "The worst error may lie on either side of the limit. Move the limit a little, or give "
@@ -52,9 +65,9 @@ std::string remedy_for_unproved(const ClaimResult& claim) {
                        "that, or narrow the inputs.",
                        rounded_up(*claim.proved_ulps, claim.ulps));
   }
-  return fmt::format("It was expected to be proved, but no proof covers it{}. Give the inputs "
-                     "bounded ranges and use a base that a prover knows, or expect \"held\".",
-                     claim.proof_detail.empty() ? "" : " (" + one_line(claim.proof_detail) + ")");
+  return fmt::format("It was expected to be proved, but no proof covers it{}. Change what stands "
+                     "in the way, or expect \"held\".",
+                     claim.proof_detail.empty() ? "" : ": " + one_line(claim.proof_detail));
 }
 
 } // namespace
@@ -158,9 +171,10 @@ std::string remark_on(const ClaimResult& claim) {
 std::string grounds_of(const ClaimResult& claim) {
   std::vector<std::string> sentences;
   if (claim.proved_ulps) {
-    sentences.push_back(fmt::format("A proof by {} bounds the error by {} {} on the whole domain.",
+    sentences.push_back(fmt::format("A proof by {} bounds the error by {} {} on {} whole domain.",
                                     prover_of(claim), rounded_up(*claim.proved_ulps, claim.ulps),
-                                    one_line(claim.unit)));
+                                    one_line(claim.unit),
+                                    claim.vary.empty() ? "the" : "this case's"));
   }
   if (claim.worst) {
     sentences.push_back(

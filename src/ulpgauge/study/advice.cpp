@@ -93,17 +93,24 @@ bool is_faulty(const ClaimResult& claim, Catalog catalog) {
   return claim.setup.may_have_fault || (kernel != nullptr && kernel->has_fault);
 }
 
+bool is_unreadable(const ClaimResult& claim) {
+  return claim.setup.may_have_fault && claim.setup.inputs.empty();
+}
+
 bool measures_outputs(const ClaimResult& claim) {
   return claim.error.empty() || claim.error == "computed - out";
 }
 
-bool Evidence::stands() const {
-  const ClaimResult all = combined_claim(cases);
-  return all.samples - all.excluded + all.search_evaluations >= fewest_inputs &&
-         advise(all).basis <= Basis::held_limit &&
-         std::none_of(cases.begin(), cases.end(), [](const ClaimResult* claim) {
+bool Evidence::holds() const {
+  return advise(combined_claim(cases)).basis <= Basis::held_limit &&
+         std::ranges::none_of(cases, [](const ClaimResult* claim) {
            return claim->verdict == Verdict::refuted || claim->verdict == Verdict::undecided;
          });
+}
+
+bool Evidence::stands() const {
+  const ClaimResult all = combined_claim(cases);
+  return all.samples - all.excluded + all.search_evaluations >= fewest_inputs && holds();
 }
 
 std::vector<Recommendation> recommend(const std::vector<Evidence>& all) {

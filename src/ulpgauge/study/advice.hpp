@@ -42,6 +42,9 @@ const Kernel* built_in_kernel(const ClaimResult& claim, Catalog catalog);
 /// Whether the subject may be wrong on purpose. No tolerance is to be taken from such a case.
 bool is_faulty(const ClaimResult& claim, Catalog catalog);
 
+/// Whether its stored experiment could not be read: any other has a domain. It counts as faulty.
+bool is_unreadable(const ClaimResult& claim);
+
 /// Whether its error is abs(computed - out).
 bool measures_outputs(const ClaimResult& claim);
 
@@ -54,8 +57,9 @@ struct Evidence {
   Cases cases;
 
   [[nodiscard]] const ClaimResult& worst() const { return worst_case(cases); }
-  /// Whether it has a limit or a proof that no case contradicts, and rests on more than a handful
-  /// of inputs.
+  /// Whether it has a limit or a proof that no case contradicts.
+  [[nodiscard]] bool holds() const;
+  /// Whether it holds, and rests on more than a handful of inputs.
   [[nodiscard]] bool stands() const;
 };
 

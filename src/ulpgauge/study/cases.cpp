@@ -10,6 +10,20 @@ namespace {
 
 double witness_size(const ClaimResult* claim) { return claim->worst ? claim->worst->error.hi : -1; }
 
+/// "a = 1; b = 2 or b = 3". The cases of a study differ only in their last entry.
+std::string domains_of(const Cases& cases) {
+  constexpr std::size_t most_listed = 16;
+  const auto domains =
+      group_by(cases, [](const ClaimResult* claim) { return claim->setup.inputs; });
+  std::string text = cases.front()->setup.inputs;
+  for (std::size_t k = 1; k < std::min(domains.size(), most_listed); ++k) {
+    const std::string& own = (*domains[k].front())->setup.inputs;
+    const std::size_t last = own.rfind("; ");
+    text += " or " + (last == std::string::npos ? own : own.substr(last + 2));
+  }
+  return text + (domains.size() > most_listed ? " or another case of the study" : "");
+}
+
 } // namespace
 
 std::vector<Cases> claims_by_name(const Results& results) {
@@ -63,6 +77,7 @@ std::optional<double> telling_bound(const Cases& cases) {
 
 ClaimResult combined_claim(const Cases& cases) {
   ClaimResult claim = worst_case(cases);
+  claim.setup.inputs = domains_of(cases);
   claim.proved_ulps = telling_bound(cases);
   if (!claim.proved_ulps && claim.verdict == Verdict::proved) {
     claim.verdict = Verdict::held; // The worst case is proved, and another is not.

@@ -52,8 +52,8 @@ constexpr double loose_ratio = 1000;
 /// limit and `loose_ratio` times the witness.
 std::optional<double> telling_bound(const Cases& cases);
 
-/// All the cases as one claim, with their worst witness, their telling bound and their total
-/// counts.
+/// All the cases as one claim, with their worst witness, their telling bound, their total
+/// counts and all their inputs.
 ClaimResult combined_claim(const Cases& cases);
 
 /// Empty if the results name a format that this version does not know.

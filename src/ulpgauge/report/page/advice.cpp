@@ -1,5 +1,6 @@
 // The section "Which tolerance, and why?": the words for what study/advice.hpp recommends.
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -12,8 +13,6 @@ namespace ulpgauge::report {
 namespace {
 
 using Candidates = std::vector<Candidate>;
-
-constexpr std::size_t longest_domain = 240;
 
 bool is_in_hardware_format(const ClaimResult& claim) {
   const std::optional<Format> format = format_of(claim);
@@ -45,12 +44,18 @@ std::vector<View> notes_on(const Recommendation& answer, const Candidates& all) 
   }
   for (const Evidence& proof : answer.proofs) {
     const ClaimResult claim = combined_claim(proof.cases);
-    views.push_back(note(proof, all,
-                         fmt::format("In {}, on its own inputs, another claim proves {}",
-                                     claim.format, tolerance_for(claim, nullptr)->formula)));
+    views.push_back(
+        note(proof, all,
+             fmt::format("In {}, on its own inputs, another claim proves {}", claim.format,
+                         tolerance_for(advise(claim), nullptr)->formula)));
   }
   for (const auto& [base, other] : answer.refuted_bases) {
-    views.push_back(note(other, all, "Another base fails: " + reach_of(other.worst())));
+    const ClaimResult& claim = other.worst();
+    const std::string failure = std::isinf(claim.worst->error.lo)
+                                    ? "Another base fails"
+                                    : fmt::format("On another base a limit of {} is too small",
+                                                  exactly(claim.ulps.value_or(0)));
+    views.push_back(note(other, all, failure + ": " + reach_of(claim)));
   }
   return views;
 }
@@ -77,8 +82,7 @@ View answer_view(const Recommendation& answer, const Candidates& all, const Kern
       .text("seen", worst_seen(answer))
       .code("error", measures_outputs(claim) ? "" : claim.error)
       .text("outputs", join(claim.outputs, ", "))
-      .code("domain",
-            claim.setup.inputs.size() > longest_domain ? "" : one_line(claim.setup.inputs))
+      .code("domain", one_line(claim.setup.inputs))
       .list("notes", notes_on(answer, all))
       .list("code", code);
 }
@@ -90,6 +94,15 @@ View lack_view(const Candidates& all, const Kernel* kernel) {
       claim.worst) {
     return note(all.front(), all, "With this textbook formula " + reach_of(claim) + ".")
         .text("instead", "Use " + kernel->stable_twin + ", its stable twin.");
+  }
+  const auto held = std::ranges::find_if(all, &Evidence::holds);
+  if (kernel == nullptr && held != all.end()) {
+    const ClaimResult few = combined_claim(held->cases);
+    return note(*held, all,
+                fmt::format("It rests on {}, too few to advise it for other inputs.",
+                            effort_of(few)))
+        .text("instead", fmt::format("For the inputs gauged: {}.",
+                                     tolerance_for(advise(few), nullptr)->formula));
   }
   return note(all.front(), all, "No limit held in every case of a claim that tried enough inputs.")
       .text("instead", kernel == nullptr

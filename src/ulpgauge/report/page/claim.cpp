@@ -128,6 +128,19 @@ View case_row(const ClaimResult* claim) {
   return verdict_view({claim}).text("case", listed(claim->vary));
 }
 
+PasteTolerance tolerance_of(const ClaimResult& claim, Catalog catalog) {
+  if (is_unreadable(claim)) {
+    return {"None", "The stored experiment cannot be read, so its subject and inputs are unknown."};
+  }
+  if (is_faulty(claim, catalog)) {
+    return {"None", claim.setup.may_have_fault ? "The experiment injects a fault into this case."
+                                               : "This kernel is wrong on purpose."};
+  }
+  const Advice advice = advise(claim);
+  return tolerance_for(advice, built_in_kernel(claim, catalog))
+      .value_or(PasteTolerance{"None", reason_for_none(advice)});
+}
+
 View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots) {
   const std::string& anchor = topic.anchor;
   std::vector<View> histogram;
@@ -135,27 +148,27 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots
     const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
     histogram.push_back(plots.add(name + "--histogram", histogram_plot(claim)));
   }
-  std::optional<PasteTolerance> tolerance =
-      tolerance_for(claim, built_in_kernel(claim, topic.catalog));
-  if (is_faulty(claim, topic.catalog)) {
-    tolerance = {"None", "The subject has a fault, or its experiment cannot be read."};
-  }
+  const std::string complaint = complaint_of(claim);
+  const bool is_proof_told = complaint.find(claim.proof_detail) != std::string::npos;
   return case_row(&claim)
       .text("grounds", join({grounds_of(claim), tightness_of(claim)}, " "))
-      .text("complaint", complaint_of(claim))
-      .text("proof", claim.proof_detail)
+      .text("complaint", complaint)
+      .text("proof", is_proof_told ? "" : claim.proof_detail)
+      .flag("has_bound", claim.proved_ulps.has_value())
       .text("counts", counts_of(claim))
       .list("histogram", histogram)
       .list("witness", if_present(claim.worst, witness_view))
       .list("audit", if_present(claim.audit, audit_view))
-      .list("tolerance", if_present(tolerance, tolerance_view));
+      .list("tolerance", {tolerance_view(tolerance_of(claim, topic.catalog))});
 }
 
 } // namespace
 
 View tolerance_view(const PasteTolerance& tolerance) {
-  const auto snippet_view = [](const PasteTolerance::Snippet& snippet) -> View {
-    return View().text("language", snippet.language).block("snippet", snippet.code);
+  const auto snippet_view = [](const paste::Snippet& snippet) -> View {
+    return View()
+        .text("language", snippet.language)
+        .block("snippet", snippet.comment + snippet.code);
   };
   return View()
       .text("formula", tolerance.formula)

@@ -142,7 +142,7 @@ View bracket_view(const Candidate& candidate) {
   return view.markup("anchor", candidate.topic->anchor)
       .text("kernel", claim.kernel)
       .text("format", claim.format)
-      .text("measure", claim.unit == "ulps" ? one_line(claim.base) : measure_of(claim))
+      .text("measure", measure_of(claim))
       .code("error", measures_outputs(claim) ? "" : claim.error)
       .text("outputs", join(claim.outputs, ", "))
       .text("bound", rounded_up(*claim.proved_ulps, claim.ulps))

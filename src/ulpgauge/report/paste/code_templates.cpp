@@ -20,7 +20,8 @@ struct CodeTemplate {
   std::array<std::string_view, languages.size()> forms;
 };
 
-// Norms go through hypot, since a sum of squares would overflow or vanish where the base does not.
+// Norms go through hypot and inverses through elimination, since a sum of squares or a determinant
+// would overflow or vanish where the base does not.
 constexpr auto templates = std::to_array<CodeTemplate>({
     {"let s", {"const double {b} = {a};", "{b} = {a}", "let {b}: f64 = {a};"}},
     {"let m",
@@ -78,7 +79,7 @@ constexpr auto templates = std::to_array<CodeTemplate>({
     {"dot mm",
      {"{A}.cwiseProduct({b}).sum()", "np.vdot({a}, {b})",
       "{A}.iter().zip({b}).map(|(x, y)| x * y).sum::<f64>()"}},
-    {"inv m", {"{A}.inverse()", "np.linalg.inv({a})", "inverse3({a})"}},
+    {"inv m", {"{A}.lu().inverse()", "np.linalg.inv({a})", "inverse3({a})"}},
     {"entry of vector", {"{A}({r})", "{A}[{r}]", "{A}[{r}]"}},
     {"entry of matrix", {"{A}({r}, {c})", "{A}[{r}, {c}]", "{A}[{r} * {w} + {c}]"}},
     {"rows of vector",
@@ -107,10 +108,15 @@ constexpr auto declarations = std::to_array<std::pair<std::string_view, std::str
     {"math.", "import math\n"},
     {"from_fn::", "use std::array::from_fn;\n"},
     {"inverse3(", R"(fn inverse3(m: [f64; 9]) -> [f64; 9] {
-    let at = |r: usize, c: usize| m[r % 3 * 3 + c % 3];
-    let cofactor = |r, c| at(r + 1, c + 1) * at(r + 2, c + 2) - at(r + 1, c + 2) * at(r + 2, c + 1);
-    let det: f64 = (0..3).map(|c| m[c] * cofactor(0, c)).sum();
-    std::array::from_fn(|k| cofactor(k % 3, k / 3) / det)
+    let mut rows = [0, 1, 2].map(|r| [m[3 * r], m[3 * r + 1], m[3 * r + 2], 0.0, 0.0, 0.0]);
+    (0..3).for_each(|r| rows[r][3 + r] = 1.0);
+    for c in 0..3 {
+        rows[c..].sort_by(|a, b| b[c].abs().total_cmp(&a[c].abs()));
+        let pivot = rows[c].map(|x| x / rows[c][c]);
+        rows = rows.map(|row| std::array::from_fn(|k| row[k] - row[c] * pivot[k]));
+        rows[c] = pivot;
+    }
+    std::array::from_fn(|k| rows[k / 3][3 + k % 3])
 }
 )"},
 });

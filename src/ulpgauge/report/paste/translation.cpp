@@ -1,6 +1,7 @@
 #include "ulpgauge/report/paste/translation.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
@@ -17,7 +18,17 @@ using expression::Step;
 struct Value {
   Shape shape;
   Code code;
+  bool is_nonnegative = false;
+  /// Whether underflow, here or in the reader's values, may have taken a few subnormal steps off
+  /// it.
+  bool may_underflow = false;
+  /// The value of a number, or of a product or quotient of numbers; else NaN.
+  double constant = NAN;
 };
+
+bool is_among(std::string_view function, std::initializer_list<std::string_view> functions) {
+  return std::ranges::find(functions, function) != functions.end();
+}
 
 Code everywhere(const std::string& text) { return {text, text, text}; }
 
@@ -35,7 +46,11 @@ Value number(const std::string& text) {
     throw InputError("no double holds " + text);
   }
   const std::string digits = report::exactly(value->to_double());
-  return {{}, everywhere(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits)};
+  return {{},
+          everywhere(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits),
+          true,
+          false,
+          value->to_double()};
 }
 
 Value sliced(const Value& whole, const std::string& slices) {
@@ -59,7 +74,8 @@ Value sliced(const Value& whole, const std::string& slices) {
                               ? of_vector
                               : of_matrix.at((rows > 1 ? 2U : 0U) + (columns > 1 ? 1U : 0U));
   return {part.shape,
-          render(key, whole.code, {}, {rows, columns, whole.shape.columns, row, column})};
+          render(key, whole.code, {}, {rows, columns, whole.shape.columns, row, column}),
+          whole.is_nonnegative, whole.may_underflow};
 }
 
 Code listed(std::span<const Value> items, std::size_t size) {
@@ -105,15 +121,16 @@ Value call(const std::string& function, std::span<const Value> operands) {
 
 class Translator {
 public:
-  explicit Translator(Vocabulary vocabulary) : vocabulary_(std::move(vocabulary)) {}
+  Translator(std::string name, Vocabulary vocabulary)
+      : name_(std::move(name)), vocabulary_(std::move(vocabulary)) {}
 
-  Translation define(const std::string& name) {
-    result_.shape = look_up(name).shape;
+  Translation run() {
+    result_.shape = look_up(name_).shape;
     return std::move(result_);
   }
 
 private:
-  Value evaluate(const std::string& text) {
+  Value evaluate(const std::string& text, bool adds_tiny) {
     std::vector<Value> stack;
     for (const Step& step : expression::parse(text)) {
       Value value;
@@ -123,19 +140,65 @@ private:
       case Step::Kind::name: value = look_up(step.text), used = 0; break;
       case Step::Kind::index: value = sliced(stack.back(), step.text); break;
       case Step::Kind::power:
-        value.code =
-            render("^ " + kind_of(stack.back().shape), stack.back().code,
-                   everywhere(std::to_string(std::strtol(step.text.c_str(), nullptr, 10))));
+        value = power(stack.back(), std::strtol(step.text.c_str(), nullptr, 10));
         break;
       case Step::Kind::call:
         used = step.operands;
-        value = call(step.text, std::span(stack).last(used));
+        value = apply(step.text, std::span(stack).last(used), adds_tiny);
       }
       result_.uses_arrays = result_.uses_arrays || value.shape.size() > 1;
       stack.resize(stack.size() - used);
       stack.push_back(std::move(value));
     }
     return stack.back();
+  }
+
+  /// Not below the true value, whatever underflow took off it.
+  Value with_tiny(const Value& value) {
+    if (!value.may_underflow || !value.is_nonnegative) {
+      return value;
+    }
+    Value sum = call("+", std::array{value, look_up("tiny")});
+    sum.is_nonnegative = true;
+    return sum;
+  }
+
+  Value power(const Value& base, long exponent) {
+    result_.is_fragile = result_.is_fragile || exponent < 0 || !base.is_nonnegative;
+    const Code code =
+        render("^ " + kind_of(base.shape), (exponent < 0 ? base : with_tiny(base)).code,
+               everywhere(std::to_string(exponent)));
+    return {{}, code, base.is_nonnegative || exponent % 2 == 0, true};
+  }
+
+  /// `call`, and what it does to signs and to underflow.
+  Value apply(const std::string& function, std::span<Value> operands, bool adds_tiny) {
+    const bool is_product = is_among(function, {"*", "/", "dot"});
+    if (adds_tiny && (is_product || function == "sqrt")) {
+      for (Value& factor : operands.first(function == "/" ? 1 : operands.size())) {
+        factor = with_tiny(factor);
+      }
+    }
+    Value value = call(function, operands);
+    const double first = operands.front().constant;
+    const double last = operands.back().constant;
+    const bool is_monotone =
+        std::ranges::all_of(operands, &Value::is_nonnegative) &&
+        (is_among(function, {"+", "*", "dot", "sqrt", "sum", "min", "max", "[]"}) ||
+         (function == "/" && last > 0));
+    value.is_nonnegative = is_monotone || is_among(function, {"abs", "norm", "cond", "sqrt", "=="});
+    result_.is_fragile =
+        result_.is_fragile || !(is_monotone || is_among(function, {"abs", "norm"}));
+    if (is_product) {
+      value.constant = function == "/" ? first / last : first * last;
+      value.may_underflow = !std::isnormal(value.constant);
+    } else {
+      const double tiny = std::ldexp(1.0, vocabulary_.powers_of_two.at("tiny"));
+      const bool has_floor = function == "+" && (first >= tiny || last >= tiny);
+      value.may_underflow = function == "norm" ||
+                            (!has_floor && std::ranges::any_of(operands, &Value::may_underflow));
+    }
+    return value;
   }
 
   Value look_up(const std::string& name) {
@@ -148,25 +211,33 @@ private:
 
   Value introduce(const std::string& name) {
     if (const auto given = vocabulary_.given.find(name); given != vocabulary_.given.end()) {
-      const std::string theirs = name.starts_with("out") ? "exact" + name.substr(3) : name;
+      // The reader's `exact` is rounded, and a `base` that the reader computes is too.
+      const bool is_output = name.starts_with("out");
+      const std::string theirs = is_output ? "exact" + name.substr(3) : name;
       result_.takes.emplace_back(theirs, given->second);
-      return {given->second, everywhere(theirs)};
+      return {given->second, everywhere(theirs), name == "base", is_output || name == "base"};
     }
     Value value;
-    if (vocabulary_.powers_of_two.contains(name)) {
-      value.code =
-          render("two to the", everywhere(std::to_string(vocabulary_.powers_of_two[name])));
+    if (const auto power = vocabulary_.powers_of_two.find(name);
+        power != vocabulary_.powers_of_two.end()) {
+      value = {{},
+               render("two to the", everywhere(std::to_string(power->second))),
+               true,
+               false,
+               std::ldexp(1.0, power->second)};
     } else if (const auto definition = vocabulary_.definitions.extract(name)) {
       // Taken out, so that a name defined through itself is unknown the second time.
-      value = evaluate(definition.mapped());
+      value = evaluate(definition.mapped(), name != name_);
     } else {
       throw InputError(name + " has no translation");
     }
     result_.statements.push_back(render("let " + kind_of(value.shape), value.code, everywhere(name),
                                         {value.shape.rows, value.shape.columns}));
-    return {value.shape, everywhere(name)};
+    value.code = everywhere(name);
+    return value;
   }
 
+  std::string name_;
   Vocabulary vocabulary_;
   std::map<std::string, Value> known_;
   Translation result_;
@@ -177,7 +248,7 @@ private:
 Translation translate(const std::string& name, Vocabulary vocabulary) {
   TapeBuilder builder;
   const TraceScope tracing(builder);
-  return Translator(std::move(vocabulary)).define(name);
+  return Translator(name, std::move(vocabulary)).run();
 }
 
 } // namespace ulpgauge::paste

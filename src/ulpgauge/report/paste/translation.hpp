@@ -1,4 +1,9 @@
-// Expressions as statements in other languages.
+// Expressions as statements in other languages, which work in doubles.
+//
+// Guaranteed, unless the translation `is_fragile`: each value is a sum, product, root or extreme of
+// numbers that are not negative, so rounding costs it only a small relative error, and overflow
+// makes it infinite. Underflow costs it a few subnormal steps, and `tiny` is added to make up for
+// them before a product or a root can magnify the loss.
 #pragma once
 
 #include <string>
@@ -15,7 +20,7 @@ struct Vocabulary {
   /// What the reader's code has already. There `out` is called `exact`, and `out_q` `exact_q`.
   std::map<std::string, Shape, std::less<>> given;
   std::map<std::string, std::string, std::less<>> definitions;
-  /// Constants, by their exponents.
+  /// Constants, by their exponents. One is `tiny`.
   std::map<std::string, int, std::less<>> powers_of_two;
 };
 
@@ -26,9 +31,12 @@ struct Translation {
   std::vector<std::pair<std::string, Shape>> takes;
   Shape shape;
   bool uses_arrays = false;
+  /// Whether it may cancel, divides by a variable, inverts a matrix or calls libm.
+  bool is_fragile = false;
 };
 
-/// Defines `name`. Throws InputError if that needs a name or an operation that has no translation.
+/// Defines `name`, to whose own expression no `tiny` is added. Throws InputError if that needs a
+/// name or an operation that has no translation.
 Translation translate(const std::string& name, Vocabulary vocabulary);
 
 } // namespace ulpgauge::paste

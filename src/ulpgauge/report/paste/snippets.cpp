@@ -1,0 +1,205 @@
+#include "ulpgauge/report/paste/snippets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/report/paste/translation.hpp"
+#include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/expression_syntax.hpp"
+
+namespace ulpgauge::paste {
+namespace {
+
+using namespace report;
+
+/// The bases that kernels compute with rounding of their own, as formulas. In doubles they differ
+/// from those by up to 2 eps, relatively, and by underflow.
+constexpr auto spelled_out = std::to_array<std::pair<const char*, const char*>>({
+    {"product_operand", "max(abs(a) * abs(b))"},
+    {"column_operand", "max(abs(a) * abs(v))"},
+    {"offset_operands", "abs(a[0:3, 0:3]) * abs(b[0:3, 3])"},
+    {"translation_composition",
+     "max(offset_operands + min(max(abs(a[0:3, 3]), tiny), offset_operands / eps))"},
+});
+
+bool uses_tiny(const std::string& base) try {
+  const std::vector<expression::Step> steps = expression::parse(base);
+  return std::any_of(steps.begin(), steps.end(), [](const expression::Step& step) {
+    return step.kind == expression::Step::Kind::name && step.text == "tiny";
+  });
+} catch (const InputError&) {
+  return false;
+}
+
+/// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
+int tiny_exponent(const ClaimResult& claim) {
+  return format_of(claim).value_or(Format::binary64()).emin;
+}
+
+/// Defines `tolerance` from a `base` that the reader computes, for the exact `outputs` named.
+Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& constant,
+                           const std::string& outputs) {
+  std::string bound = constant + (claim.unit == "ulps" ? " * eps" : "");
+  bound += claim.base == "1" ? "" : " * base";
+  bound += claim.abs != 0 ? " + " + exactly(claim.abs) : "";
+  bound += claim.rel != 0 ? " + " + exactly(claim.rel) + " * max(abs(computed), abs(out))" : "";
+  Vocabulary words{.given = {{"base", {}}, {"computed", {}}, {"out", {}}},
+                   .definitions = {{"tolerance", bound}},
+                   .powers_of_two = {{"tiny", tiny_exponent(claim)}}};
+  // Without an eps that a double holds, whatever uses it has no translation.
+  const std::optional<Format> format = format_of(claim);
+  if (format && 1 - format->precision >= Format::binary64().emin) {
+    words.powers_of_two["eps"] = 1 - format->precision;
+  }
+  if (claim.base == "1" && !measures_outputs(claim)) {
+    return words;
+  }
+  // The margin's 8 eps cover what the format's own rounding does to `exact` or to a rounded base.
+  // Its 0.0009 covers the doubles' roundings, and the last term the underflow of the last products.
+  const double margin = 1.0009 + std::ldexp(8.0, 1 - format.value_or(Format::binary64()).precision);
+  words.definitions = {
+      {"bound", bound},
+      {"half_ulp", fmt::format("eps / 2 * (abs({}) + tiny)", outputs)},
+      {"tolerance", fmt::format("{} * {} + 2e-323", to_decimal(margin, 4, MPFR_RNDU),
+                                measures_outputs(claim) ? "(bound + half_ulp)" : "bound")}};
+  return words;
+}
+
+/// Defines `base` too, from the kernel's inputs and outputs. Throws InputError if one of those has
+/// a name that the code needs for something else.
+Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::string& base) {
+  words.given.erase("base");
+  words.definitions["base"] = base;
+  words.definitions.insert(kernel.definitions.begin(), kernel.definitions.end());
+  if (!kernel.rounded_bases.empty()) {
+    words.definitions.insert(spelled_out.begin(), spelled_out.end());
+  }
+  words.given["computed"] = words.given["out"] = kernel.outputs.size() == 1
+                                                     ? kernel.outputs[0].shape
+                                                     : Shape{columns_of(kernel.outputs).size(), 1};
+  for (const auto* groups : {&kernel.inputs, &kernel.outputs}) {
+    for (const Group& group : *groups) {
+      for (const std::string& column : group.columns) {
+        words.given[column] = {};
+      }
+      words.given[group.name] = group.shape;
+    }
+  }
+  for (const auto& [name, shape] : words.given) {
+    if (name == "exact" || words.definitions.contains(name) || words.powers_of_two.contains(name)) {
+      throw InputError(name + " would mean two things");
+    }
+  }
+  return words;
+}
+
+/// The first that can be translated: with the base and for the one output or group that counts,
+/// with the base and for all the outputs, and without the base.
+std::optional<Translation> translation_of(const ClaimResult& claim, const std::string& constant,
+                                          const Signature* kernel) {
+  const std::string counted =
+      claim.outputs.size() == 1 && claim.rel == 0 ? claim.outputs.front() : "out";
+  for (const auto& [signature, outputs] : std::to_array<std::pair<const Signature*, std::string>>(
+           {{kernel, counted}, {kernel, "out"}, {nullptr, "out"}})) {
+    try {
+      const Vocabulary bare = bare_vocabulary(claim, constant, outputs);
+      return translate("tolerance",
+                       signature != nullptr ? with_base(bare, *signature, claim.base) : bare);
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string evidence_of(const Advice& advice) {
+  const ClaimResult& claim = advice.claim;
+  if (advice.basis != Advice::Basis::proved_bound) {
+    return fmt::format("{}, not proved: {} in {}",
+                       advice.basis == Advice::Basis::held_limit ? "Held" : "Worst seen",
+                       claim.kernel, claim.format);
+  }
+  return fmt::format(
+      "Proved for the operations of {} in {}, rounded to nearest, with no other order or fusing",
+      advice.proved_for.empty() ? claim.kernel : join(advice.proved_for, " or "), claim.format);
+}
+
+std::string domain_of(const Advice& advice) {
+  if (!advice.proved_for.empty()) {
+    return "each input within the range that its column has in the table checked";
+  }
+  return advice.claim.setup.inputs.empty() ? "the inputs that were gauged"
+                                           : advice.claim.setup.inputs;
+}
+
+/// What the code limits, and what it needs of the reader.
+std::string legend_of(const ClaimResult& claim, const Translation& code) {
+  std::string text = "Limit on " + (claim.error.empty() ? "abs(computed - exact)" : claim.error);
+  text += claim.outputs.empty() ? "" : " in " + join(claim.outputs, ", ");
+  text += code.shape.size() > 1 ? ", entry by entry" : "";
+  for (const auto& [name, shape] : code.takes) {
+    if (name != "base") {
+      text += fmt::format("; {} is {}", name, shape.describe());
+      continue;
+    }
+    const bool is_ulp = claim.base == "ulp";
+    text +=
+        "; base = " + (is_ulp ? "the exact value's power of two, and at least tiny" : claim.base);
+    if (is_ulp || uses_tiny(claim.base)) {
+      text += fmt::format("; tiny = 2^{}", tiny_exponent(claim));
+    }
+  }
+  return text;
+}
+
+std::string assumptions_of(const ClaimResult& claim, const Translation& code) {
+  std::string text =
+      measures_outputs(claim)
+          ? fmt::format("Assumes that exact is the true value, rounded to nearest in {} or better",
+                        claim.format)
+          : "Assumes that this error is computed exactly: a rounded reference needs more";
+  if (code.is_fragile) {
+    text += ", and that doubles get the base right to 0.05%, as heavy cancellation or a cond above "
+            "1e10 may prevent";
+  } else if (std::ranges::any_of(code.takes,
+                                 [](const auto& taken) { return taken.first == "base"; })) {
+    text += ", and that your base is right to 0.05%";
+  }
+  return text;
+}
+
+} // namespace
+
+std::vector<Snippet> snippets_for(const Advice& advice, const std::string& constant,
+                                  const Signature* kernel) {
+  const ClaimResult& claim = advice.claim;
+  const std::optional<Translation> code = translation_of(claim, constant, kernel);
+  std::vector<Snippet> snippets;
+  for (std::size_t k = 0; code && k < languages.size(); ++k) {
+    const Language& language = languages.at(k);
+    // The full stop keeps a final backslash from continuing a C++ comment.
+    const auto line = [&](const std::string& text) {
+      return fmt::format("{} {}{}\n", language.comment, one_line(text),
+                         text.ends_with('.') ? "" : ".");
+    };
+    std::vector<std::string> statements;
+    for (const Code& statement : code->statements) {
+      statements.push_back(statement.at(k));
+    }
+    snippets.push_back({std::string(language.name),
+                        line(evidence_of(advice)) + line("Domain: " + domain_of(advice)) +
+                            line(legend_of(claim, *code)) + line(assumptions_of(claim, *code)),
+                        (code->uses_arrays ? line("For " + std::string(language.arrays)) : "") +
+                            with_declarations(join(statements, "\n"))});
+  }
+  return snippets;
+}
+
+} // namespace ulpgauge::paste
