@@ -13,6 +13,7 @@ test_programs = {
   'io': files(
     'io/inputs_test.cpp',
     'io/results_json_test.cpp',
+    'io/settings_test.cpp',
     'io/table/reader_test.cpp',
   ),
   'kernels': files(
@@ -60,6 +61,7 @@ test_programs = {
   'subjects': files(
     'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',
+    'subjects/fpcore/domain_test.cpp',
     'subjects/fpcore/fpcore_test.cpp',
     'subjects/registry_test.cpp',
     'subjects/rigid_body/enclosure_test.cpp',

@@ -141,7 +141,8 @@ BOOST_AUTO_TEST_CASE(fpbench_is_within_a_tenth_of_the_best_published, *testing::
   for (const auto& [name, published] : best) {
     BOOST_TEST_INFO_SCOPE(name);
     const fpcore::Core& core = fpcore::find_core(cores, name);
-    const ClaimResult result = bound_absolute_error(core.kernel, core.box, core.condition);
+    const ClaimResult result =
+        bound_absolute_error(core.kernel, allowed_box(core.kernel, core.kernel.default_format));
     BOOST_REQUIRE(result.proved_ulps && result.worst);
     BOOST_TEST(*result.proved_ulps <= 1.1 * published);
     BOOST_TEST(result.worst->error.lo >= *result.proved_ulps / 5);

@@ -17,14 +17,19 @@
 namespace ulpgauge::cli {
 namespace {
 
+/// A core, and the inputs that its bound is to cover.
+struct Core : NamedKernel {
+  AllowedBox box;
+};
+
 /// From "NAME=VALUE", whatever :pre says.
-void fix_argument(const std::string& assignment, NamedKernel& core) {
+void fix_argument(const std::string& assignment, Core& core) {
   const std::size_t equals = assignment.rfind('=');
   const auto value = equals == std::string::npos
                          ? std::nullopt
                          : parse_number(assignment.substr(equals + 1), core.kernel.default_format);
-  if (!value || !value->is_finite() || *value != value->to_double()) {
-    throw InputError("write NAME=VALUE, with a finite value that a double can hold");
+  if (!value || !value->is_finite()) {
+    throw InputError("write NAME=VALUE, with a finite value");
   }
   const std::string name = assignment.substr(0, equals);
   const std::vector<std::string> names = columns_of(core.kernel.inputs);
@@ -32,35 +37,30 @@ void fix_argument(const std::string& assignment, NamedKernel& core) {
   if (found == names.end()) {
     throw InputError(unknown_name("argument", name, names));
   }
-  core.box[static_cast<std::size_t>(found - names.begin())] = {value->to_double(),
-                                                               value->to_double()};
-  core.condition.reset();
+  core.box.ranges[static_cast<std::size_t>(found - names.begin())] = {*value, *value};
+  core.box.is_whole = true;
 }
 
 /// The claim of an unsupported core has only the reason, in `proof_detail`.
-ClaimResult bound_core(const NamedKernel& core, const std::string& file) {
+ClaimResult bound_core(const Core& core, const std::string& file) {
   if (!core.unsupported.empty()) {
     return {.proof_detail = "it uses " + core.unsupported + ", which is not supported"};
   }
-  ClaimResult claim = bound_absolute_error(core.kernel, core.box, core.condition);
+  ClaimResult claim = bound_absolute_error(core.kernel, core.box);
+  claim.name = core.name;
   // A bare name could be taken for that of a built-in kernel.
   claim.kernel = std::filesystem::path(file).filename().string() + '#' + core.name;
-  claim.note += core.condition && claim.worst ? " The witness also meets the rest of :pre." : "";
+  claim.note +=
+      !core.box.is_whole && claim.worst ? " The witness also meets the rest of :pre." : "";
   claim.note += claim.proved_ulps ? "" : " No bound: " + claim.proof_detail + '.';
   if (claim.worst) {
-    // Each input is fixed with --at, which takes only what a double can hold.
-    const Fields& inputs = claim.worst->inputs;
-    if (std::all_of(inputs.begin(), inputs.end(), [](const auto& input) {
-          return to_hex(*parse_number(input.second, Format::binary64())) == input.second;
-        })) {
-      claim.worst->replay =
-          replay_command({Replay::Verb::bound, file, {"--name=" + core.name}}, claim, inputs);
-    }
+    claim.worst->replay = replay_command({Replay::Verb::bound, file, {"--name=" + core.name}},
+                                         claim, claim.worst->inputs);
   }
   return claim;
 }
 
-std::string bound_text(const NamedKernel& core, const ClaimResult& claim) {
+std::string bound_text(const Core& core, const ClaimResult& claim) {
   const std::optional<double>& bound = claim.proved_ulps;
   std::string text = fmt::format("{} ({})\n", printable(core.name), claim.format);
   text += bound ? fmt::format("  proved   error <= {}  ({})\n", to_decimal(*bound, 4, MPFR_RNDU),
@@ -75,13 +75,14 @@ std::string bound_text(const NamedKernel& core, const ClaimResult& claim) {
       text += fmt::format("  ratio    {}\n", to_decimal(*bound / reached, 3, MPFR_RNDU));
     }
   }
-  return text + (core.condition ? "  note     only the box in :pre is used for the bound\n" : "");
+  return text +
+         (core.box.is_whole ? "" : "  note     only the box in :pre is used for the bound\n");
 }
 
 json::Object bound_json(const NamedKernel& core, const ClaimResult& claim) {
   const std::optional<Witness>& worst = claim.worst;
   json::Object field;
-  field("name", core.name);
+  field("name", core.kernel.name);
   field("bound", claim.proved_ulps ? json::upper_bound(*claim.proved_ulps) : json::Text());
   field("worst",
         worst ? json::outward(worst->error)("inputs", worst->inputs).text() : json::Text());
@@ -90,16 +91,19 @@ json::Object bound_json(const NamedKernel& core, const ClaimResult& claim) {
   return field;
 }
 
-std::vector<NamedKernel> chosen_cores(const Arguments& arguments) {
+std::vector<Core> chosen_cores(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
-  std::vector<NamedKernel> cores =
+  std::vector<NamedKernel> chosen =
       is_kernel_file(file) ? resolve_kernels(file) : fpcore::read_cores(file);
   if (arguments.has("--name")) {
-    cores = {at_place(printable(file),
-                      [&] { return fpcore::find_core(cores, arguments.text("--name")); })};
+    chosen = {at_place(printable(file),
+                       [&] { return fpcore::find_core(chosen, arguments.text("--name")); })};
   }
-  for (NamedKernel& core : cores) {
-    core.kernel.default_format = arguments.format(core.kernel.default_format);
+  std::vector<Core> cores;
+  for (NamedKernel& named : chosen) {
+    Format& format = named.kernel.default_format;
+    format = arguments.format(format);
+    Core& core = cores.emplace_back(Core{named, allowed_box(named.kernel, format)});
     for (const std::string& text : arguments.list("--at")) {
       if (core.unsupported.empty()) {
         at_place("--at " + quote(text), [&] { fix_argument(text, core); });
@@ -111,7 +115,7 @@ std::vector<NamedKernel> chosen_cores(const Arguments& arguments) {
 
 int run(const Arguments& arguments) {
   const std::filesystem::path file = file_of(arguments.text("FILE"));
-  const std::vector<NamedKernel> cores = chosen_cores(arguments);
+  const std::vector<Core> cores = chosen_cores(arguments);
   const ResultsOutput output(arguments, file, {file});
   Results results{.title = "Absolute error of " + file.filename().string(),
                   .kernel = file.filename(),
@@ -119,7 +123,7 @@ int run(const Arguments& arguments) {
                   .seed = absolute_bound_seed};
   std::vector<json::Object> list;
   std::size_t unbounded = 0;
-  for (const NamedKernel& core : cores) {
+  for (const Core& core : cores) {
     ClaimResult claim = bound_core(core, file);
     list.push_back(bound_json(core, claim));
     if (!core.unsupported.empty()) {
@@ -128,10 +132,6 @@ int run(const Arguments& arguments) {
       continue;
     }
     fmt::print("{}", arguments.has("--json") ? "" : bound_text(core, claim));
-    // --name reaches only the first core of a name.
-    if (claim.worst && &fpcore::find_core(cores, core.name) != &core) {
-      claim.worst->replay.clear();
-    }
     unbounded += claim.proved_ulps ? 0U : 1U;
     results.claims.push_back(std::move(claim));
   }

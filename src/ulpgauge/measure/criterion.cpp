@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -26,22 +27,40 @@ void bind_groups(Scope& scope, std::span<const Group> groups, std::span<const No
   }
 }
 
+/// `exact`, which has the outputs and then the extras, in the forms nearest to `computed`.
+std::vector<Node> nearest_forms(const Kernel& kernel, std::span<const Node> computed,
+                                std::vector<Node> exact) {
+  std::vector<TracedExact> given;
+  for (const Node node : computed) {
+    // A NaN is an infinite error, and must not leave the sample without an exact value.
+    given.push_back(select(is_finite(Traced::Wide::of(node)), TracedExact::of(node), 0));
+  }
+  std::vector<TracedExact> forms;
+  std::ranges::transform(exact, std::back_inserter(forms), TracedExact::of);
+  take_nearest_forms<TracedExact>(kernel, given, forms);
+  std::ranges::transform(forms, exact.begin(), &TracedExact::node);
+  return exact;
+}
+
 /// A criterion's tape with its inputs in place, and the names that expressions have for them.
 struct CriterionScope {
-  explicit CriterionScope(const Kernel& kernel) {
+  CriterionScope(const Kernel& kernel, bool as_rotations) {
     const std::size_t output_count = columns_of(kernel.outputs).size();
     const std::vector<Group> extras = kernel.reference.extras();
+    const auto as_it_is = [](const std::string& name) { return name; };
     inputs = builder.inputs(columns_of(kernel.inputs).size());
     computed = builder.inputs(output_count, Rounding::wide);
-    exact = builder.inputs(output_count, Rounding::exact);
-    const auto extra_nodes = builder.inputs(columns_of(extras).size(), Rounding::exact);
+    exact = builder.inputs(output_count + columns_of(extras).size(), Rounding::exact);
+    if (as_rotations) {
+      exact = nearest_forms(kernel, computed, exact);
+    }
+    bind_groups(scope, extras, std::span(exact).subspan(output_count), as_it_is);
+    exact.resize(output_count);
 
-    const auto as_it_is = [](const std::string& name) { return name; };
     bind_groups(scope, kernel.outputs, computed, [](const std::string& name) {
       return name.starts_with("out") ? "computed" + name.substr(3) : "computed_" + name;
     });
     bind_groups(scope, kernel.outputs, exact, as_it_is);
-    bind_groups(scope, extras, extra_nodes, as_it_is);
     shape = kernel.outputs.size() == 1 ? kernel.outputs[0].shape : Shape{output_count, 1};
     scope.values["computed"] = {shape, computed};
     scope.values["out"] = {shape, exact};
@@ -58,6 +77,7 @@ struct CriterionScope {
   }
 
   TapeBuilder builder;
+  TraceScope tracing{builder};
   Scope scope;
   /// Of `out`.
   Shape shape;
@@ -141,8 +161,7 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& cont
 } // namespace
 
 Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
-  CriterionScope context(kernel);
-  const TraceScope tracing(context.builder);
+  CriterionScope context(kernel, text.as_rotations);
   Criterion criterion;
   criterion.outputs = select_outputs(kernel, text.outputs);
   const Tensor base = compile_expression(text.base, context.scope, context.builder);
@@ -162,7 +181,9 @@ Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
       criterion.terms.push_back({columns[output], watching({output})});
     }
     bases = bases_of_terms(base, context.shape, criterion.outputs, text.base);
-    criterion.plain_base = over_inputs(kernel, context, context.builder.finish(bases));
+    if (!text.as_rotations) {
+      criterion.plain_base = over_inputs(kernel, context, context.builder.finish(bases));
+    }
   } else {
     if (text.rel != 0) {
       throw InputError("rel has no meaning beside an error expression; put the term in the base");
@@ -178,6 +199,13 @@ Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
     bases = bases_of_terms(base, error.shape, places, text.base);
   }
 
+  if (kernel.precondition) {
+    // Dividing by 1 changes nothing, and dividing by 0 leaves no value.
+    const Node holds = context.builder.splice(*kernel.precondition, context.inputs)[0];
+    for (Node& term_base : bases) {
+      term_base = context.builder.apply(Op::div, Rounding::exact, term_base, holds);
+    }
+  }
   for (const Node term_base : bases) {
     nodes.push_back(text.in_ulps ? (TracedExact::eps() * TracedExact::of(term_base)).node()
                                  : context.builder.apply(Op::convert, Rounding::exact, term_base));

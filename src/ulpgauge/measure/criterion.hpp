@@ -24,9 +24,12 @@ struct CriterionText {
   /// Whether a computed NaN or infinity is an infinite error, or only data for `error`.
   bool watches_outputs = true;
   std::optional<double> limit;
+  /// Whether each exact rotation takes its form nearest to the computed one (nearest_form.hpp).
+  bool as_rotations = false;
 };
 
-/// A sample's error is the largest, over the terms, of deviation / unit.
+/// A sample's error is the largest, over the terms, of deviation / unit. No unit has a value where
+/// the kernel's precondition fails, so every engine excludes such a sample.
 struct Criterion {
   struct Term {
     std::string label;
@@ -41,7 +44,8 @@ struct Criterion {
   Tape tape;
   /// The output columns that count.
   std::vector<std::size_t> outputs;
-  /// Goal::base, where there is no `error` and the base needs only the inputs and `out`.
+  /// Goal::base, where there is no `error` or `as_rotations`, and the base needs only the inputs
+  /// and `out`.
   std::optional<Tape> plain_base;
 };
 

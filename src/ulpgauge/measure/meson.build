@@ -4,6 +4,7 @@ engine_sources += files(
   'criterion.cpp',
   'enclose.cpp',
   'error_evaluator.cpp',
+  'precondition.cpp',
   'program.cpp',
   'quotients.cpp',
   'ranking.cpp',

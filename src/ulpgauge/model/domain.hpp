@@ -23,7 +23,8 @@ struct Domain {
   /// number of the subject's format, unless its column is a count.
   Tape recipe;
 
-  /// For each of the kernel's inputs, a range that certainly contains it. Proofs cover this box.
+  /// For each of the kernel's inputs, a range that certainly contains it wherever the kernel's
+  /// precondition holds. Proofs cover this box.
   std::vector<DoubleInterval> box;
 };
 

@@ -42,6 +42,10 @@ public:
   DomainBuilder& table(const std::vector<std::string>& columns,
                        std::vector<std::vector<Real>> rows);
 
+  /// Whether a column has been given a value.
+  [[nodiscard]] bool has(std::string_view column) const {
+    return writer_.is_set(find(column).first);
+  }
   /// Every column must have been given a value.
   [[nodiscard]] Domain build() const;
 

@@ -127,20 +127,15 @@ struct Kernel : Signature {
   [[nodiscard]] bool is_on_tapes() const { return subject.has_tape() && reference.has_tape(); }
 };
 
-/// A kernel as a user named it, with what its file, if it has one, says about its inputs.
+/// A kernel as a user named it.
 struct NamedKernel {
+  /// No other kernel of its file has it.
   std::string name;
   /// "FILE:LINE"; empty for a built-in kernel.
   std::string place;
-  /// What it uses that cannot be run. If this is not empty, the members below mean nothing.
+  /// What it uses that cannot be run. If this is not empty, `kernel` has only its name.
   std::string unsupported;
-
   Kernel kernel;
-  /// For each input column, the doubles that the file allows. An end may be infinite. Empty for a
-  /// built-in kernel.
-  std::vector<DoubleInterval> box;
-  /// The file's whole precondition, in real arithmetic, if it says more than the box does.
-  std::optional<Tape> condition;
 
   [[nodiscard]] bool is_built_in() const { return place.empty(); }
 };

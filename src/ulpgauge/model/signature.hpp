@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -63,6 +64,10 @@ struct Signature {
   /// Expressions call them all together `out` (exact) and `computed`. Where there are several, a
   /// group `out_q` is also `out_q` and `computed_q`.
   std::vector<Group> outputs;
+
+  /// From the inputs to 1 where claims about the kernel apply, and to 0 elsewhere. A sample that
+  /// fails it is excluded.
+  std::optional<Tape> precondition;
 
   std::vector<RoundedBase> rounded_bases;
   /// Names that stand for expressions.

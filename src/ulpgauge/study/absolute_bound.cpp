@@ -1,7 +1,6 @@
 #include "ulpgauge/study/absolute_bound.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -9,7 +8,6 @@
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
-#include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -22,42 +20,29 @@ constexpr std::uint64_t max_evaluations = 100'000;
 constexpr std::uint64_t max_operations = 4'000'000;
 
 /// Its inputs are renamed, so that none can hide a name that the criterion uses.
-Problem make_problem(const Kernel& kernel, const std::vector<DoubleInterval>& box,
-                     const std::optional<Tape>& condition) {
+Problem make_problem(const Kernel& kernel, const AllowedBox& box) {
   Problem problem{kernel, kernel.default_format};
-  for (std::size_t i = 0; i < box.size(); ++i) {
+  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
     problem.kernel.inputs[i] = scalar_group(fmt::format("x{}", i));
   }
   DomainBuilder domain(problem.kernel, problem.format);
-  for (std::size_t i = 0; i < box.size(); ++i) {
-    domain.range(problem.kernel.inputs[i].name, box[i].lo, box[i].hi);
+  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
+    domain.range(problem.kernel.inputs[i].name, box.ranges[i].lo, box.ranges[i].hi);
   }
   problem.domain = domain.build();
-  CriterionText text{.in_ulps = false};
-  if (condition) {
-    problem.kernel.rounded_bases.push_back({"wanted", *condition});
-    text.error = "if(wanted > 0, computed - out, 0)";
+  if (box.is_whole) {
+    problem.kernel.precondition.reset();
   }
-  problem.criteria.push_back(compile_criterion(problem.kernel, text));
+  problem.criteria.push_back(compile_criterion(problem.kernel, {.in_ulps = false}));
   return problem;
 }
 
-bool meets(const Tape& condition, const Format& format, std::span<const Real> inputs) {
-  const PrecisionScope precision(1024);
-  IntervalMachine machine(condition, format);
-  machine.load(inputs);
-  machine.enclose();
-  return certainly(machine.outputs()[0] > 0);
-}
-
 /// Sweeps and searches, and records the witness and the counts in `claim`.
-void find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
-                  const std::optional<Tape>& condition, ClaimResult& claim) {
-  Trial trial{make_problem(kernel, box, condition), {Claim()}, {}, absolute_bound_seed, 1};
-  bool is_wanted = true;
-  trial.describe = [&](std::span<const Real> inputs, Witness& /*witness*/) {
-    is_wanted = !condition || meets(*condition, kernel.default_format, inputs);
-  };
+void find_witness(const Kernel& kernel, const AllowedBox& box, ClaimResult& claim) {
+  Trial trial{.problem = make_problem(kernel, box),
+              .claims = {Claim()},
+              .seed = absolute_bound_seed,
+              .samples = 1};
   SerialExecutor executor;
   if (!trial.problem.domain.coordinates.empty()) {
     // A sample that stays unresolved is tried at every precision, and costs as much as thousands of
@@ -77,9 +62,9 @@ void find_witness(const Kernel& kernel, const std::vector<DoubleInterval>& box,
   claim.search_evaluations = found.search_evaluations;
   claim.excluded = found.excluded;
   claim.unresolved = found.unresolved;
-  if (found.worst && is_wanted) {
+  if (found.worst) {
     claim.worst = {.error = found.worst->error, .output = "out", .found_by = "search"};
-    for (std::size_t i = 0; i < box.size(); ++i) {
+    for (std::size_t i = 0; i < box.ranges.size(); ++i) {
       claim.worst->inputs.emplace_back(kernel.inputs[i].name, found.worst->inputs[i].second);
     }
   }
@@ -93,40 +78,28 @@ Analysis analyse_absolute(const Kernel& kernel, const std::vector<DoubleInterval
 
 } // namespace
 
-ClaimResult bound_absolute_error(const Kernel& kernel, std::span<const DoubleInterval> box,
-                                 const std::optional<Tape>& condition) {
+ClaimResult bound_absolute_error(const Kernel& kernel, const AllowedBox& box) {
   const Format& format = kernel.default_format;
   ClaimResult claim{.name = kernel.name,
                     .kernel = kernel.name,
                     .format = format.name(),
                     .base = "1",
                     .unit = "absolute units"};
-  std::vector<DoubleInterval> numbers;
+  std::vector<DoubleInterval> covered;
   std::vector<std::string> ranges;
-  for (std::size_t i = 0; i < box.size(); ++i) {
-    const DoubleInterval range{round_to(box[i].lo, format, MPFR_RNDU).to_double(),
-                               round_to(box[i].hi, format, MPFR_RNDD).to_double()};
-    const std::string name = quote(kernel.inputs[i].name);
-    if (range.lo > range.hi || !std::isfinite(range.lo) || !std::isfinite(range.hi)) {
-      claim.proof_detail = range.lo > range.hi ? fmt::format("no {} number lies in the range of {}",
-                                                             format.name(), name)
-                                               : name + " has no finite range";
+  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
+    const std::string& name = kernel.inputs[i].name;
+    claim.proof_detail = box.ranges[i].obstacle(name, format);
+    if (!claim.proof_detail.empty()) {
       return claim;
     }
-    numbers.push_back(range);
-    ranges.push_back(fmt::format("{} in [{}, {}]", kernel.inputs[i].name, range.lo, range.hi));
+    covered.push_back(box.ranges[i].hull());
+    ranges.push_back(fmt::format("{} in [{}, {}]", name, covered[i].lo, covered[i].hi));
   }
   claim.note = ranges.empty() ? "" : "For " + join(ranges, ", ") + '.';
-  // A format wider than a double has numbers between a limit and the double nearest inside it.
-  std::vector<DoubleInterval> covered = numbers;
-  for (DoubleInterval& range : covered) {
-    if (!format.fits_double()) {
-      range = {std::nextafter(range.lo, -infinity), std::nextafter(range.hi, infinity)};
-    }
-  }
   const Analysis analysis = analyse_absolute(kernel, covered);
   claim.proof_detail = analysis.detail;
-  find_witness(kernel, numbers, condition, claim);
+  find_witness(kernel, box, claim);
   if (analysis.ulps) {
     Real bound = *analysis.ulps;
     mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <iterator>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
@@ -118,10 +118,8 @@ void read_file_problem(KernelPath path, const CaseSource& source, Trial& trial) 
     root.set("inputs", kernel.sibling_table());
   }
   trial.input_files.push_back(path.file);
-  read_problem_of(named.kernel, source, trial, named.box);
-  if (trial.problem.format.fits_double() && !root.find("fault")) {
-    trial.replay = {Replay::Verb::bound, path.file, {"--name=" + named.name}};
-  }
+  read_problem_of(named.kernel, source, trial);
+  trial.replay = {Replay::Verb::bound, path.file, {"--name=" + named.name}};
 }
 
 } // namespace
@@ -189,13 +187,20 @@ DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
   for (const Group& group : named.kernel.inputs) {
     domain.range(group.name, group.role == Role::count ? 0 : -1, 1);
   }
+  if (named.is_built_in()) {
+    return domain;
+  }
   const std::vector<std::string> columns = columns_of(named.kernel.inputs);
-  for (std::size_t k = 0; k < named.box.size(); ++k) {
-    const double lo = named.box[k].lo;
-    const double hi = named.box[k].hi;
+  const AllowedBox allowed = allowed_box(named.kernel, format);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const AllowedRange& range = allowed.ranges[k];
+    if (range.lo > range.hi) {
+      throw InputError(named.place, range.obstacle(columns[k], format));
+    }
     at_place(named.place + ": input " + quote(columns[k]), [&] {
-      domain.range(columns[k], std::isfinite(lo) ? lo : std::min(-1.0, 2 * hi),
-                   std::isfinite(hi) ? hi : std::max(1.0, 2 * lo));
+      domain.range(columns[k],
+                   range.lo.is_finite() ? range.lo : std::min(-1.0, 2 * range.hull().hi),
+                   range.hi.is_finite() ? range.hi : std::max(1.0, 2 * range.hull().lo));
     });
   }
   return domain;

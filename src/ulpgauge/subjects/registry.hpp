@@ -30,8 +30,8 @@ NamedKernel resolve_kernel(const std::string& text);
 /// Refuses a kernel with an input that hides a name of the expressions or a key of [inputs].
 void refuse_reserved_names(const NamedKernel& named);
 
-/// The kernel's box. A side that it leaves open ends at -1 or 1, or at twice the other side if that
-/// is further out.
+/// The box of the kernel's precondition. A side that it leaves open ends at -1 or 1, or at twice
+/// the other side if that is further out.
 DomainBuilder default_domain(const NamedKernel& named, const Format& format);
 
 /// The ProblemReader for an experiment that names its kernel or its models.

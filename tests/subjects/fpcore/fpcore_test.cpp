@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <cmath>
 #include <random>
 
 #include <nlohmann/json.hpp>
 
 #include "support/harness.hpp"
+#include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -47,7 +49,9 @@ void check_round_trip(const Kernel& kernel, const Format& format, std::mt19937_6
     const std::vector<Real> expected = run(kernel.subject.tape(), format, inputs);
     for (std::size_t k = 0; k < cores.size(); ++k) {
       BOOST_REQUIRE(cores[k].unsupported.empty());
-      BOOST_TEST((cores[k].box == box && cores[k].kernel.default_format == format));
+      BOOST_TEST((cores[k].kernel.default_format == format));
+      BOOST_TEST(std::ranges::equal(allowed_box(cores[k].kernel, Format::binary64()).ranges, box,
+                                    {}, &AllowedRange::hull));
       BOOST_TEST(to_hex(run(cores[k].kernel.subject.tape(), format, inputs)[0]) ==
                  to_hex(expected[k]));
     }
@@ -75,17 +79,63 @@ BOOST_AUTO_TEST_CASE(expressions_mean_what_the_standard_says) {
   BOOST_TEST(value_of(":precision binary32 (! :precision binary64 (/ x y))") == 2.0 / 3.0);
 }
 
-BOOST_AUTO_TEST_CASE(the_box_is_the_doubles_that_the_precondition_allows) {
-  const fpcore::Core core =
-      core_of("(FPCore (a b c d) :pre (let ([k (/ 1 4)]) (and (< 1 a 2) (>= 0.1 b (- k)) (== c 3)"
-              " (<= a 5) (>= d 0))) a)");
-  BOOST_TEST((core.box == std::vector<DoubleInterval>{{1 + 0x1p-52, 2 - 0x1p-52},
-                                                      {-0.25, std::nextafter(0.1, 0)},
-                                                      {3, 3},
-                                                      {0, infinity}}));
-  BOOST_TEST(!core.condition);
-  const fpcore::Core either = core_of("(FPCore (a) :pre (or (<= 0 a 1) (<= 2 a 3)) a)");
-  BOOST_TEST((either.box[0] == DoubleInterval::whole() && either.condition));
+BOOST_AUTO_TEST_CASE(an_annotation_keeps_its_precision_in_any_format) {
+  const auto in_binary64 = [](const std::string& body, double x) {
+    const Kernel kernel = core_of("(FPCore (x) :precision binary32 " + body + ")").kernel;
+    return run(kernel.subject.tape(), Format::binary64(), {x})[0].to_double();
+  };
+  const double x = 0x1.234567p0;
+  BOOST_TEST(in_binary64("(* x x)", x) == x * x);
+  BOOST_TEST(in_binary64("(! :precision binary32 (* x x))", x) ==
+             double{static_cast<float>(x * x)});
+  BOOST_TEST(in_binary64("(! :precision binary32 (- x))", x) == double{static_cast<float>(-x)});
+  BOOST_TEST(in_binary64("(! :precision binary32 (if (< x 2) x 0.1))", x) == x);
+  BOOST_TEST(in_binary64("(if (< x 1) x (! :precision binary32 0.1))", x) == double{0.1F});
+  BOOST_TEST(in_binary64("(- (if (< x 1) x (! :precision (float 15 128) (+ x 0x1p-100))) x)", x) ==
+             0x1p-100);
+}
+
+BOOST_AUTO_TEST_CASE(fmax_and_fmin_follow_c_and_so_do_their_exports) {
+  const std::vector<DoubleInterval> box(2, DoubleInterval::whole());
+  const std::array values{-infinity, -1.0, 2.0, infinity, std::nan("")};
+  for (const std::string name : {"fmax", "fmin"}) {
+    const Kernel read = core_of("(FPCore (x y) (" + name + " x y))").kernel;
+    const Kernel again = core_of(fpcore::export_cores(read, Format::binary64(), box)).kernel;
+    for (const double x : values) {
+      for (const double y : values) {
+        const std::string expected = to_hex(name == "fmax" ? std::fmax(x, y) : std::fmin(x, y));
+        BOOST_TEST(to_hex(run(read.subject.tape(), Format::binary64(), {x, y})[0]) == expected);
+        BOOST_TEST(to_hex(run(again.subject.tape(), Format::binary64(), {x, y})[0]) == expected);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_spec_is_the_meaning_and_fmax_has_a_bound) {
+  const testing::Scratch scratch;
+  scratch.write("f.fpcore", R"(
+(FPCore (x) :spec (sin x) :pre (<= 0 x 1) (- x (/ (* x (* x x)) 6)))
+(FPCore (x) :spec (* 2 (+ x 1/2)) :pre (<= 1 x 1.25) (+ (+ x x) 1))
+(FPCore (x) :pre (<= 1 x 2) (fmax (+ x 1) 2.5))
+(FPCore (x) :spec (! :precision binary32 (* x x)) x))");
+  const auto cores = nlohmann::json::parse(scratch.shell("ulpgauge bound f.fpcore --json").out);
+  BOOST_TEST(cores.at(0).at("bound").is_null());
+  BOOST_TEST(cores.at(0).at("worst").at("lo").get<double>() == std::sin(1) - 5.0 / 6,
+             boost::test_tools::tolerance(1e-12));
+  // Half an ulp of [2, 4].
+  for (const std::size_t k : {1U, 2U}) {
+    BOOST_TEST(cores.at(k).at("bound").get<double>() == 0x1p-52,
+               boost::test_tools::tolerance(1e-15));
+  }
+  BOOST_TEST(contains(cores.at(3).at("reason").get<std::string>(), "a rounding context in :spec"));
+}
+
+BOOST_AUTO_TEST_CASE(cores_of_one_name_are_told_apart) {
+  const auto cores = fpcore::parse_cores("(FPCore f (x) x) (FPCore g (x) x) (FPCore f (x) 1)", "f");
+  BOOST_TEST(testing::refusal([&] { fpcore::find_core(cores, "f"); }) ==
+             "2 cores are named 'f'; choose one, as in 'f (core 1)'");
+  BOOST_TEST(&fpcore::find_core(cores, "f (core 3)") == &cores[2]);
+  BOOST_TEST(&fpcore::find_core(cores, "g") == &cores[1]);
 }
 
 BOOST_AUTO_TEST_CASE(malformed_text_is_refused_with_its_place) {
@@ -117,7 +167,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_run_is_named) {
   BOOST_TEST(contains(core_of("(FPCore (x) (+ 1 (pow x 2)))").unsupported, "pow"));
   BOOST_TEST(contains(core_of("(FPCore (x) :precision binary16 x)").unsupported, "binary16"));
   BOOST_TEST(contains(core_of("(FPCore (x) :round toZero x)").unsupported, "toZero"));
-  BOOST_TEST(contains(core_of("(FPCore (x) (! :precision binary32 x))").unsupported, "mix"));
+  BOOST_TEST(contains(core_of("(FPCore (x) (! :precision real x))").unsupported, "real"));
 }
 
 BOOST_AUTO_TEST_CASE(every_exported_kernel_reads_back_bit_for_bit) {
@@ -186,8 +236,7 @@ BOOST_AUTO_TEST_CASE(an_experiment_takes_its_kernel_and_its_box_from_a_core) {
   const auto results = nlohmann::json::parse(scratch.read("results/e.json"));
   const std::string replay = results.at("claims").at(0).at("worst").at("replay");
   BOOST_TEST(contains(scratch.shell(replay).out, "error >= 2.22e-16"));
-  // x still comes from :pre, and sums of 4 and more are off by up to 2 eps.
-  BOOST_TEST(run_with("kernel = 'f.fpcore'\ncore = 'sum'\n[inputs]\ny = [3, 4]").code == 1);
+  BOOST_TEST(run_with("kernel = 'f.fpcore'\ncore = 'sum'\n[inputs]\ny = 1.5").code == 0);
   BOOST_TEST(contains(run_with("kernel = 'f.fpcore'").err, "3 cores"));
   BOOST_TEST(contains(run_with("kernel = 'f.fpcore#growth'").err, "'exp'"));
 }

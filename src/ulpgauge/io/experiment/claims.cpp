@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/io/experiment/readers.hpp"
+#include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -49,7 +51,38 @@ void add(Trial& trial, Claim claim, Criterion criterion) {
   trial.problem.criteria.push_back(std::move(criterion));
 }
 
-void read_claim(const Setting& table, Trial& trial) {
+/// `check` compares as rotations only outputs that it is given, so a replay's row has them too.
+void replay_as_rotations(Trial& trial) {
+  trial.describe = [kernel = trial.problem.kernel,
+                    format = trial.problem.format](std::span<const Real> inputs, Witness& witness) {
+    const std::vector<std::string> columns = columns_of(kernel.outputs);
+    const std::vector<Real> computed = kernel.subject.run(inputs, format);
+    std::string rest_of_row;
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      rest_of_row += fmt::format(",{}={}", columns[k], to_hex(computed[k]));
+    }
+    witness.replay += shell_word(rest_of_row) + " --as-rotations";
+  };
+}
+
+bool read_as_rotations(const Setting& root, Trial& trial) {
+  if (!root.flag("as_rotations")) {
+    return false;
+  }
+  const Kernel& kernel = trial.problem.kernel;
+  if (std::ranges::none_of(kernel.outputs, has_several_forms, &Group::role)) {
+    root.at("as_rotations")
+        .refuse("as_rotations needs an output that is a quaternion, an MRP, a "
+                "rotation vector or an angle, and " +
+                quote(kernel.name) + " has none");
+  }
+  if (trial.replay.verb == Replay::Verb::check) {
+    replay_as_rotations(trial);
+  }
+  return true;
+}
+
+void read_claim(const Setting& table, bool as_rotations, Trial& trial) {
   const Kernel& kernel = trial.problem.kernel;
   Claim claim{.name = table.text_or("name", fmt::format("claim-{}", trial.claims.size() + 1)),
               .note = table.text_or("note"),
@@ -58,7 +91,8 @@ void read_claim(const Setting& table, Trial& trial) {
   CriterionText text{.error = table.text_or("error"),
                      .abs = size_under(table, "abs").value_or(0),
                      .rel = size_under(table, "rel").value_or(0),
-                     .in_ulps = claim.unit == "ulps"};
+                     .in_ulps = claim.unit == "ulps",
+                     .as_rotations = as_rotations};
   const auto base = table.find("base");
   const bool is_plain = text.in_ulps && text.error.empty();
   text.base = is_plain ? kernel.default_base : "1";
@@ -67,6 +101,11 @@ void read_claim(const Setting& table, Trial& trial) {
   }
   for (const Setting& output : table.all_under("outputs")) {
     text.outputs.push_back(output.text());
+  }
+  // Near gimbal lock one rotation has angles far apart, so such a kernel defines the distance.
+  if (as_rotations && text.error.empty() && text.outputs.empty() && text.rel == 0 &&
+      kernel.definitions.contains("rotation_error")) {
+    text.error = "rotation_error";
   }
 
   text.limit = size_under(table, text.in_ulps ? "ulps" : "limit");
@@ -118,8 +157,9 @@ std::vector<std::string> read_evidence(const Setting& table, std::string_view ke
 } // namespace
 
 void read_claims(const Setting& root, Trial& trial) {
+  const bool as_rotations = read_as_rotations(root, trial);
   for (const Setting& table : root.all_under("claim")) {
-    read_claim(table, trial);
+    read_claim(table, as_rotations, trial);
   }
   for (const Setting& table : root.all_under("finding")) {
     read_finding(table, trial);

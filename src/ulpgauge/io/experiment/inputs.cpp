@@ -1,11 +1,13 @@
 // [inputs], as docs/inputs.md describes it.
-#include <cmath>
+#include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -143,8 +145,16 @@ std::string read_mapping(const Setting& inputs) {
 void read_table(const std::string& path, const std::string& mapping, const Problem& problem,
                 DomainBuilder& builder) {
   std::vector<TableColumn> columns = table_columns(problem.kernel.inputs, problem.format);
+  std::map<std::string, std::string> by_heading;
   for (TableColumn& column : columns) {
     column.optional = true;
+    if (const auto [other, is_new] = by_heading.emplace(lower_case(column.name), column.name);
+        !is_new) {
+      throw InputError(
+          fmt::format("a table's headings are matched in any letter case, so they cannot "
+                      "tell {} from {}; rename one of these inputs",
+                      quote(other->second), quote(column.name)));
+    }
   }
   TableReader reader(path, columns, mapping);
   std::vector<std::size_t> present;
@@ -174,31 +184,45 @@ void read_table(const std::string& path, const std::string& mapping, const Probl
 }
 
 /// `fallback` has the range of each of the group's columns that [inputs] leaves out, or is empty.
-void read_group(const Setting& inputs, const Group& group, std::span<const DoubleInterval> fallback,
-                DomainBuilder& builder) {
-  const std::optional<Setting> whole = inputs.find(group.name);
-  if (whole) {
+void read_group(const Setting& inputs, const Group& group, std::span<const AllowedRange> fallback,
+                const Format& format, DomainBuilder& builder) {
+  if (const std::optional<Setting> whole = inputs.find(group.name)) {
     read_input(*whole, group.columns.size(), builder);
   }
   for (std::size_t k = 0; k < group.columns.size(); ++k) {
     const std::string& column = group.columns[k];
     if (const auto setting = column == group.name ? std::nullopt : inputs.find(column)) {
       read_input(*setting, 1, builder);
-    } else if (!whole && !fallback.empty()) {
-      if (!std::isfinite(fallback[k].lo) || !std::isfinite(fallback[k].hi)) {
-        inputs.refuse(quote(column) +
-                      " has no finite range in the core's :pre, and none in [inputs]");
+    } else if (!fallback.empty() && !builder.has(column)) {
+      if (const std::string obstacle = fallback[k].obstacle(column, format); !obstacle.empty()) {
+        inputs.refuse(obstacle + " in the core's :pre, and [inputs] gives it none");
       }
-      at_place(inputs.place() + ": input " + quote(column),
-               [&] { builder.range(column, fallback[k].lo, fallback[k].hi); });
+      builder.range(column, fallback[k].lo, fallback[k].hi);
     }
+  }
+}
+
+/// Narrows the box that proofs cover, and drops a precondition that no sample can fail.
+void confine(const Setting& inputs, const AllowedBox& allowed, Problem& problem) {
+  bool may_fail = !allowed.is_whole;
+  for (std::size_t k = 0; k < allowed.ranges.size(); ++k) {
+    const AllowedRange& range = allowed.ranges[k];
+    DoubleInterval& box = problem.domain.box[k];
+    if (range.lo > range.hi || range.lo > box.hi || range.hi < box.lo) {
+      inputs.refuse(fmt::format("no value that [inputs] gives {} meets the core's :pre",
+                                quote(columns_of(problem.kernel.inputs)[k])));
+    }
+    may_fail = may_fail || range.lo > box.lo || range.hi < box.hi;
+    box = {std::max(box.lo, range.hull().lo), std::min(box.hi, range.hull().hi)};
+  }
+  if (!may_fail) {
+    problem.kernel.precondition.reset();
   }
 }
 
 } // namespace
 
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
-                     std::span<const DoubleInterval> box) {
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial) {
   Problem& problem = trial.problem;
   problem.kernel = kernel;
   problem.format = read_format(source, kernel.default_format);
@@ -219,14 +243,16 @@ void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& tria
     at_place(table->place(), [&] { read_table(path, mapping, problem, builder); });
     trial.input_files.push_back(file);
   }
-  // A range from the box would override the columns of a table or a population.
-  const bool uses_box = !box.empty() && !inputs.find("table") && !inputs.find("population");
+  const AllowedBox allowed = allowed_box(kernel, problem.format);
   for (const auto& [group, first] : slots_of(kernel.inputs)) {
-    read_group(inputs, *group, uses_box ? box.subspan(first) : box.first(0), builder);
+    const std::size_t count = kernel.precondition ? group->columns.size() : 0;
+    read_group(inputs, *group, std::span(allowed.ranges).subspan(first, count), problem.format,
+               builder);
   }
   // A misspelt name explains a missing column better than the column's own message would.
   inputs.refuse_unknown_keys();
   problem.domain = at_place(inputs.place(), [&] { return builder.build(); });
+  confine(inputs, allowed, problem);
 }
 
 } // namespace ulpgauge

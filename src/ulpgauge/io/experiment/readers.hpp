@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
 
 #include "ulpgauge/io/experiment/setting.hpp"
 #include "ulpgauge/model/fault.hpp"
@@ -31,9 +30,8 @@ Format read_format(const CaseSource& source, const Format& fallback);
 std::optional<InjectedFault> read_fault(const Setting& root);
 
 /// Makes `kernel` the trial's, reads the format and [inputs] for it, and notes the files read. A
-/// column that [inputs] leaves out takes its range from `box`, if that is not empty.
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
-                     std::span<const DoubleInterval> box = {});
+/// column that [inputs] leaves out takes its range from the kernel's precondition, if it has one.
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial);
 
 /// Adds the claims and then the findings to a trial that has its kernel.
 void read_claims(const Setting& root, Trial& trial);

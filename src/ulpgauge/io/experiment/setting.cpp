@@ -22,9 +22,10 @@ struct Setting::Value {
   std::string text;
   std::vector<std::shared_ptr<Value>> children;
   std::set<std::string, std::less<>> asked;
-  /// From its key to the end of its value. Not set for a table whose entries are written apart.
-  toml::source_position begin{};
-  toml::source_position end{};
+  /// The bytes from its key to the end of its value; none for a table whose entries are written
+  /// apart.
+  std::size_t begin = 0;
+  std::size_t end = 0;
 };
 
 namespace {
@@ -38,8 +39,45 @@ std::string place_in(const std::string& file, const toml::source_region& region)
   return fmt::format("{}:{}", printable(file), std::max<toml::source_index>(region.begin.line, 1));
 }
 
+/// A file's text, by the positions of toml++. Those count lines, and code points within a line,
+/// from 1 and after any byte order mark.
+class Source {
+public:
+  explicit Source(std::string_view toml) : toml_(toml) {
+    for (std::size_t k = toml.starts_with("\xef\xbb\xbf") ? 3 : 0; k < toml.size(); ++k) {
+      if ((toml[k] & 0xc0) != 0x80) {
+        code_points_.push_back(k);
+      }
+      if (toml[k] == '\n') {
+        lines_.push_back(code_points_.size());
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t offset(const toml::source_position& position) const {
+    const std::size_t index = lines_.at(position.line - 1) + position.column - 1;
+    return index < code_points_.size() ? code_points_[index] : toml_.size();
+  }
+
+  /// A float's exact value, which the double that toml++ makes of it may not be. Where that
+  /// double's shortest text says the same, it is preferred, so 1e3 and 1000.0 have one label.
+  [[nodiscard]] std::string literal(const toml::value<double>& number) const {
+    const std::string_view rest = toml_.substr(offset(number.source().begin));
+    std::string written(rest.substr(0, rest.find_first_not_of("0123456789_.eE+-")));
+    std::erase(written, '_');
+    const std::string shortest = fmt::format("{}", number.get());
+    return parse_rational(written) == parse_rational(shortest) ? shortest : written;
+  }
+
+private:
+  std::string_view toml_;
+  /// The offset of each code point, and the first code point of each line.
+  std::vector<std::size_t> code_points_;
+  std::vector<std::size_t> lines_{0};
+};
+
 std::shared_ptr<Value> convert(const toml::node& node, const std::string& key,
-                               const std::string& file, std::size_t depth) {
+                               const std::string& file, const Source& source, std::size_t depth) {
   auto value = std::make_shared<Value>(Value{Kind::table, key, place_in(file, node.source())});
   if (depth > deepest_nesting) {
     throw InputError(value->place, fmt::format("values are nested more than {} deep", depth - 1));
@@ -53,21 +91,21 @@ std::shared_ptr<Value> convert(const toml::node& node, const std::string& key,
       return a.second->source().begin < b.second->source().begin;
     });
     for (const auto& [name, child] : entries) {
-      value->children.push_back(convert(*child, std::string(name->str()), file, depth + 1));
+      value->children.push_back(convert(*child, std::string(name->str()), file, source, depth + 1));
       if (!child->is_table() || child->as_table()->is_inline()) {
-        value->children.back()->begin = name->source().begin;
-        value->children.back()->end = child->source().end;
+        value->children.back()->begin = source.offset(name->source().begin);
+        value->children.back()->end = source.offset(child->source().end);
       }
     }
   } else if (const toml::array* array = node.as_array()) {
     value->kind = Kind::list;
     for (const toml::node& child : *array) {
-      value->children.push_back(convert(child, key, file, depth + 1));
+      value->children.push_back(convert(child, key, file, source, depth + 1));
     }
   } else if (node.is_number()) {
     value->kind = Kind::number;
     value->text = node.is_integer() ? fmt::format("{}", node.as_integer()->get())
-                                    : fmt::format("{}", node.as_floating_point()->get());
+                                    : source.literal(*node.as_floating_point());
   } else if (node.is_boolean()) {
     value->kind = Kind::boolean;
     value->text = node.as_boolean()->get() ? "true" : "false";
@@ -78,20 +116,6 @@ std::shared_ptr<Value> convert(const toml::node& node, const std::string& key,
     throw InputError(value->place, quote(key) + " is a date or a time; put text in quotes");
   }
   return value;
-}
-
-/// toml++ counts columns in code points, from 1, after any byte order mark.
-std::size_t offset_of(const toml::source_position& position, std::string_view toml) {
-  std::size_t offset = toml.starts_with("\xef\xbb\xbf") ? 3 : 0;
-  for (toml::source_index line = 1; line < position.line; ++line) {
-    offset = toml.find('\n', offset) + 1;
-  }
-  for (toml::source_index column = 1; column < position.column && offset < toml.size();) {
-    ++offset;
-    const bool continues = offset < toml.size() && (toml[offset] & 0xc0) == 0x80;
-    column += continues ? 0 : 1;
-  }
-  return offset;
 }
 
 std::shared_ptr<Value> deep_copy(const Value& value) {
@@ -136,7 +160,7 @@ void check_before_parsing(std::string_view toml, const std::string& file) {
 Setting Setting::parse(std::string_view toml, const std::string& file) {
   check_before_parsing(toml, file);
   try {
-    return Setting(convert(toml::parse(toml), "", file, 0));
+    return Setting(convert(toml::parse(toml), "", file, Source(toml), 0));
   } catch (const toml::parse_error& error) {
     throw InputError(place_in(file, error.source()), printable(error.description()));
   }
@@ -234,9 +258,8 @@ std::vector<Setting> Setting::all_under(std::string_view key) const {
 std::vector<std::string> Setting::entries_as_written(std::string_view toml) const {
   std::vector<std::string> written;
   for (const auto& child : require(*value_, Kind::table, "a table").children) {
-    if (child->begin) {
-      const std::size_t start = offset_of(child->begin, toml);
-      written.emplace_back(toml.substr(start, offset_of(child->end, toml) - start));
+    if (child->end != 0) {
+      written.emplace_back(toml.substr(child->begin, child->end - child->begin));
       continue;
     }
     for (const std::string& inner : Setting(child).entries_as_written(toml)) {

@@ -1,87 +1,39 @@
 #include "ulpgauge/subjects/fpcore/core.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/subjects/fpcore/translator.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
 
 constexpr std::size_t max_arguments = 256;
 
-/// Finds the box in a precondition: those of its conjuncts that compare an argument to a constant.
-class BoxReader {
-public:
-  BoxReader(const Tape& condition, const Format& format)
-      : tape_(&condition), machine_(condition, format), varies_(condition.code.size()) {
-    for (std::size_t n = 0; n < varies_.size(); ++n) {
-      const Instruction& instruction = condition.code[n];
-      varies_[n] = instruction.op == Op::input;
-      for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-        varies_[n] = varies_[n] || varies_[instruction.operands[k]];
-      }
-    }
-    machine_.load(std::vector<Real>(condition.input_count));
-    machine_.enclose();
-  }
+/// What `read` makes of a property, if the core has it. Anything unsupported is traced to its key.
+template <class Read>
+std::optional<Tape> read_property(const Annotated& core, const std::string& key, Read read) try {
+  const Datum* const value = core.find(key);
+  return value != nullptr ? std::optional(read(*value)) : std::nullopt;
+} catch (const Unsupported& unsupported) {
+  throw Unsupported{unsupported.feature + " in " + key};
+}
 
-  /// Gives whether the box is the whole of the condition.
-  bool narrow(std::vector<DoubleInterval>& box) const {
-    bool is_whole = true;
-    std::vector<bool> is_conjunct(varies_.size());
-    is_conjunct[tape_->outputs[0]] = true;
-    for (std::size_t n = is_conjunct.size(); n-- > 0;) {
-      const Instruction& instruction = tape_->code[n];
-      if (is_conjunct[n] && instruction.op == Op::min) {
-        is_conjunct[instruction.operands[0]] = true;
-        is_conjunct[instruction.operands[1]] = true;
-      } else if (is_conjunct[n] && !narrow(instruction, box)) {
-        is_whole = false;
-      }
-    }
-    return is_whole;
+Tape read_meaning(Translator& translator, const Datum& spec) {
+  const Tape tape = translator.number(spec, Rounding::exact);
+  if (std::ranges::any_of(tape.code, [](const Instruction& instruction) {
+        return instruction.rounding != Rounding::exact && can_round(instruction.op);
+      })) {
+    throw Unsupported{"a rounding context"};
   }
-
-private:
-  bool narrow(const Instruction& comparison, std::vector<DoubleInterval>& box) const {
-    const Op op = comparison.op;
-    if (op != Op::less && op != Op::less_equal && op != Op::equal) {
-      return false;
-    }
-    const bool is_on_left = varies_[comparison.operands[0]];
-    const Instruction& argument = tape_->code[comparison.operands[is_on_left ? 0 : 1]];
-    const Node other = comparison.operands[is_on_left ? 1 : 0];
-    const Interval& limit = machine_.enclosure(other);
-    if (argument.op != Op::input || varies_[other] || !limit.is_bounded()) {
-      return false;
-    }
-    DoubleInterval& range = box[argument.index];
-    if (is_on_left || op == Op::equal) {
-      range.hi = std::min(range.hi, last_double(limit.upper(), op == Op::less));
-    }
-    if (!is_on_left || op == Op::equal) {
-      range.lo = std::max(range.lo, 0 - last_double(-limit.lower(), op == Op::less));
-    }
-    return true;
-  }
-
-  /// The largest double that is at most `limit`, or below it.
-  static double last_double(const Real& limit, bool is_strict) {
-    const double x = limit.to_double(MPFR_RNDD);
-    return is_strict && limit == x ? std::nextafter(x, -infinity) : x;
-  }
-
-  const Tape* tape_;
-  IntervalMachine machine_;
-  std::vector<bool> varies_;
-};
+  return without_rounding(tape);
+}
 
 void translate(const Datum& arguments, const Annotated& rest, std::size_t& literal_bytes,
                Core& core) {
@@ -98,14 +50,12 @@ void translate(const Datum& arguments, const Annotated& rest, std::size_t& liter
   for (const Datum& argument : arguments.items) {
     core.kernel.inputs.push_back(scalar_group(argument.text));
   }
-  core.kernel.define(translator.body(*rest.body));
-  core.box.resize(arguments.items.size(), DoubleInterval::whole());
-  if (const Datum* pre = rest.find(":pre")) {
-    Tape condition = translator.precondition(*pre);
-    const PrecisionScope precision(256);
-    if (!BoxReader(condition, format).narrow(core.box)) {
-      core.condition = std::move(condition);
-    }
+  core.kernel.define(translator.number(*rest.body, Rounding::subject));
+  core.kernel.precondition =
+      read_property(rest, ":pre", [&](const Datum& pre) { return translator.precondition(pre); });
+  if (const auto meaning = read_property(
+          rest, ":spec", [&](const Datum& spec) { return read_meaning(translator, spec); })) {
+    core.kernel.reference = *meaning;
   }
 }
 
@@ -130,6 +80,7 @@ Core read_core(const Datum& form, std::size_t number, std::size_t& literal_bytes
     translate(form.items[at], rest, literal_bytes, core);
   } catch (const Unsupported& unsupported) {
     core.unsupported = unsupported.feature;
+    core.kernel = {{.name = core.name}};
   }
   return core;
 }
@@ -151,6 +102,13 @@ std::vector<Core> parse_cores(std::string_view text, const std::string& file) {
   if (cores.empty()) {
     throw InputError(printable(file), "the file has no core");
   }
+  std::map<std::string, std::size_t> uses;
+  for (const Core& core : cores) {
+    ++uses[core.name];
+  }
+  for (std::size_t k = 0; k < cores.size(); ++k) {
+    cores[k].name += uses[cores[k].name] > 1 ? fmt::format(" (core {})", k + 1) : "";
+  }
   return cores;
 }
 
@@ -160,13 +118,21 @@ std::vector<Core> read_cores(const std::filesystem::path& path) {
 
 const Core& find_core(std::span<const Core> cores, const std::string& name) {
   std::vector<std::string> names;
+  std::vector<const Core*> found;
   for (const Core& core : cores) {
-    if (core.name == name) {
-      return core;
-    }
     names.push_back(printable(core.name));
+    if (core.name == name || core.kernel.name == name) {
+      found.push_back(&core);
+    }
   }
-  throw InputError(unknown_name("core", name, names));
+  if (found.size() > 1) {
+    throw InputError(fmt::format("{} cores are named {}; choose one, as in {}", found.size(),
+                                 quote(name), quote(found[0]->name)));
+  }
+  if (found.empty()) {
+    throw InputError(unknown_name("core", name, names));
+  }
+  return *found[0];
 }
 
 } // namespace ulpgauge::fpcore

@@ -12,8 +12,9 @@
 
 namespace ulpgauge::fpcore {
 
-/// Its name is its :name, or else its identifier, or else "core N". Its kernel has a scalar group
-/// for each argument, and one output, `out`. Its box and its condition come from :pre.
+/// Its kernel's name is its :name, or else its identifier, or else "core N". Its own name is the
+/// same, with " (core N)" added if the file has that name twice. The kernel has a scalar group for
+/// each argument and one output, `out`. :pre is its precondition, and :spec its meaning.
 using Core = NamedKernel;
 
 /// `file` names the text in messages. Throws InputError, with the line and the column, for text
@@ -21,7 +22,7 @@ using Core = NamedKernel;
 std::vector<Core> parse_cores(std::string_view text, const std::string& file);
 std::vector<Core> read_cores(const std::filesystem::path& path);
 
-/// The first core of that name. Throws InputError, with the nearest name.
+/// Throws InputError, with the nearest name, unless just one core has that name.
 const Core& find_core(std::span<const Core> cores, const std::string& name);
 
 /// A core for each output of the kernel's subject, called KERNEL.OUTPUT, that computes the same

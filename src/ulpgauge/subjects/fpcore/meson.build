@@ -2,5 +2,6 @@ front_sources += files(
   'core.cpp',
   'datum.cpp',
   'export.cpp',
+  'properties.cpp',
   'translator.cpp',
 )

@@ -1,7 +1,6 @@
 #include "ulpgauge/subjects/fpcore/translator.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -36,36 +35,10 @@ const std::string& name_in(const Datum& datum) {
   return datum.text;
 }
 
-int whole_number(const Datum& datum) {
-  int value = 0;
-  const char* const end = datum.text.data() + datum.text.size();
-  return std::from_chars(datum.text.data(), end, value).ptr == end ? value : 0;
-}
-
-Format read_precision(const Datum& datum) {
-  if (datum.is("binary32") || datum.is("binary64")) {
-    return Format::parse(datum.text);
-  }
-  if (datum.items.size() == 3 && datum.items[0].is("float")) {
-    const int exponent_bits = whole_number(datum.items[1]);
-    const long bits = static_cast<long>(whole_number(datum.items[2])) - exponent_bits;
-    if (exponent_bits == 8 && bits == 24) {
-      return Format::binary32();
-    }
-    if (is_among(datum.items[1].text, {"11", "15"}) && bits >= Format::min_precision &&
-        bits <= Format::max_precision) {
-      const int emax = (1 << (exponent_bits - 1)) - 1;
-      return {static_cast<int>(bits), 1 - emax, emax, exponent_bits != 11 || bits != 53};
-    }
-  }
-  throw Unsupported{datum.is_list() ? "this :precision" : "the precision " + quote(datum.text)};
-}
-
 /// The X of (! :precision real (pow 2 (floor (log2 (fmax (fabs X) TINY))))), which is how an export
 /// spells the power of two at or below X; null for anything else.
 const Datum* binade_operand(const Annotated& annotated, const Format& format) {
-  const Datum* const precision = annotated.find(":precision");
-  const Datum* at = precision != nullptr && precision->is("real") ? annotated.body : nullptr;
+  const Datum* at = annotated.is_real() ? annotated.body : nullptr;
   // Each form's items, with an empty one where the next form stands.
   const std::vector<std::vector<std::string>> forms{
       {"pow", "2", ""},
@@ -88,41 +61,6 @@ const Datum* binade_operand(const Annotated& annotated, const Format& format) {
 
 } // namespace
 
-Annotated::Annotated(const Datum& list, std::size_t first) {
-  const auto rest = std::span(list.items).subspan(first);
-  std::size_t k = 0;
-  for (; k < rest.size() && rest[k].kind == Datum::Kind::atom && rest[k].text[0] == ':'; k += 2) {
-    if (k + 1 == rest.size()) {
-      throw Malformed(rest[k], "the property " + quote(rest[k].text) + " has no value");
-    }
-  }
-  if (k == rest.size()) {
-    throw Malformed(list, "the expression is missing");
-  }
-  if (k + 1 < rest.size()) {
-    throw Malformed(rest[k + 1], "nothing may follow the expression");
-  }
-  properties = rest.first(k);
-  body = &rest[k];
-}
-
-const Datum* Annotated::find(std::string_view key) const {
-  for (std::size_t k = 0; k < properties.size(); k += 2) {
-    if (properties[k].is(key)) {
-      return &properties[k + 1];
-    }
-  }
-  return nullptr;
-}
-
-std::optional<Format> Annotated::format() const {
-  if (const Datum* mode = find(":round"); mode != nullptr && !mode->is("nearestEven")) {
-    throw Unsupported{"the rounding mode " + quote(mode->text)};
-  }
-  const Datum* precision = find(":precision");
-  return precision != nullptr ? std::optional(read_precision(*precision)) : std::nullopt;
-}
-
 Translator::Translator(std::span<const Datum> arguments, const Format& format,
                        std::size_t& literal_bytes)
     : format_(format), literal_bytes_(&literal_bytes) {
@@ -136,9 +74,9 @@ Translator::Translator(std::span<const Datum> arguments, const Format& format,
   }
 }
 
-Tape Translator::body(const Datum& expression) {
-  is_real_ = false;
-  const Value result = translate(expression, Rounding::subject);
+Tape Translator::number(const Datum& expression, Rounding rounding) {
+  is_real_ = rounding == Rounding::exact;
+  const Value result = translate(expression, rounding);
   if (result.is_condition) {
     throw Unsupported{"a result that is a condition"};
   }
@@ -256,22 +194,24 @@ Translator::Value Translator::branch(const Datum& form, Rounding rounding) {
   const Node condition = expect(true, form.items[1], rounding);
   const Value yes = translate(form.items[2], rounding);
   const Node no = expect(yes.is_condition, form.items[3], rounding);
-  return {unrounded(Op::select, condition, yes.node, no), yes.is_condition};
+  return {unrounded(Op::select, {condition, yes.node, no}), yes.is_condition};
 }
 
 Translator::Value Translator::annotation(const Datum& form, Rounding rounding) {
   const Annotated annotated(form, 1);
   if (const Datum* operand = binade_operand(annotated, format_)) {
-    return {builder_.apply(Op::ulp_base, rounding, expect(false, *operand, rounding))};
-  }
-  const std::optional<Format> format = annotated.format();
-  if (format && !is_real_) {
-    if (*format != format_ && *format != format_.wide()) {
-      throw Unsupported{"this mix of precisions"};
+    const Node size = expect(false, *operand, rounding);
+    if (is_fixed(builder_.at(size).rounding)) {
+      throw Unsupported{"the precision 'real'"};
     }
-    rounding = *format == format_ ? Rounding::subject : Rounding::wide;
+    return {unrounded(Op::ulp_base, {size})};
   }
-  return translate(*annotated.body, rounding);
+  if (is_real_ && annotated.is_real()) {
+    return translate(*annotated.body, Rounding::exact);
+  }
+  // The format is fixed even if it is the core's own, since --format replaces only that.
+  const std::optional<Format> format = annotated.format();
+  return translate(*annotated.body, format ? fixed_rounding(*format) : rounding);
 }
 
 Node Translator::arithmetic(const Datum& form, Rounding rounding) {
@@ -288,14 +228,18 @@ Node Translator::arithmetic(const Datum& form, Rounding rounding) {
   }
   const Op op = found->id;
   require_operands(form, arity(op));
-  std::array<Node, 3> in{};
-  for (std::size_t k = 0; k < arity(op); ++k) {
-    in[k] = expect(false, operands(form)[k], rounding);
-    if (op != Op::convert && !includes(rounding, builder_.at(in[k]).rounding)) {
-      throw Unsupported{"an operand that is wider than its operation"};
-    }
+  std::vector<Node> in;
+  for (const Datum& operand : operands(form)) {
+    in.push_back(expect(false, operand, rounding));
   }
-  return builder_.apply(op, rounding, in[0], in[1], in[2]);
+  if (can_round(op)) {
+    return rounded(op, rounding, in);
+  }
+  const Node result =
+      op == Op::min || op == Op::max ? extreme(op, in[0], in[1]) : unrounded(op, in);
+  return includes(rounding, builder_.at(result).rounding)
+             ? result
+             : rounded(Op::convert, rounding, {&result, 1});
 }
 
 Node Translator::comparison(const Datum& form, Rounding rounding) {
@@ -313,8 +257,8 @@ Node Translator::comparison(const Datum& form, Rounding rounding) {
   Node left = expect(false, form.items[1], rounding);
   for (const Datum& operand : operands(form).subspan(1)) {
     const Node right = expect(false, operand, rounding);
-    const Node link = descends ? unrounded(op, right, left) : unrounded(op, left, right);
-    all = all ? unrounded(Op::min, *all, link) : link;
+    const Node link = descends ? unrounded(op, {right, left}) : unrounded(op, {left, right});
+    all = all ? unrounded(Op::min, {*all, link}) : link;
     left = right;
   }
   return name == "!=" ? negation(*all) : *all;
@@ -325,26 +269,64 @@ Node Translator::logic(const Datum& form, Rounding rounding) {
   if (name == "not" || name == "isfinite") {
     require_operands(form, 1);
     const Node operand = expect(name == "not", form.items[1], rounding);
-    return name == "not" ? negation(operand) : builder_.apply(Op::is_finite, rounding, operand);
+    return name == "not" ? negation(operand) : unrounded(Op::is_finite, {operand});
   }
   std::optional<Node> all;
   for (const Datum& operand : operands(form)) {
     const Node next = expect(true, operand, rounding);
-    all = all ? unrounded(name == "and" ? Op::min : Op::max, *all, next) : next;
+    all = all ? unrounded(name == "and" ? Op::min : Op::max, {*all, next}) : next;
   }
   return all ? *all : builder_.constant(name == "and" ? 1 : 0, rounding);
 }
 
 Node Translator::negation(Node condition) {
-  return unrounded(Op::sub, builder_.constant(1, builder_.at(condition).rounding), condition);
+  return unrounded(Op::sub, {builder_.constant(1, builder_.at(condition).rounding), condition});
 }
 
-/// An operation that is exact in the format of its widest operand.
-Node Translator::unrounded(Op op, Node a, Node b, std::optional<Node> c) {
-  const Rounding widest = std::max(
-      {builder_.at(a).rounding, builder_.at(b).rounding, builder_.at(c.value_or(a)).rounding},
-      [](Rounding x, Rounding y) { return !includes(x, y); });
-  return builder_.apply(op, is_real_ ? Rounding::exact : widest, a, b, c.value_or(0));
+/// C's fmin or fmax, which ignore a NaN. Ours ignore only one in `b`, so a NaN in `a` is replaced.
+Node Translator::extreme(Op op, Node a, Node b) {
+  if (builder_.at(a).op != Op::constant && builder_.at(a).rounding != Rounding::exact) {
+    // The analyser cannot decide a == a, but it knows that a is finite, and so never asks.
+    const Node unless_nan = unrounded(Op::select, {unrounded(Op::equal, {a, a}), a, b});
+    a = unrounded(Op::select, {unrounded(Op::is_finite, {a}), a, unless_nan});
+  }
+  return unrounded(op, {a, b});
+}
+
+Node Translator::rounded(Op op, Rounding rounding, std::span<const Node> operands) {
+  std::array<Node, 3> in{};
+  for (std::size_t k = 0; k < operands.size(); ++k) {
+    in[k] = operands[k];
+    if (rounding != Rounding::exact && builder_.at(in[k]).rounding == Rounding::exact) {
+      throw Unsupported{"a rounding context around a real operand"};
+    }
+  }
+  return builder_.apply(op, rounding, in[0], in[1], in[2]);
+}
+
+/// An operation that is exact in a format that holds its operands, whatever the core's format is.
+Node Translator::unrounded(Op op, std::vector<Node> operands) {
+  constexpr Rounding widest = fixed_rounding(Format::mpfr(Format::max_precision).wide());
+  // A rounded select can read its condition in any format.
+  const bool skips_condition =
+      op == Op::select && builder_.at(operands[0]).rounding != Rounding::exact;
+  const auto held = std::span(operands).subspan(skips_condition ? 1 : 0);
+  Rounding common = builder_.at(held[0]).rounding;
+  for (const Node node : held) {
+    const Rounding own = builder_.at(node).rounding;
+    const std::array choices{common, own, Rounding::wide};
+    const auto* const holds_both = std::ranges::find_if(choices, [&](Rounding choice) {
+      return includes(choice, common) && includes(choice, own);
+    });
+    common = holds_both != choices.end() ? *holds_both : widest;
+  }
+  for (Node& node : held) {
+    if (operation_of(op).result != Operation::truth &&
+        !includes(common, builder_.at(node).rounding)) {
+      node = builder_.apply(Op::convert, common, node);
+    }
+  }
+  return rounded(op, common, operands);
 }
 
 } // namespace ulpgauge::fpcore

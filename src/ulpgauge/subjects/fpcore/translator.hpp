@@ -2,30 +2,12 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <span>
 
-#include "ulpgauge/subjects/fpcore/datum.hpp"
+#include "ulpgauge/subjects/fpcore/properties.hpp"
 #include "ulpgauge/tape/builder.hpp"
 
 namespace ulpgauge::fpcore {
-
-/// Valid FPCore that no tape can express.
-struct Unsupported {
-  std::string feature;
-};
-
-/// The `:key value` pairs at the front of a list's items, and the expression that follows them.
-struct Annotated {
-  Annotated(const Datum& list, std::size_t first);
-
-  /// Of :precision. Throws Unsupported, also for a :round other than to nearest, ties to even.
-  [[nodiscard]] std::optional<Format> format() const;
-  [[nodiscard]] const Datum* find(std::string_view key) const;
-
-  std::span<const Datum> properties;
-  const Datum* body = nullptr;
-};
 
 /// Its functions throw Malformed or Unsupported.
 class Translator {
@@ -33,8 +15,9 @@ public:
   /// `literal_bytes` counts the digits of exact literals, across all the cores of a file.
   Translator(std::span<const Datum> arguments, const Format& format, std::size_t& literal_bytes);
 
-  Tape body(const Datum& expression);
-  /// In real arithmetic.
+  /// Outside any annotation, the operations take `rounding`.
+  Tape number(const Datum& expression, Rounding rounding);
+  /// In real arithmetic, outside any annotation.
   Tape precondition(const Datum& expression);
 
 private:
@@ -54,14 +37,16 @@ private:
   Node comparison(const Datum& form, Rounding rounding);
   Node logic(const Datum& form, Rounding rounding);
   Node negation(Node condition);
-  Node unrounded(Op op, Node a, Node b, std::optional<Node> c = std::nullopt);
+  Node extreme(Op op, Node a, Node b);
+  Node rounded(Op op, Rounding rounding, std::span<const Node> operands);
+  Node unrounded(Op op, std::vector<Node> operands);
 
   Format format_;
   std::size_t* literal_bytes_;
   TapeBuilder builder_;
   /// Each name's bindings, the innermost last.
   std::map<std::string, std::vector<Value>> scope_;
-  /// Whether :pre is being translated, where nothing rounds.
+  /// Whether :pre or :spec is being translated, where the precision may be `real`.
   bool is_real_ = false;
 };
 
