@@ -66,6 +66,7 @@ int eval(const Arguments& arguments) {
     }
     fmt::print("{}\n", join(cells, ","));
   }
+  fmt::print(stderr, "{}", table.notes());
   return exit_code(outcome);
 }
 

@@ -1,8 +1,10 @@
 engine_sources += files(
   'table/cells.cpp',
+  'table/headings.cpp',
   'table/layout.cpp',
   'table/lines.cpp',
   'table/reader.cpp',
+  'table/rows.cpp',
   'table/spelling.cpp',
 )
 

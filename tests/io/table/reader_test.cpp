@@ -56,10 +56,23 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_numbers_of_the_clean_file) {
            "fx,out_y\n1.5,-0.001\n3,1e100\n",
            "\xEF\xBB\xBF"
            "fx,out_y\r\n1.5,-0.001\r\n3,1e100",
-           "fx,out_y\r1.5,-0.001\r3,1e100\r", "sep=;\nfx;out_y\n1,5;-0,001\n3;1,0E+100\n",
-           "fx,out_y\n\"1,5\",\"-0,001\"\n3,1e100\n", "\tfx\tout_y\n0\t1.5\t-0.001\n1\t3\t1e100\n",
+           "fx,out_y\r1.5,-0.001\r3,1e100\r",
+           "sep=;\nfx;out_y\n1,5;-0,001\n3;1,0E+100\n",
+           "fx,out_y\n\"1,5\",\"-0,001\"\n3,1e100\n",
+           "\tfx\tout_y\n0\t1.5\t-0.001\n1\t3\t1e100\n",
            "   FX   OUT_Y\n  1.5D0 \t-1.0d-3\n +3.  1.0+100\n",
            "Run 7, of \"May\n\n# by me\nOut Y, Fx\n\n-0.001, 1.5\n,\n# half way\n1e100, 3\n,,\n",
+           "# fx,out_y\n1.5 -0.001\n3 1e100\n",
+           "# fx out_y\n1.5,-0.001\n3,1e100\n",
+           "    fx   out_y\n0  1.5  -0.001\n1  3.0   1e100\n",
+           "|fx|out_y\n0|1.5|-0.001\n1|3|1e100\n",
+           "| fx | out_y |\n|---:|:------|\n| 1.5 | -0.001 |\n| 3 | 1e100 |\n",
+           "fx [N],Out Y(m/s)\n1.5,-0.001\n3,1e100\n",
+           "fx [kg m] out_y [-]\n1.5 -0.001\n3 1e100\n",
+           "fx (old),fx,out_y\n9,1.5,-0.001\n9,3,1e100\n",
+           "fx,out_y,\"two\r\nlines\"\r\n1.5,-0.001,a\r\n3,1e100,b\r\n",
+           "\"a,\nb,c\",\"fx\n[N]\",out_y\n9,1.5,-0.001\n9,3,1e100\n",
+           "a 5\" disk\nfx,out_y,5\"\n1.5,-0.001,9\n3,1e100,9\n",
            "# fx out_y\n1.5 -0.001\n3 1e100\n",
            "# columns: fx out_y\nfx,out_y,\n0x1.8p0,\u22120.001,\n0X3P+0,1e100,\n",
            "id,\"fx\",note,out_y\n1,\"1.5\",\"a, \"\"b\"\"\nc\",-0.001\n#2,3,,1e100\n",
@@ -69,6 +82,34 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_numbers_of_the_clean_file) {
     BOOST_TEST_CONTEXT(text) {
       BOOST_REQUIRE_EQUAL(refusal(text), "accepted");
       BOOST_TEST(read_all(text) == clean, boost::test_tools::per_element());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_line_that_may_be_a_row_is_read_or_noted) {
+  const std::string rows = "id,fx,out_y,note\na,1.5,-0.001,\n";
+  const std::vector<std::array<std::string, 3>> cases{
+      {rows + "#2,3,1e100,\n", "t.csv:3: note: '#2' is read as a row's label"},
+      {rows + "# 2,3,1e100,x\n", "t.csv:3: note: '# 2' is read"},
+      {rows + "% error,3,1e100,\"x\ny\"\n", "t.csv:3: note: '% error' is read"},
+      {"# id,fx,out_y\n#1,1.5,-0.001\n#2,3,1e100\n", "t.csv:2: note: '#1' is read"},
+      {"#1,1.5,-0.001\nb,3,1e100\n", "t.csv:1: note: '#1' is read", "_,fx,out_y"},
+      {"fx,out_y\n1.5,-0.001\n#7,8\n3,1e100\n", "t.csv:3: note: '#7,8' is left out"},
+      {"fx out_y\n1.5 -0.001\n# 7 8\n3 1e100\n", "t.csv:3: note: '# 7 8' is left out"},
+      {rows + "b,3,1e100,total\nTOTAL:,4.5,1e100,\n",
+       "t.csv:4: note: 'TOTAL:' is taken for a row of totals"},
+      {rows + "mean,3,1e100,\n", "t.csv:3: note: 'mean' is read"},
+      {"fx [kN],out_y\n1.5,-0.001\n3,1e100\n", "t.csv:1: note: 'fx [kN]' is read as it stands"},
+      {"fx,out_y\n1.5,-1.000e-03\n3,1e100", "t.csv:3: note: '1e100' may have been cut short"},
+      {"fx,out_y\n1.5,-1.000e-03\n3,1e100\n", ""},
+      {"fx [N],out_y\n1.5,-0.001\n# half way\n3,1e100", ""}};
+  for (const auto& [text, note, mapping] : cases) {
+    BOOST_TEST_CONTEXT(text) {
+      BOOST_TEST(read_all(text, mapping) == clean, boost::test_tools::per_element());
+      TableReader reader(TableText{"t.csv", text}, {{"fx"}, {"out_y"}}, mapping);
+      for (Numbers row; reader.next(row);) {
+      }
+      BOOST_TEST(reader.notes().substr(0, note.empty() ? 1 : note.size()) == note);
     }
   }
 }
@@ -115,6 +156,17 @@ BOOST_AUTO_TEST_CASE(a_refusal_gives_the_place_and_the_cause) {
       {header + "1,\n", "t.csv:2: column 'out_y' is empty"},
       {header + "1,2x\n", "t.csv:2: column 'out_y': '2x' is not a number"},
       {header + "1,2\n#NUM!,2\n", "t.csv:3: column 'fx': '#NUM!' is not a number"},
+      {"fx,out_y,note\n1,2,a\n#NUM!,2,\n", "t.csv:3: column 'fx': '#NUM!' is not a number"},
+      {header + "#¡NUM!,2\n", "t.csv:2: column 'fx': '#¡NUM!' is not a number"},
+      {"#ЧИСЛО!,#ЧИСЛО!\n1,2\n", "t.csv:1: column 'fx': '#ЧИСЛО!' is not", "fx,out_y"},
+      {"id,fx,out_y,note\n#1,1,2\n", "t.csv:2: a ragged row"},
+      {"0,1,2\n", "t.csv:1: --columns lists 2 columns, and the table has 3", "fx,out_y"},
+      {"fx [N],fx [kN],out_y\n1,2,3\n", "t.csv:1: the column 'fx' is repeated"},
+      {"fx,out_y,\"a\n1,2,3\n", "t.csv:1: a quote is opened"},
+      {"fx out_y\n0 1 2\n",
+       "t.csv:2: a ragged row: it has 3 cells, and line 1 has 2; if the rows start with an index"},
+      {header + "1,2\n3", "t.csv:3: a ragged row: it has 1 cells, and line 1 has 2; the file ends"},
+      {header + "np.float64(0.5),2\n", "t.csv:2: column 'fx': 'np.float64(0.5)' is NumPy's repr"},
       {header + "nan,2\n", "t.csv:2: column 'fx': 'nan' is not a finite number"},
       {header + "1e999,2\n", "t.csv:2: column 'fx': '1e999' is not a finite number"},
       {header + "1,\"2\n3,4\n", "t.csv:2: a quote is opened"},

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/io/table/cells.hpp"
+#include "ulpgauge/io/table/headings.hpp"
 #include "ulpgauge/io/table/spelling.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/spelling.hpp"
@@ -15,72 +16,8 @@
 namespace ulpgauge::table {
 namespace {
 
-constexpr std::size_t max_columns = 16384;
-
-/// Where one wanted column is to be found: under a heading or, failing that, at a position.
-struct Source {
-  std::string heading;
-  std::optional<std::size_t> position;
-  bool is_required = true;
-};
-
 /// Where two separators fit a line equally well, the earlier wins.
-constexpr std::array separators{';', '\t', ',', blanks};
-
-/// "Out X" and "out_x" are one name.
-std::string key_of(std::string_view name) {
-  std::string key = lower_case(name);
-  std::replace(key.begin(), key.end(), ' ', '_');
-  return key;
-}
-
-Source source_named(std::string_view text) {
-  std::size_t position = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), position);
-  if (text.empty() || stop != text.end()) {
-    return {.heading = std::string(text)};
-  }
-  if (error != std::errc() || position < 1 || position > max_columns) {
-    throw InputError("--columns", fmt::format("positions run from 1 to {}, and {} is not one",
-                                              max_columns, quote(text)));
-  }
-  return {.position = position - 1};
-}
-
-std::vector<Source> sources_of(std::span<const TableColumn> columns, std::string_view mapping) {
-  std::vector<Source> sources;
-  std::vector<std::string> names;
-  for (const TableColumn& column : columns) {
-    sources.push_back({.heading = column.name, .is_required = !column.optional});
-    names.push_back(key_of(column.name));
-  }
-  const std::vector<std::string> entries = entries_of(mapping);
-  const bool is_list = mapping.find('=') == std::string_view::npos;
-  std::vector<bool> is_mapped(columns.size());
-  for (std::size_t k = 0; k < entries.size(); ++k) {
-    const std::string_view entry = entries[k];
-    const std::size_t equals = entry.find('=');
-    const std::string_view name = trimmed(entry.substr(0, equals));
-    if (is_list && (name.empty() || name == "_" || name == "-")) {
-      continue;
-    }
-    if (!is_list && (equals == std::string_view::npos || equals + 1 == entry.size())) {
-      throw InputError("--columns", quote(entry) + " is not NAME=HEADING or NAME=POSITION");
-    }
-    const auto index = static_cast<std::size_t>(
-        std::find(names.begin(), names.end(), key_of(name)) - names.begin());
-    if (index == names.size()) {
-      throw InputError("--columns", unknown_name("column", name, names));
-    }
-    if (is_mapped[index]) {
-      throw InputError("--columns", fmt::format("the column {} is repeated", quote(name)));
-    }
-    is_mapped[index] = true;
-    sources[index] =
-        is_list ? Source{.position = k} : source_named(trimmed(entry.substr(equals + 1)));
-  }
-  return sources;
-}
+constexpr std::array separators{';', '\t', ',', '|', blanks};
 
 std::vector<std::string> cells_of(std::string_view line, char separator, const Lines& lines) {
   Cells cells;
@@ -94,29 +31,45 @@ std::vector<std::string> cells_of(std::string_view line, char separator, const L
   return filled;
 }
 
+/// Between blanks, a unit in brackets is cut off its heading. This puts it back.
+std::vector<std::string> headings_of(std::string_view line, char separator, const Lines& lines) {
+  std::vector<std::string> headings;
+  for (const std::string& cell : cells_of(line, separator, lines)) {
+    const std::size_t opening = cell.find_first_of("[(");
+    if (separator == blanks && !headings.empty() &&
+        (opening == 0 || cell.find_first_of("])") < opening)) {
+      headings.back() += ' ' + cell;
+    } else {
+      headings.push_back(cell);
+    }
+  }
+  return headings;
+}
+
 /// A line tried as the header: how many of the wanted headings it has, and which of the required
 /// ones it lacks.
 struct Header {
   Layout layout;
   std::size_t found = 0;
   std::vector<std::string> missing;
+  bool ends_in_quotes = false;
 
-  [[nodiscard]] bool is_complete() const { return found > 0 && missing.empty(); }
+  [[nodiscard]] bool is_complete() const { return found > 0 && missing.empty() && !ends_in_quotes; }
 };
 
 Header as_header(std::string_view line, char separator, std::span<const Source> sources,
                  const Lines& lines) {
   Header header{.layout = {.separator = separator, .line = lines.number()}};
-  std::vector<std::string> keys;
-  header.layout.headings = cells_of(line, separator, lines);
-  std::ranges::transform(header.layout.headings, std::back_inserter(keys), key_of);
-  header.layout.width = keys.size();
+  const auto& headings = header.layout.headings = headings_of(line, separator, lines);
+  header.layout.width = headings.size();
   for (const Source& source : sources) {
     auto& position = header.layout.positions.emplace_back(source.position);
-    const auto match = std::find(keys.begin(), keys.end(), key_of(source.heading));
-    if (!position && match != keys.end()) {
-      position = static_cast<std::size_t>(match - keys.begin());
+    if (const auto matches = find_heading(headings, source.heading); !matches.empty()) {
+      position = matches[0];
       ++header.found;
+      if (has_odd_unit(headings[*position]) && !has_odd_unit(source.heading)) {
+        header.layout.odd_unit = headings[*position];
+      }
     }
     if (!position && source.is_required) {
       header.missing.push_back(source.heading);
@@ -136,17 +89,41 @@ Header as_header(std::string_view line, std::span<const Source> sources, const L
   return best;
 }
 
-/// The layout of a table that starts with this line, if it has numbers for most of the sources.
+/// A line that is no comment, tried as the header or as the end of one that has line breaks in its
+/// quotes. `open` keeps the lines from a quote that is not yet closed, which a title may have too.
+Header as_plain_header(std::string_view line, std::string& open, std::span<const Source> sources,
+                       const Lines& lines) {
+  Header header = as_header(line, sources, lines);
+  header.layout.header = line;
+  const bool has_odd_quotes = std::ranges::count(line, '"') % 2 == 1;
+  if (open.empty() || open.size() > max_line_bytes) {
+    open = has_odd_quotes ? line : "";
+  } else if (open.append("\n").append(line); has_odd_quotes) {
+    const std::string record = std::exchange(open, {});
+    Header whole = as_header(record, sources, lines);
+    if (whole.found >= header.found &&
+        !Cells().split(record.substr(0, record.find('\n')), whole.layout.separator)) {
+      return whole;
+    }
+  }
+  header.ends_in_quotes = !Cells().split(line, header.layout.separator);
+  return header;
+}
+
+/// The layout of a table that starts with this line, if it has numbers for most of the sources. A
+/// comment must be mostly numbers too: it may then be a row, which the reader must see.
 std::optional<Layout> as_first_row(std::string_view line, std::span<const Source> sources,
                                    const Lines& lines) {
   const auto required = std::ranges::count_if(sources, &Source::is_required);
   std::optional<Layout> best;
   std::ptrdiff_t best_score = 0;
+  const auto comment = comment_text(line);
   for (const char separator : separators) {
-    const auto row = cells_of(line, separator, lines);
-    const auto numbers = std::count_if(row.begin(), row.end(), is_number);
+    const bool is_marked = comment && !is_spreadsheet_error(line.substr(0, line.find(separator)));
+    const auto row = cells_of(is_marked ? *comment : line, separator, lines);
+    const auto numbers = std::ranges::count_if(row, is_value);
     const std::ptrdiff_t score = numbers - (std::ssize(row) - numbers);
-    if (2 * numbers > required && (!best || score > best_score)) {
+    if (2 * numbers > required && (!comment || score > 0) && (!best || score > best_score)) {
       best = Layout{.separator = separator, .width = row.size(), .line = lines.number()};
       best_score = score;
     }
@@ -157,29 +134,68 @@ std::optional<Layout> as_first_row(std::string_view line, std::span<const Source
   return best;
 }
 
-Layout validated(Layout layout, std::span<const Source> sources, const Lines& lines) {
-  for (std::size_t k = 0; k < sources.size(); ++k) {
-    const std::size_t position = layout.positions[k].value_or(0);
-    if (position >= layout.width) {
-      throw InputError(lines.place(layout.line),
-                       fmt::format("--columns asks for column {}, and there are only {}",
-                                   position + 1, layout.width));
+Layout validated(Layout layout, std::span<const Source> sources, std::string_view mapping,
+                 const Lines& lines) {
+  const std::string place = lines.place(layout.line);
+  const std::size_t listed =
+      mapping.find('=') == std::string_view::npos ? entries_of(mapping).size() : 0;
+  if (listed > 0 && listed < layout.width) {
+    throw InputError(place,
+                     fmt::format("--columns lists {} columns, and the table has {}; list them all, "
+                                 "with _ for each one to skip, or give NAME=POSITION",
+                                 listed, layout.width));
+  }
+  for (const Source& source : sources) {
+    if (source.position >= layout.width) {
+      throw InputError(place, fmt::format("--columns asks for column {}, and there are only {}",
+                                          *source.position + 1, layout.width));
     }
-    if (!layout.positions[k] || sources[k].position) {
-      continue;
-    }
-    for (std::size_t other = position + 1; other < layout.width; ++other) {
-      if (key_of(layout.headings[other]) == key_of(sources[k].heading)) {
-        throw InputError(lines.place(layout.line),
-                         fmt::format("the column {} is repeated, as columns {} and {}",
-                                     quote(sources[k].heading), position + 1, other + 1));
-      }
+    if (const auto matches = find_heading(layout.headings, source.heading); matches.size() > 1) {
+      throw InputError(place, fmt::format("the column {} is repeated, as columns {} and {}",
+                                          quote(source.heading), matches[0] + 1, matches[1] + 1));
     }
   }
   return layout;
 }
 
+/// `best` is the likeliest header.
+[[noreturn]] void refuse_start(const Header& best, bool needs_header,
+                               const std::optional<Layout>& first_row, const Lines& lines) {
+  if (best.layout.width > 0 && needs_header) {
+    throw InputError(lines.place(best.layout.line), best.ends_in_quotes && best.found > 0
+                                                        ? "a quote is opened and not closed"
+                                                        : best.layout.lacks(best.missing));
+  }
+  if (first_row) {
+    throw InputError(lines.place(first_row->line),
+                     "the table has no header; add one, or list its columns with --columns");
+  }
+  throw InputError(lines.place(std::max<std::uint64_t>(lines.number(), 1)),
+                   "the table is empty: it has no rows of numbers");
+}
+
 } // namespace
+
+void Layout::fit_to(std::string_view row) {
+  Cells cells;
+  cells.split(row, separator);
+  // Every heading stands over its own column, and the first cell is to the left of them all.
+  if (separator == blanks && cells.filled() == width + 1 && row.size() == header.size() &&
+      row.find(' ', row.find_first_not_of(' ')) < header.find_first_not_of(' ')) {
+    ++width;
+    headings.emplace(headings.begin());
+    for (auto& position : positions) {
+      position = position ? std::optional(*position + 1) : std::nullopt;
+    }
+  } else if (cells.all().size() == 1 && width > 1) {
+    const auto* const other = std::ranges::find_if(separators, [&](char candidate) {
+      cells.split(row, candidate);
+      return cells.filled() == width &&
+             2 * std::ranges::count_if(cells.all(), is_value) > std::ssize(cells.all());
+    });
+    separator = other == separators.end() ? separator : *other;
+  }
+}
 
 std::vector<std::string> Layout::spare_headings() const {
   std::vector<std::string> spare;
@@ -208,6 +224,7 @@ Layout read_layout(Lines& lines, std::span<const TableColumn> columns, std::stri
   // NumPy writes its header as a comment, which counts unless a plain header follows.
   Header best;
   std::optional<Layout> first_row;
+  std::string open;
   while (const auto line = lines.next()) {
     if (lines.number() > max_preamble_lines) {
       throw InputError(
@@ -215,36 +232,27 @@ Layout read_layout(Lines& lines, std::span<const TableColumn> columns, std::stri
           fmt::format("the table does not start within the limit of {} lines", max_preamble_lines));
     }
     const auto comment = comment_text(*line);
-    Header header = as_header(comment.value_or(*line), sources, lines);
-    if (!comment && header.is_complete()) {
-      return validated(std::move(header.layout), sources, lines);
+    Header header = comment ? as_header(*comment, sources, lines)
+                            : as_plain_header(*line, open, sources, lines);
+    const bool is_plain = !comment && header.layout.width > 0;
+    if (is_plain && header.is_complete()) {
+      return validated(std::move(header.layout), sources, mapping, lines);
     }
-    if (!comment && header.layout.width > 0) {
+    if (is_plain || best.is_complete() || !needs_header) {
       first_row = as_first_row(*line, sources, lines);
-      if (first_row || best.is_complete()) {
-        lines.put_back();
-        break;
-      }
     }
-    if (header.found >= best.found && (header.found > 0 || (!comment && header.layout.width > 0))) {
+    if (first_row || (is_plain && best.is_complete())) {
+      lines.put_back();
+      break;
+    }
+    if (header.found >= best.found && (header.found > 0 || is_plain)) {
       best = std::move(header);
     }
   }
-  if (best.is_complete()) {
-    return validated(std::move(best.layout), sources, lines);
+  if (!best.is_complete() && (!first_row || needs_header)) {
+    refuse_start(best, needs_header, first_row, lines);
   }
-  if (first_row && !needs_header) {
-    return validated(std::move(*first_row), sources, lines);
-  }
-  if (best.layout.width > 0 && needs_header) {
-    throw InputError(lines.place(best.layout.line), best.layout.lacks(best.missing));
-  }
-  if (first_row) {
-    throw InputError(lines.place(first_row->line),
-                     "the table has no header; add one, or list its columns with --columns");
-  }
-  throw InputError(lines.place(std::max<std::uint64_t>(lines.number(), 1)),
-                   "the table is empty: it has no rows of numbers");
+  return validated(best.is_complete() ? best.layout : *first_row, sources, mapping, lines);
 }
 
 } // namespace ulpgauge::table

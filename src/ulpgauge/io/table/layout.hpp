@@ -35,7 +35,14 @@ struct Layout {
   std::vector<std::optional<std::size_t>> positions;
   /// Empty where there is no header.
   std::vector<std::string> headings;
+  /// The header's line, unless it is a comment.
+  std::string header;
+  /// A wanted column's heading whose unit is not plain SI, if there is one.
+  std::string odd_unit;
 
+  /// Adapts to a first row that has another separator than the header, as NumPy can write, or an
+  /// index under no heading, as pandas prints.
+  void fit_to(std::string_view row);
   /// The headings of the columns that are not wanted.
   [[nodiscard]] std::vector<std::string> spare_headings() const;
   /// The message for a header that lacks the columns named.

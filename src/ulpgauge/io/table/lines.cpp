@@ -142,7 +142,8 @@ std::optional<std::string_view> Lines::next() {
   ++number_;
   last_ = next_;
   next_ += length;
-  if (length < rest.size()) {
+  is_ended_ = length < rest.size();
+  if (is_ended_) {
     next_ += rest.substr(length).starts_with("\r\n") ? 2U : 1U;
   }
   const std::string_view line = rest.substr(0, length);

@@ -29,6 +29,8 @@ public:
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The number of the last line read, from 1.
   [[nodiscard]] std::uint64_t number() const { return number_; }
+  /// Whether that line has a line end, as all but a file's last must.
+  [[nodiscard]] bool is_ended() const { return is_ended_; }
   [[nodiscard]] std::string place(std::uint64_t line) const;
 
 private:
@@ -46,6 +48,7 @@ private:
   std::size_t next_ = 0;
   std::size_t last_ = 0;
   std::uint64_t number_ = 0;
+  bool is_ended_ = true;
 };
 
 } // namespace ulpgauge::table

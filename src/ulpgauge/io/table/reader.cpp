@@ -17,86 +17,25 @@ using namespace table;
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr int max_quoted_lines = 100;
 
-/// Such as #NUM!, #N/A or #####.
-bool is_spreadsheet_error(std::string_view cell) {
-  return cell.size() > 1 && cell[0] == '#' &&
-         (cell[1] == '#' || (cell[1] >= 'A' && cell[1] <= 'Z')) && cell.find(' ') == npos;
+/// `text` is in C's spelling.
+const char* why_not_a_number(std::string_view text) {
+  if (text.find("np.") != npos) {
+    return "is NumPy's repr of a number, and not the number; print float(x), or use np.savetxt";
+  }
+  return std::ranges::count(text, '.') > 1 ? "is not a number; save it with no thousands separator"
+                                           : "is not a number";
 }
 
 } // namespace
 
 TableReader::TableReader(Lines lines, std::vector<TableColumn> columns, std::string_view mapping)
-    : lines_(std::move(lines)), columns_(std::move(columns)),
-      layout_(read_layout(lines_, columns_, mapping)), line_(layout_.line),
+    : columns_(std::move(columns)), rows_(std::move(lines), columns_, mapping),
       texts_(columns_.size(), "0"), respelled_(columns_.size()) {}
 
 void TableReader::refuse(std::size_t column, std::string_view cell, std::string_view cause) const {
   throw InputError(
       place(), fmt::format("column {}: {} {}", quote(columns_[column].name), quote(cell), cause));
-}
-
-/// A row that starts with a label such as "#1", or with "#NUM!", must not be skipped as a
-/// comment.
-bool TableReader::is_comment(std::string_view text) const {
-  if (!comment_text(text)) {
-    return false;
-  }
-  const auto& positions = layout_.positions;
-  if (cells_.filled() != layout_.width || layout_.width == 1) {
-    return true;
-  }
-  const std::string_view first = cells_.all()[0];
-  if (std::find(positions.begin(), positions.end(), 0) != positions.end()) {
-    return !is_spreadsheet_error(first);
-  }
-  return comment_text(first).value_or("").find(' ') == 0 || first.size() == 1;
-}
-
-void TableReader::read_past_line_breaks(std::string_view start) {
-  record_ = start;
-  // The record is split again after each line that has a quote, since only such a line can close
-  // it. The limit on those lines keeps the time from growing quadratically.
-  for (int tries = 0; tries < max_quoted_lines;) {
-    const auto more = lines_.next();
-    if (!more || record_.size() + more->size() >= max_line_bytes) {
-      break;
-    }
-    record_.append("\n").append(*more);
-    if (more->find('"') != npos) {
-      ++tries;
-      if (cells_.split(record_, layout_.separator)) {
-        return;
-      }
-    }
-  }
-  throw InputError(place(), "a quote is opened and not closed");
-}
-
-bool TableReader::advance() {
-  while (const auto text = lines_.next()) {
-    const bool is_closed = cells_.split(*text, layout_.separator);
-    if (is_comment(*text) || (is_closed && cells_.filled() == 0)) {
-      continue;
-    }
-    line_ = lines_.number();
-    if (!is_closed) {
-      read_past_line_breaks(*text);
-    }
-    const bool is_long = cells_.filled() > layout_.width;
-    if (is_long || cells_.all().size() < layout_.width) {
-      throw InputError(place(),
-                       fmt::format("a ragged row: it has {} cells, and line {} has {}{}",
-                                   is_long ? cells_.filled() : cells_.all().size(), layout_.line,
-                                   layout_.width,
-                                   is_long && layout_.separator == ','
-                                       ? " (with decimal commas, separate the cells by semicolons)"
-                                       : ""));
-    }
-    return true;
-  }
-  return false;
 }
 
 /// A table has one decimal mark. Where it has both, one of them separates thousands.
@@ -110,7 +49,7 @@ void TableReader::note_decimal_mark(std::size_t column, std::string_view cell, b
   if (!is_comma || has_certain_comma_) {
     return;
   }
-  has_certain_comma_ = layout_.separator == ';' || !may_group_thousands(cell);
+  has_certain_comma_ = layout().separator == ';' || !may_group_thousands(cell);
   if (!ambiguous_comma_) {
     ambiguous_comma_ = fmt::format("{}: {}", place(), quote(cell));
   }
@@ -138,15 +77,13 @@ template <class Number> Number TableReader::read(std::size_t c, std::string_view
 Real TableReader::read_any_spelling(std::size_t c, std::string_view cell) {
   const TableColumn& column = columns_[c];
   if (cell.empty()) {
-    throw InputError(place(), fmt::format("column {} is empty", quote(column.name)));
+    rows_.refuse(fmt::format("column {} is empty", quote(column.name)));
   }
   texts_[c] = respelled_[c] = c_spelling(cell);
   const auto quick = parse_quickly(texts_[c], column.format);
   const auto value = quick ? Real(*quick) : parse_number(texts_[c], column.format);
   if (!value) {
-    const bool is_grouped = std::count(texts_[c].begin(), texts_[c].end(), '.') > 1;
-    refuse(c, cell,
-           is_grouped ? "is not a number; save it with no thousands separator" : "is not a number");
+    refuse(c, cell, why_not_a_number(texts_[c]));
   }
   if (!value->is_finite() && !column.any_value) {
     refuse(c, cell, "is not a finite number of " + column.format.name());
@@ -161,20 +98,16 @@ Real TableReader::read_any_spelling(std::size_t c, std::string_view cell) {
 }
 
 template <class Number> bool TableReader::next(std::vector<Number>& row) {
-  if (!advance()) {
-    if (count_ == 0) {
-      throw InputError(place(), "the table is empty: it has a header and no rows");
-    }
+  if (!rows_.advance()) {
     if (ambiguous_comma_ && !has_certain_comma_) {
       throw InputError(*ambiguous_comma_ + " is ambiguous: its comma may mark decimals or "
                                            "thousands; write the numbers with a point");
     }
     return false;
   }
-  ++count_;
   row.resize(columns_.size());
   for (std::size_t c = 0; c < columns_.size(); ++c) {
-    row[c] = has_column(c) ? read<Number>(c, cells_.all()[*layout_.positions[c]]) : Number();
+    row[c] = has_column(c) ? read<Number>(c, rows_.cells()[*layout().positions[c]]) : Number();
   }
   return true;
 }

@@ -1,8 +1,7 @@
 // Tables of numbers as people save them, read a row at a time.
 #pragma once
 
-#include "ulpgauge/io/table/cells.hpp"
-#include "ulpgauge/io/table/layout.hpp"
+#include "ulpgauge/io/table/rows.hpp"
 #include "ulpgauge/model/signature.hpp"
 #include "ulpgauge/number/real.hpp"
 
@@ -32,9 +31,11 @@ public:
       : TableReader(table::Lines(std::move(text.name), std::move(text.content)), std::move(columns),
                     mapping) {}
 
-  [[nodiscard]] const table::Layout& layout() const { return layout_; }
+  [[nodiscard]] const table::Layout& layout() const { return rows_.layout(); }
   /// Whether the table has the column asked for at this index.
-  [[nodiscard]] bool has_column(std::size_t c) const { return layout_.positions.at(c).has_value(); }
+  [[nodiscard]] bool has_column(std::size_t c) const {
+    return layout().positions.at(c).has_value();
+  }
 
   /// Reads the next row, in the order asked for; false at the end. A table with no rows is refused.
   /// `Number` is Real or, if that holds every column's format, the quicker double.
@@ -42,27 +43,24 @@ public:
 
   /// Of the last row read: a cell in C's spelling, its number from 1, and "FILE:LINE".
   [[nodiscard]] std::string_view text(std::size_t column) const { return texts_.at(column); }
-  [[nodiscard]] std::uint64_t row_number() const { return count_; }
-  [[nodiscard]] std::string place() const { return lines_.place(line_); }
+  [[nodiscard]] std::uint64_t row_number() const { return rows_.number(); }
+  [[nodiscard]] std::string place() const { return rows_.place(); }
+  /// Whether the file seems to end inside a number of that row.
+  [[nodiscard]] bool seems_cut() const { return rows_.seems_cut(); }
+
+  /// Lines on what was left out or is in doubt. After the last row, show them to the user.
+  [[nodiscard]] std::string notes() const { return rows_.notes(); }
 
 private:
   TableReader(table::Lines lines, std::vector<TableColumn> columns, std::string_view mapping);
 
   [[noreturn]] void refuse(std::size_t column, std::string_view cell, std::string_view cause) const;
-  [[nodiscard]] bool is_comment(std::string_view text) const;
-  void read_past_line_breaks(std::string_view start);
-  bool advance();
   void note_decimal_mark(std::size_t column, std::string_view cell, bool is_comma);
   template <class Number> Number read(std::size_t c, std::string_view cell);
   Real read_any_spelling(std::size_t c, std::string_view cell);
 
-  table::Lines lines_;
   std::vector<TableColumn> columns_;
-  table::Layout layout_;
-  std::uint64_t line_;
-  std::uint64_t count_ = 0;
-  table::Cells cells_;
-  std::string record_;
+  table::Rows rows_;
   std::vector<std::string_view> texts_;
   std::vector<std::string> respelled_;
   bool has_point_ = false;

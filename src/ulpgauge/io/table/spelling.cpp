@@ -70,6 +70,13 @@ bool is_number(std::string_view cell) {
          parse_number(c_spelling(cell), Format::binary64()).has_value();
 }
 
+bool is_spreadsheet_error(std::string_view cell) {
+  const bool has_small_letter =
+      std::ranges::any_of(cell, [](char c) { return c >= 'a' && c <= 'z'; });
+  return cell.size() > 1 && cell[0] == '#' && cell.find_first_of(" -=*") != 1 &&
+         !is_number(cell.substr(1)) && (!has_small_letter || cell.ends_with('!'));
+}
+
 bool may_group_thousands(std::string_view cell) {
   cell = without_sign(cell);
   const std::size_t comma = cell.find(',');

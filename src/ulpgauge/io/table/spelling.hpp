@@ -18,6 +18,14 @@ std::string c_spelling(std::string_view cell);
 /// Whether the cell is a number in any of those spellings.
 bool is_number(std::string_view cell);
 
+/// Such as #NUM!, #N/A or #####, in any language.
+bool is_spreadsheet_error(std::string_view cell);
+
+/// Whether the cell is a number, or what a spreadsheet writes in place of one.
+inline bool is_value(std::string_view cell) {
+  return is_number(cell) || is_spreadsheet_error(cell);
+}
+
 /// Whether a comma in this number could as well separate thousands, as in 12,345.
 bool may_group_thousands(std::string_view cell);
 
