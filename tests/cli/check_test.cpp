@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(real_outputs_pass_and_one_moved_by_64_ulps_does_not) {
     BOOST_TEST(name_of(result.claim.verdict) == "refuted");
     BOOST_TEST(result.claim.exceeded == 1);
     BOOST_TEST(result.claim.worst.value().row.value() == 11);
-    BOOST_TEST(name_of(result.rows.at(0).reason) == "not rounding");
+    BOOST_TEST(name_of(result.rows.at(0).reason) == "unexplained");
   }
 }
 
@@ -119,6 +119,56 @@ BOOST_AUTO_TEST_CASE(each_mixup_is_named_and_passes_once_it_is_stated) {
   expect(check_changed("force_at_site", printed_with("%.17g", 1, 9), "", "--format binary32"), 1,
          "computed in binary32");
   BOOST_TEST(!contains(check_changed("force_at_site", "$7 += 1").out, "mix-up"));
+}
+
+BOOST_AUTO_TEST_CASE(a_diagnosis_claims_no_more_than_the_table_shows) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"quat_between", "false-binary32", "textbook formula"},
+      {"quat_log", "reason-not-rounding", "a table cannot show which"},
+      {"matrix_to_quat --format binary32", "sign-hint", "check with --as-rotations\n"},
+      {"quat_product", "last-line-cut-blamed-on-code", "Row 6: cut short"}};
+  for (const auto& [kernel, file, diagnosis] : cases) {
+    const Finished finished =
+        Scratch().shell(fmt::format("ulpgauge check {} {}", kernel,
+                                    source_path("tests/data/tables/" + file + ".csv").string()));
+    expect(finished, 1, diagnosis);
+    expect(finished, 1, "No tolerance is given");
+  }
+  // As far off as binary32 would be, but not binary32 numbers.
+  BOOST_TEST(!contains(check_changed("force_at_site", "$7 *= 1 + 2^-24").out, "binary32"));
+  expect(check_changed("force_at_site", "$7 += 1"), 1, "Rows 1, 2, 3, 4, 5, 6, 7, 8 and 52 more:");
+}
+
+BOOST_AUTO_TEST_CASE(code_that_assumes_unit_quaternions_is_recognised) {
+  // v + 2 u x (u x v + w v), which is the rotation only if q = (w, u) has unit length.
+  const std::string rotate = R"( | awk -F, -v OFS=, -v OFMT=%.17g '
+      NR == 1 { print $0, "out_x,out_y,out_z"; next }
+      { a = $3*$7 - $4*$6 + $1*$5; b = $4*$5 - $2*$7 + $1*$6; c = $2*$6 - $3*$5 + $1*$7
+        print $0, $5 + 2*($3*c - $4*b), $6 + 2*($4*a - $2*c), $7 + 2*($2*b - $3*a) }
+      ' | ulpgauge check quat_rotate -)";
+  const std::string sample = "ulpgauge sample quat_rotate --samples 100";
+  expect(Scratch().shell(sample + rotate), 1, "sample --unit-inputs");
+  expect(Scratch().shell(sample + " --unit-inputs" + rotate), 0, "held: 100 of 100");
+  // A product does not normalise, so the length of its inputs explains nothing.
+  expect(Scratch().shell(
+             "ulpgauge check quat_product --at "
+             "aw=2,ax=0,ay=0,az=0,bw=1,bx=0,by=0,bz=0,out_qw=0x1p0,out_qx=0,out_qy=0,out_qz=0"),
+         1, "unexplained");
+}
+
+BOOST_AUTO_TEST_CASE(every_verb_shows_the_notes_on_its_table) {
+  const Scratch scratch;
+  BOOST_REQUIRE_EQUAL(scratch
+                          .shell("(ulpgauge sample propagate --samples 1 | ulpgauge eval propagate "
+                                 "- && echo Total) > t.csv")
+                          .code,
+                      0);
+  for (const std::string command : {"eval propagate", "check propagate --json", "trajectory --json",
+                                    "trajectory --json --inertia 1,1,1 --dt 1 --log"}) {
+    const Finished finished = scratch.shell("ulpgauge " + command + " t.csv");
+    BOOST_TEST(finished.code == 0, command);
+    BOOST_TEST(contains(finished.err, "t.csv:3: note: 'Total'"), command);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(too_few_digits_are_not_blamed_on_the_code) {
@@ -184,7 +234,7 @@ BOOST_AUTO_TEST_CASE(a_fused_build_is_not_blamed_where_the_exact_result_is_zero)
       "ulpgauge sample mat4_column --samples 40 | ulpgauge eval mat4_column_fma - --hex | "
       "ulpgauge check mat4_column - --base 'abs(out)' --ulps 100");
   expect(finished, 1, "conditioning");
-  BOOST_TEST(!contains(finished.out, "not rounding"), finished.out);
+  BOOST_TEST(!contains(finished.out, "unexplained"), finished.out);
 }
 
 BOOST_AUTO_TEST_CASE(two_logs_of_one_motion_agree_to_their_printed_digits, *needs_shared()) {

@@ -182,6 +182,15 @@ BOOST_AUTO_TEST_CASE(a_log_is_judged_whatever_its_signs) {
   BOOST_TEST(contains(wrong.out, "closed-loop run"));
 }
 
+BOOST_AUTO_TEST_CASE(a_log_is_not_blamed_for_the_digits_that_it_lacks) {
+  const std::string command = "ulpgauge trajectory --inertia 4,9,12 --arcsec 0.01 --log " +
+                              source_path("tests/data/tables/log-6-digits-blamed.csv").string();
+  const Finished right = Scratch().shell(command + " --torque 0,0,0.5");
+  BOOST_TEST(right.code == 3);
+  BOOST_TEST(contains(right.err, "at most 7 significant digits"));
+  BOOST_TEST(Scratch().shell(command + " --torque 0,0,0.5001").code == 1);
+}
+
 BOOST_AUTO_TEST_CASE(a_nan_spoils_only_the_quantities_that_read_it) {
   const Scratch scratch;
   const auto judged = [&](const std::string& row) {

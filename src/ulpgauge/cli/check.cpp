@@ -116,6 +116,7 @@ int run_check(const Arguments& arguments) {
   const std::uint64_t listed = arguments.count("--worst").value_or(rows_listed);
   const check::Result result =
       is_one_row ? check_one_row(request, arguments.text("--at")) : check_files(request, arguments);
+  fmt::print(stderr, "{}", result.table_notes);
   if (arguments.has("--json")) {
     fmt::print("{}", to_json(result.claim));
     if (result.claim.verdict == Verdict::undecided && !result.remarks.empty()) {

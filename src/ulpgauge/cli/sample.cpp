@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
@@ -15,11 +17,17 @@ int sample(const Arguments& arguments) {
   const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
   const Kernel& kernel = named.kernel;
   check::SamplePlan plan{.format = arguments.format(kernel.default_format),
-                         .has_hard_cases = !arguments.has("--ordinary")};
+                         .has_hard_cases = !arguments.has("--ordinary"),
+                         .has_unit_quaternions = arguments.has("--unit-inputs")};
   plan.rows = arguments.count("--samples").value_or(plan.rows);
   plan.seed = arguments.count("--seed").value_or(plan.seed);
   if (plan.rows == 0) {
     throw InputError("--samples", "must be at least 1");
+  }
+  if (plan.has_unit_quaternions &&
+      std::ranges::count(kernel.inputs, Role::quaternion, &Group::role) == 0) {
+    fmt::print(stderr,
+               "note: --unit-inputs changes nothing: no input is known to be a quaternion\n");
   }
   if (!named.is_built_in()) {
     plan.domain = default_domain(named, plan.format).build();
@@ -51,6 +59,7 @@ Verb sample_verb() {
            {option, "--seed", "Which rows (default: 1)"},
            {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
            {flag, "--ordinary", "Leave the hard cases out"},
+           {flag, "--unit-inputs", "Give every quaternion unit length, for code that assumes it"},
            {flag, "--labels", "Add a column that names each row's kind"},
            {flag, "--hex", "Print C99 hex"}},
           sample};

@@ -125,7 +125,9 @@ int run_log(const Arguments& arguments, const Format& format) {
   const auto [summary, results, csv] = judge_log(request);
   fmt::print("{}", arguments.has("--json") ? json_of(summary).text + '\n' : text_of(summary));
   write_history(arguments, csv);
-  fmt::print(stderr, "{}", complaints("", results.claims.front(), summary.loss, "row"));
+  fmt::print(stderr, "{}",
+             results.claims.front().note +
+                 complaints("", results.claims.front(), summary.loss, "row"));
   output.write(results);
   return exit_code(outcome_of(results.claims.front()));
 }
@@ -179,9 +181,11 @@ int run(const Arguments& arguments) {
   }
   refuse_any(arguments, {"--inertia", "--attitude", "--rate", "--torque", "--dt", "--steps"},
              "a TABLE, whose rows give it");
-  return run_scenarios(
-      arguments, format,
-      read_scenarios(arguments.text("TABLE"), format, arguments.text("--columns")));
+  TableReader table(arguments.text("TABLE"), table_columns(scenario_groups(), format),
+                    arguments.text("--columns"));
+  const std::vector<Scenario> scenarios = read_scenarios(table);
+  fmt::print(stderr, "{}", table.notes());
+  return run_scenarios(arguments, format, scenarios);
 }
 
 } // namespace

@@ -21,7 +21,13 @@ public:
     } else {
       scan_rows<Real>();
     }
-    Result result = conclude(judge_, scan_.finish(), input_digits_, output_digits_);
+    Scanned scanned = scan_.finish();
+    if (table_->seems_cut() || (outputs_ != nullptr && outputs_->seems_cut())) {
+      scanned.cut_row = table_->row_number();
+    }
+    Result result = conclude(judge_, scanned, input_digits_, output_digits_);
+    result.table_notes = table_->notes() + (outputs_ != nullptr ? outputs_->notes() : "");
+    result.claim.note.insert(0, result.table_notes);
     if (has_extra_bits_) {
       result.remarks.emplace_back(
           "The table's numbers have more bits than binary32, and were "

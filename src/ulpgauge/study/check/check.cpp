@@ -14,6 +14,7 @@ namespace ulpgauge::check {
 namespace {
 
 constexpr std::size_t passing_rows_shown = 3;
+constexpr std::size_t rows_named = 8;
 
 struct Selection {
   /// The rows to show.
@@ -83,7 +84,8 @@ RowResult confirm(RowJudge& judge, const Row& row) {
   return result;
 }
 
-std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection, bool is_mixed_up) {
+std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection,
+                                    std::optional<std::uint64_t> cut_row, bool is_mixed_up) {
   const Request& request = judge.request();
   // Reasons are found by putting the kernel's outputs, which are in radians, in a row's place.
   Request given = request;
@@ -94,6 +96,8 @@ std::vector<RowResult> explain_rows(RowJudge& judge, const Selection& selection,
     RowResult& result = results.emplace_back(confirm(judge, *row));
     if (selection.misprinted.contains(row->number)) {
       result.reason = Reason::printing;
+    } else if (selection.has_real_failure && row->number == cut_row) {
+      result.reason = Reason::cut_short;
     } else if (selection.has_real_failure) {
       result.reason = is_mixed_up || request.conventions.has(ConventionKind::degrees)
                           ? Reason::not_sought
@@ -123,7 +127,8 @@ void set_table_witness(const RowJudge& judge, const Row& row, const RowResult& c
   witness.inputs.resize(judge.input_count());
 }
 
-std::string row_list(const std::vector<std::uint64_t>& rows, std::uint64_t total) {
+std::string row_list(std::vector<std::uint64_t> rows, std::uint64_t total) {
+  rows.resize(std::min(rows.size(), rows_named));
   return fmt::format("Row{} {}{}", total > 1 ? "s" : "", fmt::join(rows, ", "),
                      total > rows.size() ? fmt::format(" and {} more", total - rows.size()) : "");
 }
@@ -190,10 +195,12 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
   const std::vector<MixUp> mixups =
       selection.has_real_failure ? find_mixups(judge, scanned) : std::vector<MixUp>();
   Result result{.claim = summarise(judge.trial(), 0, tally),
-                .rows = explain_rows(judge, selection, !mixups.empty()),
+                .rows = explain_rows(judge, selection, scanned.cut_row, !mixups.empty()),
                 .is_in_doubt = lacks_digits || !mixups.empty(),
                 .box = scanned.box};
   if (!result.rows.empty()) {
+    const Reason reason = result.rows[0].reason;
+    result.is_in_doubt |= reason == Reason::cut_short || reason == Reason::not_unit;
     set_table_witness(judge, *selection.rows[0], result.rows[0], result.claim);
   }
   decide_verdict(result.claim, lacks_digits && !selection.has_real_failure);

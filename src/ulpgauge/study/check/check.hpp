@@ -36,12 +36,14 @@ struct Result {
   ClaimResult claim;
   /// The worst first: the failing rows among those kept or, if none fails, a few that pass.
   std::vector<RowResult> rows;
-  /// Whether a mix-up fits, or the table's lack of digits could explain a failing row.
+  /// Whether a mix-up fits, or the table itself could be to blame for a failing row.
   bool is_in_doubt = false;
   /// Holds every row's inputs.
   std::vector<DoubleInterval> box;
   /// Sentences on mix-ups, reasons, digits and rows that did not count. The claim's note has them.
   std::vector<std::string> remarks;
+  /// The reader's lines on what it left out or doubts. The claim's note has them too.
+  std::string table_notes;
 };
 
 /// `inputs` and `outputs` have observed the cells of the rows that were scanned.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::check {
@@ -43,9 +44,11 @@ std::string other_form(const Kernel& kernel) {
   return {};
 }
 
+using Guesses = std::vector<std::vector<Convention>>;
+
 /// One convention on its usual side, on one side and on both; then each pair of conventions.
-std::vector<std::vector<Convention>> guesses_for(const Kernel& kernel) {
-  std::vector<std::vector<Convention>> guesses{{}};
+Guesses guesses_for(const Kernel& kernel) {
+  Guesses guesses;
   std::vector<Convention> usual;
   for (const ConventionKind kind : kinds) {
     const Convention in{kind, Side::inputs};
@@ -88,10 +91,11 @@ bool fits(const Request& request, std::span<const Row> far, std::span<const Row>
 }
 
 std::vector<MixUp> conventions_that_fit(const Request& request, bool as_rotations,
-                                        std::span<const Row> far, std::span<const Row> first) {
+                                        const Guesses& guesses, std::span<const Row> far,
+                                        std::span<const Row> first) {
   std::vector<MixUp> found;
   std::vector<Convention> last;
-  for (const std::vector<Convention>& guess : guesses_for(*request.kernel)) {
+  for (const std::vector<Convention>& guess : guesses) {
     // After one fit, only another convention that is as simple is worth telling.
     if (!found.empty() && (guess.size() != last.size() || guess[0].kind == last[0].kind)) {
       continue;
@@ -106,12 +110,28 @@ std::vector<MixUp> conventions_that_fit(const Request& request, bool as_rotation
     if (as_rotations != request.conventions.as_rotations) {
       parts.push_back(other_form(*request.kernel));
     }
-    if (!parts.empty() && fits(changed, far, first)) {
+    if (fits(changed, far, first)) {
       found.push_back({join(parts, ", and "), changed.conventions.options()});
       last = guess;
     }
   }
   return found;
+}
+
+/// Whether the cells are binary32 numbers, or the decimals printed for them. Numbers such as 0 and
+/// 1 are in every format, so one must need most of binary32's bits.
+bool look_binary32(std::span<const Real> cells, const Format& format) {
+  const auto is_single = [&](const Real& cell) {
+    const Real single = round_to(cell, Format::binary32());
+    bool matches = single == cell;
+    for (int digits = 6; digits <= 17 && !matches; ++digits) {
+      matches = parse_number(to_decimal(single, digits, MPFR_RNDN), format) == cell;
+    }
+    return matches;
+  };
+  return std::ranges::all_of(cells, is_single) && std::ranges::any_of(cells, [](const Real& cell) {
+           return mpfr_min_prec(cell.get()) > 12;
+         });
 }
 
 /// Whether most rows are wrong by about what binary32 loses, the rounding of the inputs included.
@@ -125,6 +145,9 @@ bool fits_binary32(RowJudge& judge, const Scanned& scanned) {
   request.format = single;
   RowJudge in_single(request);
   const auto is_single = [&](const Row& row) {
+    if (!look_binary32(std::span(row.cells).subspan(judge.input_count()), judge.request().format)) {
+      return false;
+    }
     std::vector<Real> cells = row.cells;
     for (Real& cell : cells) {
       cell = round_to(cell, single);
@@ -162,13 +185,16 @@ std::vector<MixUp> find_mixups(RowJudge& judge, const Scanned& scanned) {
   const auto first = std::span(scanned.first).first(std::min(scanned.first.size(), enough));
 
   std::vector<MixUp> found;
-  if (!far.empty()) {
-    found = conventions_that_fit(request, request.conventions.as_rotations, far, first);
-    if (found.empty() && !request.conventions.as_rotations &&
-        !other_form(*request.kernel).empty()) {
-      found = conventions_that_fit(request, true, far, first);
+  const auto attempt = [&](bool as_rotations, const Guesses& guesses) {
+    if (found.empty() && !far.empty()) {
+      found = conventions_that_fit(request, as_rotations, guesses, far, first);
     }
-  }
+  };
+  // Outputs that are the right rotations in another form need no convention at all.
+  const bool has_forms = !request.conventions.as_rotations && !other_form(*request.kernel).empty();
+  attempt(true, Guesses(has_forms ? 1 : 0));
+  attempt(request.conventions.as_rotations, guesses_for(*request.kernel));
+  attempt(true, has_forms ? guesses_for(*request.kernel) : Guesses());
   if (found.empty() && fits_binary32(judge, scanned)) {
     std::vector<std::string> options = request.conventions.options();
     options.insert(options.begin(), {"--format", "binary32"});

@@ -76,10 +76,9 @@ LostDigits lost_digits_of(const Digits& inputs, const Digits& outputs, bool most
     if (!inputs.suffice()) {
       lost.inputs = inputs.look_typed() ? outputs : inputs;
     }
-  } else if (most_rows_fail && !inputs.look_typed() && inputs.significant() < inputs.needed() - 1) {
+  } else if (most_rows_fail && inputs.look_rounded()) {
     // The outputs have all their digits, but the program may have printed its inputs with fewer
-    // than it used. Hardly a row would then pass. Inputs that are one digit short do not count, as
-    // the shortest form that reads back exactly often is.
+    // than it used. Hardly a row would then pass.
     lost.inputs = inputs;
   }
   return lost;

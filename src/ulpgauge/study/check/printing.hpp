@@ -24,6 +24,9 @@ public:
   [[nodiscard]] int needed() const { return needed_; }
   /// Short numbers such as 0.1 and 25 were typed, and are exactly what the code read.
   [[nodiscard]] bool look_typed() const { return significant_ < 6 && !is_padded_; }
+  /// Whether a program seems to have printed fewer digits than it had. One digit short does not
+  /// count, as the shortest form that reads back exactly often is.
+  [[nodiscard]] bool look_rounded() const { return !look_typed() && significant_ < needed_ - 1; }
 
   /// Contains every number that would have been printed as `value`, whether the table keeps a
   /// fixed number of significant digits or of decimals.

@@ -4,13 +4,15 @@
 #include <array>
 #include <cmath>
 
+#include "ulpgauge/study/check/samples.hpp"
+
 namespace ulpgauge::check {
 namespace {
 
 constexpr int far_exponent = 1 << 20;
 
 /// The name and the explanation of each Reason.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 8> wordings{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> wordings{{
     {},
     {"overflow", "a value inside the formula is too large for the format; scale the inputs"},
     {"underflow", "a value inside the formula is too small for the format; scale the inputs"},
@@ -19,8 +21,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> wordings{
     {"conditioning of the formula",
      "its terms cancel, and it loses more digits than the problem must"},
     {"textbook formula", "the kernel's _naive twin fails here too, and the stable form does not"},
-    {"not rounding", "ulpgauge's own arithmetic does far better here, so look at the code"},
+    {"non-unit quaternion", "ulpgauge normalises it first. If the code assumes unit length, give "
+                            "it the inputs of sample --unit-inputs"},
+    {"unexplained", "ulpgauge's own formula does far better here. The code may use one that "
+                    "magnifies its rounding, or be wrong; a table cannot show which"},
     {"printing", "the digits that the table lacks could account for it"},
+    {"cut short",
+     "the file seems to end inside this row's last number, so the code may not be to blame"},
 }};
 
 /// Judges other outputs on the inputs of one row.
@@ -52,6 +59,17 @@ public:
       }
     }
     return sum;
+  }
+
+  /// Whether code that takes its quaternions for unit ones could be off by `error`.
+  bool could_be_for_length(double error) {
+    const Request& request = judge_->request();
+    std::vector<Real> unit = inputs_;
+    const double excess = normalise_quaternions(*request.kernel, request.format, unit);
+    const double excess_ulps = std::ldexp(excess, request.format.precision - 1);
+    // A kernel that does not normalise, such as a product, gives other outputs for `unit`.
+    return excess_ulps > 8 && error < 16 * excess_ulps &&
+           error_of(request.kernel->subject.run(unit, request.format)) < error / 2;
   }
 
 private:
@@ -86,6 +104,9 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   Substitution row(judge, cells);
   const double own = row.error_of(kernel, format);
   if (!fails_alike(own)) {
+    if (row.could_be_for_length(error)) {
+      return Reason::not_unit;
+    }
     for (const Kernel& other : judge.request().catalog) {
       if (other.stable_twin == kernel.name && fails_alike(row.error_of(other, format))) {
         return Reason::textbook_formula;

@@ -20,8 +20,11 @@ enum class Reason : std::uint8_t {
   cancellation,
   /// The kernel's formula is right here, but its textbook twin fails too.
   textbook_formula,
+  /// The kernel normalises a quaternion that is far enough from unit length to cause the error.
+  not_unit,
   unexplained,
   printing,
+  cut_short,
 };
 
 std::string_view name_of(Reason reason);

@@ -8,6 +8,7 @@
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
+#include "ulpgauge/number/interval.hpp"
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/check/conventions.hpp"
@@ -155,6 +156,25 @@ Number gap_of(std::uint64_t index, const Format& format) {
 
 } // namespace
 
+double normalise_quaternions(const Kernel& kernel, const Format& format, std::span<Real> inputs) {
+  const PrecisionScope fine(format.precision + 64);
+  double excess = 0;
+  for (const Population::Slot& slot : slots_of(kernel.inputs)) {
+    const auto cells = inputs.subspan(slot.first, slot.group->role == Role::quaternion ? 4 : 0);
+    Interval sum;
+    for (const Real& cell : cells) {
+      sum = sum + square(Interval(cell));
+    }
+    if (certainly(sum > 0)) {
+      excess = std::max(excess, abs(sum - 1).upper().to_double());
+      for (Real& cell : cells) {
+        cell = round_to((Interval(cell) / sqrt(sum)).midpoint(), format);
+      }
+    }
+  }
+  return excess;
+}
+
 void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink& sink) {
   std::vector<RowKind> kinds{
       {"ordinary", plan.domain ? *plan.domain : ordinary(kernel, plan.format).build()}};
@@ -181,6 +201,9 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
       std::vector<Number> cells = convert_all<Number>(row);
       kinds[k].perturb(cells, gap_of(n / 2 / hard_kinds, plan.format));
       row = convert_all<Real>(cells);
+    }
+    if (plan.has_unit_quaternions) {
+      normalise_quaternions(kernel, plan.format, row);
     }
     sink(kinds[k].name, row);
   }

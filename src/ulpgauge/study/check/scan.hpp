@@ -33,6 +33,8 @@ struct Scanned {
   std::vector<std::uint64_t> unresolved;
   /// Holds every row's inputs, in the kernel's conventions.
   std::vector<DoubleInterval> box;
+  /// The last row, if the file seems to end inside one of its numbers. The caller sets it.
+  std::optional<std::uint64_t> cut_row;
 };
 
 /// The judge must outlive the scan.

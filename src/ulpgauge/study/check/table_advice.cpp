@@ -11,6 +11,8 @@ namespace {
 constexpr double useful_slack = 4;
 /// So would a tolerance of more than this fraction of the base.
 constexpr double widest_tolerance = 1e-2;
+/// An error this many times the limit needs another formula or another base, not a higher limit.
+constexpr double widest_excess = 1024;
 
 std::optional<Proof> proof_for(const Kernel& kernel, const Request& request,
                                const std::vector<DoubleInterval>& box) {
@@ -28,7 +30,8 @@ Advice advise_on_table(const Request& request, const Result& result) {
     return {claim, Advice::Basis::table_in_doubt};
   }
   if (is_refuted && request.criterion.in_ulps &&
-      std::ldexp(claim.worst->error.lo, 1 - request.format.precision) > widest_tolerance) {
+      claim.worst->error.lo > std::min(std::ldexp(widest_tolerance, request.format.precision - 1),
+                                       widest_excess * std::max(*claim.ulps, 1.0))) {
     return {claim, Advice::Basis::too_wide};
   }
   if (!claim.worst || is_refuted || request.conventions.has(ConventionKind::degrees)) {

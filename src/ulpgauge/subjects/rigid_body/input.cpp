@@ -3,7 +3,6 @@
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 
-#include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/kernels/dynamics/inertia.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/reference/ladder.hpp"
@@ -72,9 +71,7 @@ Mat3<Real> read_tensor(const std::string& flag, std::string_view text, const For
   return tensor;
 }
 
-std::vector<Scenario> read_scenarios(const std::string& path, const Format& format,
-                                     std::string_view mapping) {
-  TableReader reader(path, table_columns(scenario_groups(), format), mapping);
+std::vector<Scenario> read_scenarios(TableReader& reader) {
   std::vector<Scenario> scenarios;
   for (std::vector<Real> row; reader.next(row);) {
     at_place(reader.place(), [&] {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/subjects/rigid_body/scenario.hpp"
 
 namespace ulpgauge::trajectory {
@@ -19,8 +20,7 @@ Mat3<Real> read_tensor(const std::string& flag, std::string_view text, const For
 /// Refuses a quaternion that is zero.
 void require_attitude(const Quaternion<Real>& q);
 
-/// Every row of a table of `propagate` inputs, validated.
-std::vector<Scenario> read_scenarios(const std::string& path, const Format& format,
-                                     std::string_view mapping);
+/// Every row of a table that was opened with the columns of scenario_groups(), validated.
+std::vector<Scenario> read_scenarios(TableReader& reader);
 
 } // namespace ulpgauge::trajectory

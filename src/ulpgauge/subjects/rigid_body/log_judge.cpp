@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <limits>
+#include <numbers>
+
+#include <fmt/core.h>
 
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/study/check/printing.hpp"
+#include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/subjects/rigid_body/claims.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/input.hpp"
@@ -106,6 +111,33 @@ void record(LogSummary& summary, const Motion& motion, const AttitudeState<Real>
   summary.peak = max(summary.peak, summary.last);
 }
 
+/// An estimate, in arcseconds, of the most that printing moves an attitude from the reference: by
+/// the digits that it lacks, and those that the first row lacks, whose rate acts for `duration`.
+double printing_error(const check::Digits& digits, const Motion& motion, double duration,
+                      bool mrps) {
+  const auto last_place = [&](const Real& x) {
+    return digits.before_printing(x).width().to_double();
+  };
+  // Half a place in each component turns by up to two places, and for an MRP set by up to four.
+  double radians = 2 * (mrps ? 4 : 2) * last_place(0.5);
+  for (const Real& rate : motion.start.w) {
+    radians += last_place(rate) / 2 * duration;
+  }
+  return radians * 180 * 3600 / std::numbers::pi;
+}
+
+/// Says that the log lacks digits, and withholds a refutation that this could explain.
+void allow_for_printing(ClaimResult& attitude, const check::Digits& digits, double arcsec) {
+  const bool explains =
+      attitude.verdict == Verdict::refuted && attitude.worst->error.lo <= *attitude.ulps + arcsec;
+  decide_verdict(attitude, explains);
+  attitude.note +=
+      fmt::format("{0}: the log's numbers have at most {1} significant digits, and the format "
+                  "needs {2}. That alone can put the attitude off by up to about {3:.2g} arcsec. "
+                  "Print it in hex or with {2} digits (%.{2}g).\n",
+                  explains ? "undecided" : "note", digits.significant(), digits.needed(), arcsec);
+}
+
 JudgedLog judge_log_at(int precision, const LogRequest& request) {
   const PrecisionScope scope(precision);
   TableReader reader(request.path, log_columns(request), request.mapping);
@@ -134,9 +166,16 @@ JudgedLog judge_log_at(int precision, const LogRequest& request) {
   }
   const Rational first_time = time();
   TrueEnclosure truth(motion, request.format.precision + fewest_good_bits);
+  check::Digits digits(request.format);
+  double duration = 0;
   do {
     ++summary.rows;
-    if (!truth.advance_to(time() - first_time, taylor_budget(0)) && !summary.loss) {
+    for (std::size_t c = 0; c < mrp_column + 3 && !digits.suffice(); ++c) {
+      digits.observe(reader.text(c));
+    }
+    const Rational elapsed = time() - first_time;
+    duration = std::max(duration, std::abs(elapsed.get_d()));
+    if (!truth.advance_to(elapsed, taylor_budget(0)) && !summary.loss) {
       summary.loss = Loss{summary.rows, precision, truth.ran_out_of_steps()};
     }
     record(summary, motion, state(), mrps, truth.state());
@@ -146,6 +185,12 @@ JudgedLog judge_log_at(int precision, const LogRequest& request) {
     log.csv += request.wants_csv ? log_csv_row(summary.rows, shown_time, summary.last) : "";
   } while (reader.next(row));
   trace.finish(log.results);
+  ClaimResult& attitude = log.results.claims.front();
+  attitude.note = reader.notes();
+  if (digits.look_rounded()) {
+    const FormatScope subject(request.format);
+    allow_for_printing(attitude, digits, printing_error(digits, motion, duration, mrps));
+  }
   return log;
 }
 

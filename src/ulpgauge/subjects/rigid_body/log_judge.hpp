@@ -40,7 +40,7 @@ struct LogRequest {
 
 struct JudgedLog {
   LogSummary summary;
-  /// The first claim is on the attitude.
+  /// The first claim is on the attitude. Its note has lines on the table, to show to the user.
   Results results;
   /// The error of every row, if that was asked for.
   std::string csv;

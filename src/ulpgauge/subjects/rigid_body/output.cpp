@@ -134,7 +134,7 @@ std::string complaints(const std::string& prefix, const ClaimResult& attitude,
     text +=
         fmt::format("{}the attitude is off by at least {} arcsec, past the limit of {}\n", prefix,
                     rounded_down(attitude.worst->error.lo, attitude.ulps), *attitude.ulps);
-  } else if (attitude.verdict == Verdict::undecided && !loss) {
+  } else if (attitude.verdict == Verdict::undecided && !loss && attitude.exceeded == 0) {
     text += prefix + "undecided: the attitude's error is too near the limit to place\n";
   }
   return text;
