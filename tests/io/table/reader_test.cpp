@@ -139,6 +139,12 @@ BOOST_AUTO_TEST_CASE(columns_are_mapped_by_heading_position_or_list) {
   BOOST_TEST(read_all("-0.001, 1.5\n1e100, 3\n", "out_y,fx") == clean);
 }
 
+BOOST_AUTO_TEST_CASE(a_number_above_the_header_is_no_row_where_every_column_is_optional) {
+  const TableReader reader(TableText{"t.csv", "Run 7\n# 2024\nfx\n1\n"},
+                           {{.name = "fx", .optional = true}});
+  BOOST_TEST(reader.has_column(0));
+}
+
 BOOST_AUTO_TEST_CASE(a_refusal_gives_the_place_and_the_cause) {
   const std::string header = "fx,out_y\n";
   const std::vector<std::array<std::string, 3>> cases{

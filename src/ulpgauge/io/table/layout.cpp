@@ -110,8 +110,8 @@ Header as_plain_header(std::string_view line, std::string& open, std::span<const
   return header;
 }
 
-/// The layout of a table that starts with this line, if it has numbers for most of the sources. A
-/// comment must be mostly numbers too: it may then be a row, which the reader must see.
+/// The layout of a table that starts with this line, if it has numbers for most of the required
+/// sources. If none is required, or the line starts as a comment does, it must be mostly numbers.
 std::optional<Layout> as_first_row(std::string_view line, std::span<const Source> sources,
                                    const Lines& lines) {
   const auto required = std::ranges::count_if(sources, &Source::is_required);
@@ -123,7 +123,8 @@ std::optional<Layout> as_first_row(std::string_view line, std::span<const Source
     const auto row = cells_of(is_marked ? *comment : line, separator, lines);
     const auto numbers = std::ranges::count_if(row, is_value);
     const std::ptrdiff_t score = numbers - (std::ssize(row) - numbers);
-    if (2 * numbers > required && (!comment || score > 0) && (!best || score > best_score)) {
+    if (2 * numbers > required && (score > 0 || (!comment && required > 0)) &&
+        (!best || score > best_score)) {
       best = Layout{.separator = separator, .width = row.size(), .line = lines.number()};
       best_score = score;
     }
@@ -157,6 +158,8 @@ Layout validated(Layout layout, std::span<const Source> sources, std::string_vie
   }
   return layout;
 }
+
+bool needs_heading(const Source& source) { return source.is_required && !source.position; }
 
 /// `best` is the likeliest header.
 [[noreturn]] void refuse_start(const Header& best, bool needs_header,
@@ -219,8 +222,8 @@ std::string Layout::lacks(const std::vector<std::string>& names) const {
 
 Layout read_layout(Lines& lines, std::span<const TableColumn> columns, std::string_view mapping) {
   const std::vector<Source> sources = sources_of(columns, mapping);
-  const bool needs_header =
-      std::ranges::any_of(sources, [](const Source& s) { return s.is_required && !s.position; });
+  const bool needs_header = std::ranges::any_of(sources, needs_heading);
+  const bool is_positional = !needs_header && std::ranges::any_of(sources, &Source::is_required);
   // NumPy writes its header as a comment, which counts unless a plain header follows.
   Header best;
   std::optional<Layout> first_row;
@@ -238,7 +241,7 @@ Layout read_layout(Lines& lines, std::span<const TableColumn> columns, std::stri
     if (is_plain && header.is_complete()) {
       return validated(std::move(header.layout), sources, mapping, lines);
     }
-    if (is_plain || best.is_complete() || !needs_header) {
+    if (is_plain || best.is_complete() || is_positional) {
       first_row = as_first_row(*line, sources, lines);
     }
     if (first_row || (is_plain && best.is_complete())) {
