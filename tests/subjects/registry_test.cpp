@@ -82,7 +82,7 @@ BOOST_FIXTURE_TEST_CASE(check_judges_a_core_and_its_witness_replays, Files) {
   BOOST_TEST((first.error.lo <= 8 && 8 <= first.error.hi && first.error.lo > 7.99));
   BOOST_TEST((again.error == first.error));
   // The built-in kernel of this name has a textbook twin, which takes other inputs.
-  expect("ulpgauge check a#b.fpcore#quat_log --at x=1,out=0x1p1", 1, "not rounding");
+  expect("ulpgauge check a#b.fpcore#quat_log --at x=1,out=0x1p1", 1, "unexplained");
 }
 
 BOOST_FIXTURE_TEST_CASE(every_verb_says_why_a_name_gives_no_kernel, Files) {

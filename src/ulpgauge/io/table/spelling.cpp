@@ -1,7 +1,9 @@
 #include "ulpgauge/io/table/spelling.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstdint>
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -21,9 +23,33 @@ std::string_view without_sign(std::string_view text) {
   return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
 }
 
+/// What follows "0x", if it is as %a prints a normal double. from_chars is slow on hex.
+std::optional<double> parse_printed_hex(std::string_view text) {
+  if (!text.starts_with("1.")) {
+    return std::nullopt;
+  }
+  const char* const end = text.data() + text.size();
+  std::uint64_t fraction = 0;
+  std::uint64_t power = 0;
+  const char* const mark = std::from_chars(text.data() + 2, end, fraction, 16).ptr;
+  const auto bits = 4 * (mark - text.data() - 2);
+  const std::string_view tail(mark, end);
+  if (bits > 52 || tail.size() < 3 || tail.size() > 6 ||
+      !(tail.starts_with("p+") || tail.starts_with("p-")) ||
+      std::from_chars(mark + 2, end, power).ptr != end || power > 1022) {
+    return std::nullopt;
+  }
+  return std::bit_cast<double>((tail[1] == '-' ? 1023 - power : 1023 + power) << 52U |
+                               fraction << (52 - bits));
+}
+
 template <class T> std::optional<double> parse_unsigned(std::string_view text) {
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
   text.remove_prefix(is_hex ? 2 : 0);
+  const auto exact = is_hex ? parse_printed_hex(text) : std::nullopt;
+  if (exact && static_cast<T>(*exact) == *exact) {
+    return exact;
+  }
   // from_chars would also take a second sign, "inf", "nan" and, in libstdc++ 12, "1p+-2".
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.') ||
       (is_hex && text.find("+-") != npos)) {
