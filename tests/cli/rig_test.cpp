@@ -108,6 +108,10 @@ Json gauged(const testing::Scratch& scratch, const std::string& arguments) {
   return Json::parse(run.out);
 }
 
+Json pointer_to(const std::string& pointer) {
+  return {{"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", pointer}}}}}};
+}
+
 void check_against_rationals(const Arm& arm) {
   const testing::Scratch scratch;
   const rig::Rig rig = read_rig(arm.save(scratch)).rig;
@@ -181,6 +185,59 @@ BOOST_AUTO_TEST_CASE(valid_files_that_tinygltf_alone_would_misread_are_read) {
   BOOST_TEST(gauged(scratch, "arm.gltf") == expected);
 }
 
+BOOST_AUTO_TEST_CASE(a_pointer_channel_is_read_as_a_plain_one_and_others_are_noted) {
+  const testing::Scratch scratch;
+  Arm arm;
+  arm.save(scratch);
+  const Json expected = gauged(scratch, "arm.gltf");
+  BOOST_TEST(expected["notes"].empty());
+  for (Json& clip : arm.json["animations"]) {
+    Json& target = clip["channels"][0]["target"];
+    target = pointer_to("/nodes/1/" + target["path"].get<std::string>());
+  }
+  arm.json["extensionsRequired"] = {"KHR_animation_pointer", "MSFT_texture_dds", "KHR_xmp_json_ld"};
+  arm.json["extensionsUsed"] = arm.json["extensionsRequired"];
+  arm.json["asset"] = {{"version", "2.1"}, {"minVersion", "2.0"}};
+  arm.save(scratch);
+  BOOST_TEST(gauged(scratch, "arm.gltf") == expected);
+
+  for (const Json& target :
+       {pointer_to("/cameras/0/perspective/yfov"), Json{{"node", 6}, {"path", "weights"}},
+        Json{{"path", "scale"}}, pointer_to("/nodes/7/scale"), pointer_to("/nodes/1/scale")}) {
+    arm.json["animations"][0]["channels"].push_back({{"sampler", 0}, {"target", target}});
+  }
+  arm.json["nodes"].push_back(Json::object());
+  arm.json["extensionsUsed"].push_back("EXT_mesh_gpu_instancing");
+  arm.save(scratch);
+  const Json result = gauged(scratch, "arm.gltf");
+  BOOST_TEST(result["summary"] == expected["summary"]);
+  for (const char* part :
+       {"'/cameras/0/perspective/yfov', '/nodes/6/weights', '/nodes/7/scale', 'scale'",
+        "all but the last", "left out: 1 of 8", "ignored: 'EXT_mesh_gpu_instancing'."}) {
+    BOOST_TEST(contains(result["notes"].dump(), part));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(sizes_are_checked_before_anything_is_built) {
+  const testing::Scratch scratch;
+  const auto refused = [&](const std::string& list, std::size_t count, std::string_view item) {
+    std::string text = R"({"asset": {"version": "2.0"}, ")" + list + R"(": [)";
+    for (std::size_t k = 0; k < count; ++k) {
+      text += item;
+    }
+    return testing::refusal([&] { read_rig(scratch.write("big.gltf", text + "{}]}")); });
+  };
+  BOOST_TEST(contains(refused("nodes", 500'000, "{},"), "limit of 500000 nodes"));
+  BOOST_TEST(
+      contains(refused("extras", 1U << 21U, "0,0,0,0,0,0,0,0,"), "limit of 16777216 values"));
+  // These files are sparse. Only the start of a buffer's file is needed.
+  const std::string model = Arm().save(scratch);
+  std::filesystem::resize_file(scratch.path() / "arm data.bin", 1ULL << 31U);
+  BOOST_TEST(read_rig(model).rig.clips.size() == 3U);
+  std::filesystem::resize_file(model, 1ULL << 31U);
+  BOOST_TEST(contains(testing::refusal([&] { read_rig(model); }), "larger than the limit"));
+}
+
 BOOST_AUTO_TEST_CASE(scale_and_offset_move_the_rig) {
   const testing::Scratch scratch;
   Arm().save(scratch);
@@ -230,6 +287,12 @@ BOOST_AUTO_TEST_CASE(bad_models_are_refused_with_their_cause) {
       {"/bufferViews/1/byteLength", 9999, "bufferViews[1]: out of range"},
       {"/bufferViews/4/byteStride", 4, "stride"},
       {"/animations/0/channels/0/sampler", 1, "sampler index 1"},
+      {"/animations/0/channels/0/target", pointer_to("/nodes/7/scale"), "none of the file's 7"},
+      {"/animations/0/channels/0/target", pointer_to("/nodes/1/scale/0"), "not a whole"},
+      {"/animations/0/channels/0/target", pointer_to("/nodes/1/matrix"), "not a whole"},
+      {"/asset/minVersion", "2.1", "needs glTF '2.1'"},
+      {"/nodes/2/matrix", std::vector<int>(16), "nodes[2]: it has both a matrix and a translation"},
+      {"/extensionsRequired", {"EXT_mesh_gpu_instancing"}, "EXT_mesh_gpu_instancing"},
       {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "KHR_draco_mesh_compression"},
       {"/buffers/0/byteLength", 9999, "truncated"},
       {"/buffers/0/uri", "file:arm%20data.bin", "never fetched"},

@@ -9,6 +9,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int most_nesting = 128;
+constexpr int most_values = 1 << 24;
+
 std::string_view take(std::string_view& bytes, std::size_t count, std::string_view what) {
   require(bytes.size() >= count, "the file is truncated: {} needs {} bytes, but {} are left", what,
           count, bytes.size());
@@ -72,6 +75,30 @@ Chunks split_chunks(std::string_view file) {
     }
   }
   return chunks;
+}
+
+void check_text(std::string_view text) {
+  int depth = 0;
+  int line = 1;
+  int values = 0;
+  bool is_quoted = false;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    const char c = text[k];
+    line += static_cast<int>(c == '\n');
+    if (is_quoted || c == '"') {
+      k += static_cast<std::size_t>(c == '\\');
+      is_quoted = is_quoted != (c == '"');
+      continue;
+    }
+    depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+    require(depth <= most_nesting, "line {}: JSON is nested more than {} deep", line, most_nesting);
+    values += static_cast<int>(c == ',' || c == '[' || c == '{');
+    require(values <= most_values, "the JSON has more than the limit of {} values", most_values);
+    const std::string_view word = text.substr(k, 3);
+    const bool is_not_finite = word == "NaN" || word == "nan" || word == "Inf" || word == "inf";
+    require(depth <= 0 || !is_not_finite, "line {}: a number is NaN or infinite", line);
+  }
+  require(depth <= 0, "the file is truncated: its JSON does not end");
 }
 
 std::vector<unsigned char> decode_data_uri(std::string_view uri) {

@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <limits>
 #include <span>
 
 #include <nlohmann/json.hpp>
 
-#include "ulpgauge/io/files.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::gltf {
@@ -20,7 +20,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int most_nesting = 128;
+constexpr std::size_t most_nodes = 500'000;
 
 enum class Type : std::uint8_t { text, flag, count, index, numbers };
 
@@ -71,6 +71,7 @@ constexpr auto model_members = std::to_array<Member>({
     {"animations/*/channels/*/!sampler", Type::count},
     {"animations/*/channels/*/!target/node", Type::index, "nodes"},
     {"animations/*/channels/*/!target/!path", Type::text},
+    {"animations/*/channels/*/!target/extensions/KHR_animation_pointer/!pointer", Type::text},
     {"animations/*/samplers/*/!input", Type::index, "accessors"},
     {"animations/*/samplers/*/!output", Type::index, "accessors"},
     {"animations/*/samplers/*/interpolation", Type::text},
@@ -79,6 +80,8 @@ constexpr auto model_members = std::to_array<Member>({
 /// Checked, but kept from tinygltf. Buffers are read by read_buffer. Triangles do not matter to a
 /// rig, and tinygltf refuses their indices if they have no buffer view.
 constexpr auto withheld_members = std::to_array<Member>({
+    {"extensionsUsed/*", Type::text},
+    {"extensionsRequired/*", Type::text},
     {"buffers/*/!byteLength", Type::count},
     {"buffers/*/uri", Type::text},
     {"meshes/*/!primitives/*/indices", Type::index, "accessors"},
@@ -157,29 +160,6 @@ Json checked_copy(const Json& root, std::span<const Member> members) {
   return copy;
 }
 
-/// Refuses deep nesting, and the NaNs that some exporters write, before any value is built.
-/// nlohmann-json has no limit on depth, and its parser with a callback takes quadratic time.
-void check_text(std::string_view text) {
-  int depth = 0;
-  int line = 1;
-  bool is_quoted = false;
-  for (std::size_t k = 0; k < text.size(); ++k) {
-    const char c = text[k];
-    line += static_cast<int>(c == '\n');
-    if (is_quoted || c == '"') {
-      k += static_cast<std::size_t>(c == '\\');
-      is_quoted = is_quoted != (c == '"');
-      continue;
-    }
-    depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-    require(depth <= most_nesting, "line {}: JSON is nested more than {} deep", line, most_nesting);
-    const std::string_view word = text.substr(k, 3);
-    const bool is_not_finite = word == "NaN" || word == "nan" || word == "Inf" || word == "inf";
-    require(depth <= 0 || !is_not_finite, "line {}: a number is NaN or infinite", line);
-  }
-  require(depth <= 0, "the file is truncated: its JSON does not end");
-}
-
 Json parse_json(std::string_view text) {
   text = text.substr(0, text.find_last_not_of('\0') + 1);
   const std::size_t start = text.find_first_not_of(" \t\r\n\xef\xbb\xbf");
@@ -194,28 +174,68 @@ Json parse_json(std::string_view text) {
   }
 }
 
-void check_support(const Json& root) {
+/// Whether an extension is read here, or cannot move a node or a vertex. Vendors name those for one
+/// purpose alike, as in KHR_texture_basisu and MSFT_texture_dds.
+bool is_supported(std::string_view extension) {
+  constexpr std::array topics{"animation_pointer",
+                              "mesh_quantization",
+                              "materials_",
+                              "texture_",
+                              "packing_",
+                              "lights_",
+                              "lightmap",
+                              "audio",
+                              "xmp",
+                              "node_visibility",
+                              "node_selectability",
+                              "node_hoverability",
+                              "mesh_features",
+                              "mesh_manifold",
+                              "structural_metadata",
+                              "primitive_outline"};
+  const std::string_view topic = extension.substr(extension.find('_') + 1);
+  return std::ranges::any_of(topics, [&](const char* start) { return topic.starts_with(start); });
+}
+
+void check_version(const Json& root) {
   const auto asset = root.find("asset");
   require(asset != root.end() && asset->contains("version") && (*asset)["version"].is_string(),
           "this is not glTF: asset.version is missing");
   const auto version = (*asset)["version"].get<std::string>();
   require(version.starts_with("2."), "asset.version: glTF {} is not supported; only 2.0 is",
           quote(version));
+  const Json least = asset->value("minVersion", Json("2.0"));
+  require(least == "2.0", "asset.minVersion: the file needs glTF {}; only 2.0 is supported",
+          quote(least.is_string() ? least.get<std::string>() : least.dump()));
+}
 
-  // Quantised attributes are supported. The other extensions here cannot move a vertex.
-  constexpr std::array harmless{"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_",
-                                "EXT_texture_", "KHR_lights_"};
-  Json required = checked_copy(root, std::array{Member{"extensionsRequired/*", Type::text}});
-  for (const Json& extension : required["extensionsRequired"]) {
-    const auto name = extension.get<std::string>();
-    require(
-        std::ranges::any_of(harmless, [&](const char* prefix) { return name.starts_with(prefix); }),
-        "the required extension {} is not supported", quote(name));
+/// tinygltf would take the matrix, and drop the rest in silence.
+void check_transforms(const Json& nodes) {
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    for (const char* key : {"translation", "rotation", "scale"}) {
+      require(!nodes[k].contains("matrix") || !nodes[k].contains(key),
+              "nodes[{}]: it has both a matrix and a {}, which glTF forbids; remove one", k, key);
+    }
   }
 }
 
-/// `chunk` is the binary chunk of a .glb, if this buffer may use it.
-std::vector<unsigned char> read_buffer(const Json& buffer, std::optional<std::string_view> chunk,
+/// Writes the target as Document has it. tinygltf drops a channel with no node, so each gets node
+/// 0.
+void rewrite_as_pointer(Json& target) {
+  const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"];
+  auto path = target["path"].get<std::string>();
+  if (pointer.is_string() && (path == "pointer" || !target.contains("node"))) {
+    path = pointer.get<std::string>();
+  } else if (target.contains("node")) {
+    path = fmt::format("/nodes/{}/{}", target["node"].get<int>(), path);
+  }
+  target = {{"node", 0}, {"path", path}};
+}
+
+/// `chunk` is the binary chunk of a .glb, if this buffer may use it. A file is read only as far as
+/// the buffer's `length`.
+std::vector<unsigned char> read_buffer(const Json& buffer, std::size_t length,
+                                       std::optional<std::string_view> chunk,
                                        const std::filesystem::path& folder, Document& document) {
   if (!buffer.contains("uri")) {
     require(chunk.has_value(), "it has no URI, and no binary chunk stands for it");
@@ -226,8 +246,13 @@ std::vector<unsigned char> read_buffer(const Json& buffer, std::optional<std::st
     return decode_data_uri(uri);
   }
   document.buffer_files.push_back(resolve_uri(uri, folder));
-  const std::string content = read_file(folder / document.buffer_files.back(), most_bytes);
-  return {content.begin(), content.end()};
+  const std::filesystem::path file = folder / document.buffer_files.back();
+  std::vector<unsigned char> data(
+      std::min<std::uintmax_t>(length, std::filesystem::file_size(file)));
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(reinterpret_cast<char*>(data.data()), std::ssize(data));
+  require(stream.good(), "the URI {} cannot be read", quote(uri));
+  return data;
 }
 
 } // namespace
@@ -235,12 +260,28 @@ std::vector<unsigned char> read_buffer(const Json& buffer, std::optional<std::st
 Document parse_document(std::string_view file, const std::filesystem::path& folder) {
   const Chunks chunks = split_chunks(file);
   const Json root = parse_json(chunks.json);
-  check_support(root);
-  const Json buffers = std::move(checked_copy(root, withheld_members)["buffers"]);
+  check_version(root);
+  require(!root.contains("nodes") || root["nodes"].size() <= most_nodes,
+          "the file has more than the limit of {} nodes", most_nodes);
+  Document document;
+  Json withheld = checked_copy(root, withheld_members);
+  for (const Json& extension : withheld["extensionsRequired"]) {
+    const auto name = extension.get<std::string>();
+    require(is_supported(name), "the required extension {} is not supported", quote(name));
+  }
+  for (const Json& extension : withheld["extensionsUsed"]) {
+    document.ignored_extensions.insert(extension.get<std::string>());
+  }
+  std::erase_if(document.ignored_extensions, is_supported);
+
   Json kept = checked_copy(root, model_members);
   kept["asset"]["version"] = "2.0";
-
-  Document document;
+  check_transforms(kept["nodes"]);
+  for (Json& animation : kept["animations"]) {
+    for (Json& channel : animation["channels"]) {
+      rewrite_as_pointer(channel["target"]);
+    }
+  }
   const std::string text = kept.dump();
   std::string error;
   std::string warning;
@@ -248,6 +289,7 @@ Document parse_document(std::string_view file, const std::filesystem::path& fold
                                                 static_cast<unsigned>(text.size()), "")) {
     throw InputError(printable(error.substr(0, std::min<std::size_t>(error.find('\n'), 200))));
   }
+  const Json& buffers = withheld["buffers"];
   std::size_t total = 0;
   for (std::size_t k = 0; k < buffers.size(); ++k) {
     at_place(fmt::format("buffers[{}]", k), [&] {
@@ -256,7 +298,7 @@ Document parse_document(std::string_view file, const std::filesystem::path& fold
       require(length > 0, "byteLength must be above zero");
       require(total <= most_bytes, "the buffers are larger than the limit of {} bytes", most_bytes);
       const auto data =
-          read_buffer(buffers[k], k == 0 ? chunks.binary : std::nullopt, folder, document);
+          read_buffer(buffers[k], length, k == 0 ? chunks.binary : std::nullopt, folder, document);
       require(data.size() >= length, "the data is truncated: it has {} of its {} bytes",
               data.size(), length);
       document.model.buffers.emplace_back().data.assign(data.data(), data.data() + length);

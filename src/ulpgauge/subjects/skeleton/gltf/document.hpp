@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,6 +36,10 @@ struct Chunks {
 /// A file that is not a .glb is all JSON.
 Chunks split_chunks(std::string_view file);
 
+/// Refuses deep nesting, too many values, and the NaNs that some exporters write, before any value
+/// is built. nlohmann-json has no limits, and its parser with a callback takes quadratic time.
+void check_text(std::string_view text);
+
 /// The content of a base64 data: URI, of any media type.
 std::vector<unsigned char> decode_data_uri(std::string_view uri);
 
@@ -43,9 +49,13 @@ std::filesystem::path resolve_uri(std::string_view uri, const std::filesystem::p
 
 /// The parts of a model that bear on its transforms. Every index in them is in range or, where it
 /// is optional and absent, -1; every number is finite in binary32; vectors have their full length.
+/// A channel's target is its `target_path` alone: a JSON pointer such as "/nodes/3/rotation", or
+/// the path as written if the channel names no node.
 struct Document {
   tinygltf::Model model;
   std::vector<std::filesystem::path> buffer_files;
+  /// Optional extensions that the file uses, and that might move something.
+  std::set<std::string> ignored_extensions;
 };
 
 Document parse_document(std::string_view file, const std::filesystem::path& folder);

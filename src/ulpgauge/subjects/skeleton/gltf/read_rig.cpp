@@ -1,6 +1,7 @@
 #include "ulpgauge/subjects/skeleton/gltf/read_rig.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <span>
 #include <tuple>
@@ -30,6 +31,42 @@ void drop_duplicates(std::vector<rig::Vertex>& vertices) {
   vertices.erase(std::ranges::unique(vertices, {}, key).begin(), vertices.end());
 }
 
+struct Target {
+  /// In the file.
+  std::size_t node = 0;
+  rig::Property property = rig::Property::translation;
+};
+
+/// Empty for a pointer to something that moves no node. One that could, but that is not to a whole
+/// translation, rotation or scale, is refused: a tolerance that left it out would not be safe.
+std::optional<Target> target_of(std::string_view pointer, std::size_t node_count) {
+  constexpr std::string_view prefix = "/nodes/";
+  if (!pointer.starts_with(prefix)) {
+    return std::nullopt;
+  }
+  std::size_t node = 0;
+  const char* const end = pointer.data() + pointer.size();
+  const auto [stop, failure] = std::from_chars(pointer.data() + prefix.size(), end, node);
+  require(failure == std::errc() && node < node_count, "{} names none of the file's {} nodes",
+          quote(pointer), node_count);
+  const std::string_view rest(stop, end);
+  const auto is_part = [&](const char* start) { return rest.starts_with(start); };
+  require(std::ranges::none_of(std::array{"/matrix", "/translation/", "/rotation/", "/scale/"},
+                               is_part),
+          "{} is not a whole translation, rotation or scale", quote(pointer));
+  const auto property = look_up<rig::Property>(rest, {"/translation", "/rotation", "/scale"});
+  return property ? std::optional(Target{node, *property}) : std::nullopt;
+}
+
+/// The first few, for a note.
+std::string some_of(const std::set<std::string>& names) {
+  constexpr std::size_t most = 5;
+  std::vector<std::string> shown(std::min(names.size(), most));
+  std::transform(names.begin(), std::next(names.begin(), std::ssize(shown)), shown.begin(), quote);
+  return join(shown, ", ") +
+         (names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
+}
+
 class RigReader {
 public:
   explicit RigReader(const tinygltf::Model& model)
@@ -49,6 +86,13 @@ public:
     }
     for (std::size_t k = 0; k < model_.animations.size(); ++k) {
       rig_.clips.push_back(read_clip(k));
+    }
+    if (const std::size_t count = model_.nodes.size() - rig_.nodes.size(); count > 0) {
+      note(fmt::format("Nodes outside the scenes gauged were left out: {} of {}.", count,
+                       model_.nodes.size()));
+    }
+    if (!targets_left_out_.empty()) {
+      note("Animation channels were left out: those of " + some_of(targets_left_out_) + '.');
     }
     return std::move(rig_);
   }
@@ -200,21 +244,27 @@ private:
   rig::Clip read_clip(std::size_t number) {
     const tinygltf::Animation& animation = model_.animations[number];
     rig::Clip clip{animation.name, {}};
+    std::set<std::pair<std::size_t, rig::Property>> animated;
     for (const tinygltf::AnimationChannel& source : animation.channels) {
       const auto sampler = static_cast<std::size_t>(source.sampler);
       require(sampler < animation.samplers.size(),
               "animations[{}]: sampler index {} is out of range: there are {} samplers", number,
               sampler, animation.samplers.size());
-      const auto property =
-          look_up<rig::Property>(source.target_path, {"translation", "rotation", "scale"});
-      const auto node = source.target_node < 0
-                            ? std::nullopt
-                            : rig_indices_[static_cast<std::size_t>(source.target_node)];
-      if (property && node) {
-        clip.channels.push_back(
-            at_place(fmt::format("animations[{}].samplers[{}]", number, sampler),
-                     [&] { return read_channel(animation.samplers[sampler], *node, *property); }));
+      const auto target = at_place(fmt::format("animations[{}]", number), [&] {
+        return target_of(source.target_path, model_.nodes.size());
+      });
+      const auto node = target ? rig_indices_[target->node] : std::nullopt;
+      if (!target || !node) {
+        targets_left_out_.insert(source.target_path);
+        continue;
       }
+      if (!animated.emplace(*node, target->property).second) {
+        note("Where a clip has several channels for one target, all but the last were left out.");
+      }
+      clip.channels.push_back(
+          at_place(fmt::format("animations[{}].samplers[{}]", number, sampler), [&] {
+            return read_channel(animation.samplers[sampler], *node, target->property);
+          }));
     }
     std::ranges::stable_sort(clip.channels, {}, &rig::Channel::node);
     return clip;
@@ -255,16 +305,27 @@ private:
   std::vector<std::optional<std::size_t>> rig_indices_;
   /// For each mesh that has been read, one more than its largest joint index.
   std::vector<std::optional<std::size_t>> slots_needed_;
+  std::set<std::string> targets_left_out_;
 };
 
 } // namespace
 
 RigFile read_rig(const std::filesystem::path& path, std::optional<std::size_t> scene) {
+  // A pipe has no size, and read_file names the cause for a file that is missing.
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  require(error || size <= gltf::most_bytes, "{}: the file is larger than the limit of {} bytes",
+          printable(path.string()), gltf::most_bytes);
   const std::string file = read_file(path, gltf::most_bytes);
   return at_place(printable(path.string()), [&] {
     const gltf::Document document =
         gltf::parse_document(file, path.has_parent_path() ? path.parent_path() : ".");
-    return RigFile{RigReader(document.model).read(scene), document.buffer_files};
+    RigFile read{RigReader(document.model).read(scene), document.buffer_files};
+    if (!document.ignored_extensions.empty()) {
+      read.rig.notes.push_back(
+          "Optional extensions were ignored: " + some_of(document.ignored_extensions) + '.');
+    }
+    return read;
   });
 }
 
