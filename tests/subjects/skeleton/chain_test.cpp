@@ -8,6 +8,7 @@
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/proofs.hpp"
@@ -156,6 +157,33 @@ BOOST_AUTO_TEST_CASE(references_stay_tight_at_depth_4096) {
   BOOST_TEST(quick.translation_radius < 0x1p-40);
 }
 
+BOOST_AUTO_TEST_CASE(the_deepest_chain_of_one_link_is_that_links_power) {
+  const Problem problem = trial_of("kernel = 'chain_linear'\nclaim = [{name = 'c'}]").problem;
+  const auto product = [&](double depth) {
+    // factor, stream, depth, offset, lever, cancel, wander, scale, uneven, origin, q, d, v
+    const std::vector<Real> inputs{1, 0,    depth, 0,   0, 0, 0, 1, 1, 0,
+                                   1, 0.05, 0.1,   0.1, 0, 0, 0, 0, 0, 0};
+    const std::vector<Interval> values =
+        problem.kernel.reference.linked_inputs(inputs, problem.format);
+    return ColumnReader<Interval>(values).matrix<3>();
+  };
+  const Mat3<Interval> deepest = product(100'000);
+  Mat3<Interval> square = product(0);
+  Mat3<Interval> power = square;
+  const PrecisionScope finer(512);
+  for (unsigned exponent = 100'000; exponent > 0; exponent /= 2) {
+    power = exponent % 2 == 1 ? multiply(power, square) : power;
+    square = multiply(square, square);
+  }
+  for (std::size_t k = 0; k < 9; ++k) {
+    const Interval& entry = deepest[k / 3][k % 3];
+    BOOST_TEST((entry.contains(power[k / 3][k % 3].lower()) &&
+                entry.contains(power[k / 3][k % 3].upper())));
+    // Each of 2^17 links adds nine widths of a few units in the 128th bit, and two sides.
+    BOOST_TEST(entry.width().to_double() < 0x1p-104);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_fast_filter_agrees_with_mpfr_and_settles_most_samples) {
   for (const std::string kernel : {"chain", "chain_linear", "skin_slot", "skinned_vertex"}) {
     for (const std::string inputs :
@@ -217,8 +245,9 @@ BOOST_AUTO_TEST_CASE(bad_settings_are_refused_with_their_cause) {
   const auto refused = [](const std::string& text) {
     return testing::refusal([&] { trial_of("kernel = 'chain'\nclaim = [{name = 'c'}]\n" + text); });
   };
-  BOOST_TEST(
-      contains(refused("inputs.depth = 4097"), "t.toml:3: depth = 4097 must be at most 4096"));
+  BOOST_TEST(contains(refused("inputs.depth = 100001"),
+                      "t.toml:3: depth = 100001 must be at most 100000"));
+  BOOST_TEST(contains(refused("format = 'mpfr:4096'\ninputs.depth = 6251"), "at most 6250"));
   BOOST_TEST(contains(refused("inputs.qw = [1, 0]"), "qw = [1, 0] is an empty range"));
   BOOST_TEST(refused("inputs.offset = [0, 1]") == "(accepted)");
   BOOST_TEST(contains(refused("inputs.population = 'levr'"), "'lever'"));
@@ -241,7 +270,8 @@ BOOST_AUTO_TEST_CASE(the_theorem_is_not_applied_to_a_domain_that_may_overflow) {
     const Trial trial = trial_of("kernel = 'chain'\nclaim = [{name = 'c'}]\n[inputs]\n" + inputs);
     return best_proof(trial.problem, 0).has_value();
   };
-  BOOST_TEST(is_proved("depth = 4096"));
+  BOOST_TEST(is_proved("depth = 100000"));
+  BOOST_TEST(!is_proved("depth = 100000\nscale = 1.001"));
   BOOST_TEST(!is_proved("depth = 200\nscale = 2"));
   BOOST_TEST(!is_proved("population = 'free'\nentries = [-1e20, 1e20]"));
 }

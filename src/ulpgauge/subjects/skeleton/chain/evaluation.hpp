@@ -224,7 +224,7 @@ private:
     }
   }
 
-  std::vector<typename Skeleton<T>::Link> saved_links_;
+  std::vector<Link<T>> saved_links_;
 };
 
 } // namespace ulpgauge::chain

@@ -199,6 +199,11 @@ Inputs read_population(const Setting& inputs, Target target, const Format& forma
     add_group(result, group, inputs, preset, format);
   }
   const auto depth = static_cast<std::size_t>(largest_of(result, "depth"));
+  // A sample holds all its matrices, so past 256 bits the limit falls as the numbers grow.
+  const std::size_t deepest = most_depth * 256 / static_cast<std::size_t>(format.precision);
+  if (depth > deepest) {
+    inputs.at("depth").refuse(fmt::format("in {} the depth is at most {}", format.name(), deepest));
+  }
   result.limits = limits_of(result, is_free ? free_depth : depth);
   return result;
 }

@@ -8,16 +8,17 @@ namespace ulpgauge::chain {
 namespace {
 
 template <class T> std::vector<Interval> exact_outputs(const Skeleton<T>& skeleton, Target target) {
-  std::vector<ExactMatrix> worlds;
-  worlds.reserve(skeleton.links.size());
-  for (const auto& link : skeleton.links) {
-    const Mat4<Interval> local = convert<Interval>(link.local);
-    worlds.push_back(link.depth == 0 ? ExactMatrix(local) : worlds[link.parent].times(local));
-  }
+  std::map<std::size_t, ExactMatrix> worlds;
+  const std::size_t last = skeleton.links.size() - 1;
+  visit_exact_worlds(skeleton.links, [&](std::size_t n, const ExactMatrix& world) {
+    if (n == last || std::ranges::count(skeleton.slots, n, &Skeleton<T>::Slot::link) != 0) {
+      worlds.emplace(n, world);
+    }
+  });
   std::vector<Interval> outputs(target == Target::vertex ? 3 : 0);
-  ExactMatrix matrix = worlds.back();
+  ExactMatrix matrix = worlds.at(last);
   for (const auto& slot : skeleton.slots) {
-    matrix = worlds[slot.link].times(convert<Interval>(slot.inverse_bind));
+    matrix = worlds.at(slot.link).times(convert<Interval>(slot.inverse_bind));
     for (std::size_t r = 0; r < outputs.size(); ++r) {
       Interval moved = matrix.at(r, 3);
       for (std::size_t c = 0; c < 3; ++c) {

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 
-#include "ulpgauge/kernels/linear.hpp"
+#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/number/ball.hpp"
+#include "ulpgauge/subjects/skeleton/chain/skeleton.hpp"
 
 namespace ulpgauge::chain {
 
@@ -21,7 +23,7 @@ template <class T> bool all_finite(const Mat4<T>& m) {
 /// The exact product of finite affine matrices, at the thread's precision.
 ///
 /// Plain intervals lose about 0.6 bits at each rotation. This keeps a centre and bounds the 2-norm
-/// of each row's error, which a rotation preserves: 4,096 rigid links lose about 25 bits in all.
+/// of each row's error, which a rotation preserves: n rigid links lose about 2 log2(n) bits.
 /// A product that the precision can hold stays exact.
 class ExactMatrix {
 public:
@@ -35,6 +37,29 @@ private:
   Magnitude linear_radius_;
   Magnitude translation_radius_;
 };
+
+/// Calls `visit(n, world)` with each link's exact world matrix, in order. These are large, so each
+/// is kept only until its last child has been done: a chain takes the memory of two.
+template <class T, class Visit>
+void visit_exact_worlds(const std::vector<Link<T>>& links, Visit visit) {
+  std::vector<std::size_t> last_child(links.size());
+  for (std::size_t n = 0; n < links.size(); ++n) {
+    last_child[links[n].depth == 0 ? n : links[n].parent] = n;
+  }
+  std::map<std::size_t, ExactMatrix> worlds;
+  for (std::size_t n = 0; n < links.size(); ++n) {
+    const Link<T>& link = links[n];
+    const Mat4<Interval> local = convert<Interval>(link.local);
+    ExactMatrix world = link.depth == 0 ? ExactMatrix(local) : worlds.at(link.parent).times(local);
+    visit(n, world);
+    if (link.depth > 0 && last_child[link.parent] == n) {
+      worlds.erase(link.parent);
+    }
+    if (last_child[n] > n) {
+      worlds.emplace(n, std::move(world));
+    }
+  }
+}
 
 /// exact - computed for rows 0 to 2 of a binary32 matrix. A root's is zero. Following only this
 /// difference keeps the radius at about 2^-49 of the *error* for each link. Each number here is

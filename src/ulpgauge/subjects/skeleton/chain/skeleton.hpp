@@ -19,21 +19,22 @@ namespace ulpgauge::chain {
 /// the vertex.
 enum class Target : std::uint8_t { translation, linear, slot, vertex };
 
+template <class T> struct Link {
+  /// An earlier link; ignored where the depth is 0.
+  std::size_t parent = 0;
+  std::size_t depth = 0;
+  Mat4<T> local;
+};
+
 /// Its matrices are affine.
 template <class T> struct Skeleton {
-  struct Link {
-    /// An earlier link; ignored where the depth is 0.
-    std::size_t parent = 0;
-    std::size_t depth = 0;
-    Mat4<T> local;
-  };
   struct Slot {
     std::size_t link = 0;
     Mat4<T> inverse_bind;
     T weight;
   };
 
-  std::vector<Link> links;
+  std::vector<Link<T>> links;
   /// Empty for a translation or a linear part.
   std::vector<Slot> slots;
   Vec3<T> position{};
@@ -60,7 +61,7 @@ struct SkeletonSource {
   std::tuple<Fill<float>, Fill<SoftFloat>> fill;
 };
 
-constexpr std::size_t most_depth = 4096;
+constexpr std::size_t most_depth = 100'000;
 constexpr std::size_t most_free_depth = 64;
 
 /// Chains made from a few parameters and a stream of random numbers, which keeps a witness short

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/measure/error_measure.hpp"
-#include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/subjects/skeleton/chain/references.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -61,7 +59,7 @@ DoubleInterval largest_error(const Mat4<float>& computed, const MatrixError& err
 class ErrorAccumulator {
 public:
   ErrorAccumulator(const Rig& rig, const Placement& placement)
-      : rig_(rig), placement_(placement), locals_(rig.nodes.size()), joints_(rig.nodes.size()),
+      : rig_(rig), placement_(placement), links_(rig.nodes.size()), joints_(rig.nodes.size()),
         world_errors_(rig.nodes.size()), slots_(rig.skins.size()) {
     result_.nodes.resize(rig.nodes.size());
     for (const std::vector<Slot>& skin : rig.skins) {
@@ -114,12 +112,12 @@ private:
       for (std::size_t r = 0; r < 3 && !parent; ++r) {
         local[r][3] += placement_.offset[r];
       }
-      locals_[n] = placed(local, "local", n);
-      joints_[n] =
-          parent ? pose_child(joints_[*parent], locals_[n]) : PosedJoint<float>{locals_[n]};
+      local = placed(local, "local", n);
+      links_[n] = {parent.value_or(0), rig_.nodes[n].depth, local};
+      joints_[n] = parent ? pose_child(joints_[*parent], local) : PosedJoint<float>{local};
       world_errors_[n] =
-          parent ? chain::error_of_product(world_errors_[*parent], joints_[*parent].world,
-                                           locals_[n], joints_[n].world)
+          parent ? chain::error_of_product(world_errors_[*parent], joints_[*parent].world, local,
+                                           joints_[n].world)
                  : MatrixError();
     }
   }
@@ -138,25 +136,9 @@ private:
 
   void refine(int bits) {
     const PrecisionScope rung(bits);
-    std::vector<std::size_t> last_child(joints_.size());
-    for (std::size_t n = 0; n < joints_.size(); ++n) {
-      last_child[rig_.nodes[n].parent.value_or(n)] = n;
-    }
-    // These are large, so each is kept only until its last child has been done.
-    std::map<std::size_t, chain::ExactMatrix> worlds;
-    for (std::size_t n = 0; n < joints_.size(); ++n) {
-      const auto& parent = rig_.nodes[n].parent;
-      const Mat4<Interval> local = convert<Interval>(locals_[n]);
-      chain::ExactMatrix world =
-          parent ? worlds.at(*parent).times(local) : chain::ExactMatrix(local);
+    chain::visit_exact_worlds(links_, [&](std::size_t n, const chain::ExactMatrix& world) {
       world_errors_[n] = chain::error_against(world, joints_[n].world);
-      if (parent && last_child[*parent] == n) {
-        worlds.erase(*parent);
-      }
-      if (last_child[n] > n) {
-        worlds.emplace(n, std::move(world));
-      }
-    }
+    });
   }
 
   void add_slots(std::size_t skin, std::size_t pose) {
@@ -199,7 +181,7 @@ private:
 
   const Rig& rig_;
   Placement placement_;
-  std::vector<Mat4<float>> locals_;
+  std::vector<chain::Link<float>> links_;
   std::vector<PosedJoint<float>> joints_;
   std::vector<MatrixError> world_errors_;
   std::vector<std::vector<TrackedSlot>> slots_;
