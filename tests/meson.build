@@ -1,6 +1,6 @@
 # One program for each folder. Meson shows each of its cases, through TAP.
 test_programs = {
-  'api': files('api/library_test.cpp'),
+  'api': files('api/environment_test.cpp', 'api/library_test.cpp'),
   'cli': files(
     'cli/check_test.cpp',
     'cli/eval_test.cpp',

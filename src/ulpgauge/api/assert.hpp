@@ -10,6 +10,8 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <limits>
 #include <sstream>
@@ -17,6 +19,23 @@
 #include <type_traits>
 
 namespace ulpgauge {
+
+namespace detail {
+
+/// Under -ffast-math a compiler takes std::isfinite for true. It cannot see through these volatile
+/// numbers: x * 0 is a zero if x is finite and otherwise a NaN, and the bits tell which.
+inline bool is_finite_in_any_build(long double x) {
+  const volatile long double hidden = x;
+  const volatile long double zero = 0;
+  const volatile auto product = static_cast<double>(hidden * zero);
+  const double copy = product;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &copy, sizeof bits);
+  const volatile std::uint64_t hidden_bits = bits;
+  return hidden_bits << 1U == 0;
+}
+
+} // namespace detail
 
 struct Comparison {
   bool passed = true;
@@ -27,13 +46,16 @@ struct Comparison {
 };
 
 /// Whether |computed - expected| <= ulps * eps * base, with the eps of `computed`'s type. NaN and
-/// infinity never pass, and neither does a base that is negative or not finite.
+/// infinity never pass, in any argument and even under -ffast-math. Nor does a negative base.
 template <std::floating_point T>
 Comparison within_ulps(T computed, long double expected, long double ulps, long double base) {
   const long double unit = std::numeric_limits<T>::epsilon() * base;
   const long double error = std::abs(computed - expected);
-  const bool is_valid_base = std::isfinite(base) && base >= 0;
-  if (is_valid_base && std::isfinite(error) && error <= ulps * unit) {
+  constexpr auto is_finite = detail::is_finite_in_any_build;
+  const bool is_valid_base = is_finite(base) && base >= 0;
+  const bool are_finite =
+      is_finite(computed) && is_finite(expected) && is_finite(ulps) && is_finite(error);
+  if (is_valid_base && are_finite && error <= ulps * unit) {
     return {};
   }
   std::ostringstream text;
@@ -42,7 +64,7 @@ Comparison within_ulps(T computed, long double expected, long double ulps, long 
   text.precision(4);
   if (!is_valid_base) {
     text << "the base " << base << " is negative or not finite";
-  } else if (!std::isfinite(error)) {
+  } else if (!are_finite) {
     text << "a value is not finite";
   } else {
     text << "off by " << error << ", which is " << error / unit << " ulps of the base " << base

@@ -1,9 +1,12 @@
 #include "ulpgauge/api/gauge.hpp"
 
 #include <cctype>
+#include <cfenv>
+#include <limits>
 #include <set>
 
 #include <fmt/core.h>
+#include <mpfr.h>
 
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/report/console.hpp"
@@ -18,6 +21,26 @@
 
 namespace ulpgauge {
 namespace {
+
+/// The calling thread's floating-point modes and flags, and MPFR's, which it gets back at the end.
+class HostEnvironment {
+public:
+  HostEnvironment() { std::fegetenv(&processor_); }
+  HostEnvironment(const HostEnvironment&) = delete;
+  HostEnvironment& operator=(const HostEnvironment&) = delete;
+  ~HostEnvironment() {
+    mpfr_set_emin(emin_);
+    mpfr_set_emax(emax_);
+    mpfr_flags_restore(flags_, MPFR_FLAGS_ALL);
+    std::fesetenv(&processor_);
+  }
+
+private:
+  std::fenv_t processor_{};
+  mpfr_exp_t emin_ = mpfr_get_emin();
+  mpfr_exp_t emax_ = mpfr_get_emax();
+  mpfr_flags_t flags_ = mpfr_flags_save();
+};
 
 /// Names stand in expressions and in file names.
 const std::string& checked(const std::string& name) {
@@ -47,6 +70,8 @@ Group group_of(const Input& input, const std::string& prefix) {
 
 Subject Subject::from_tracings(const std::string& name, const std::vector<Input>& inputs,
                                const Tracing& subject, const Tracing& meaning) {
+  const HostEnvironment host;
+  require_sound_arithmetic();
   Kernel kernel{{.name = checked(name)}};
   for (const Input& input : inputs) {
     kernel.inputs.push_back(group_of(input, input.name));
@@ -68,6 +93,8 @@ Subject Subject::from_tracings(const std::string& name, const std::vector<Input>
 
 Subject Subject::from_compiled(const std::string& name, const std::string& meaning,
                                bool is_binary32, KernelSubject::Function function) {
+  const HostEnvironment host;
+  require_sound_arithmetic();
   Kernel kernel = find_kernel(meaning);
   if (!kernel.is_on_tapes()) {
     throw InputError(
@@ -77,12 +104,21 @@ Subject Subject::from_compiled(const std::string& name, const std::string& meani
   }
   kernel.name = checked(name);
   kernel.default_format = is_binary32 ? Format::binary32() : Format::binary64();
-  kernel.subject = KernelSubject::compiled(std::move(function), columns_of(kernel.outputs).size(),
-                                           kernel.default_format);
+  const auto run = [function = std::move(function)](std::span<const double> in,
+                                                    std::span<double> out) {
+    // An output that the function does not write is then an infinite error.
+    std::ranges::fill(out, std::numeric_limits<double>::quiet_NaN());
+    function(in, out);
+    // It may have changed the modes, and the reference runs next on this thread.
+    fesetmode(FE_DFL_MODE);
+  };
+  kernel.subject =
+      KernelSubject::compiled(run, columns_of(kernel.outputs).size(), kernel.default_format);
   return Subject(std::make_shared<const Kernel>(std::move(kernel)));
 }
 
 Subject::Summary Subject::gauge(const std::string& experiment, const std::string& folder) const {
+  const HostEnvironment host;
   require_sound_arithmetic();
   const std::string& name = kernel_->name;
   const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {

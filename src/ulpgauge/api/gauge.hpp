@@ -1,5 +1,8 @@
 // Gauge your own code: the sweep, the search, the analyser and the report (docs/library.md).
 // Bad input throws std::runtime_error, with the place and the cause.
+//
+// Every call, and your code within it, runs in the default floating-point environment: rounding to
+// nearest, subnormals and no traps. The caller's environment, and MPFR's, is restored on return.
 #pragma once
 
 #include <algorithm>
@@ -60,7 +63,7 @@ public:
                            thread_local std::vector<Float> in;
                            thread_local std::vector<Float> out;
                            in.assign(inputs.begin(), inputs.end());
-                           out.assign(outputs.size(), std::numeric_limits<Float>::quiet_NaN());
+                           out.assign(outputs.begin(), outputs.end());
                            function(std::as_const(in).data(), out.data());
                            std::copy(out.begin(), out.end(), outputs.begin());
                          });
