@@ -14,10 +14,20 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
+is_top_level = not meson.is_subproject()
 
 # Subjects must round after every operation. g++ 12 fuses multiply-adds in vectorised code even
 # under -ffp-contract=off.
 strict_arithmetic = cpp.get_supported_arguments('-ffp-contract=off', '-fno-tree-vectorize')
+# For the library and the program, whatever flags a parent project or the environment sets. They are
+# given to each target, because Meson puts global flags after a project's own. Users' code does not
+# get them: it is gauged as its own flags make it.
+sound_arithmetic = cpp.get_supported_arguments(
+  '-fno-fast-math',
+  '-fno-single-precision-constant',
+  '-fno-allow-store-data-races',
+  '-mfpmath=sse',
+) + strict_arithmetic
 add_project_arguments(
   strict_arithmetic,
   cpp.get_supported_arguments(
@@ -31,8 +41,11 @@ add_project_arguments(
   language: 'cpp',
 )
 
-# Code that no sweep waits for compiles much sooner with less optimisation.
-lightly_optimised = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+# Code that no sweep waits for compiles much sooner with less optimisation. A subproject always has
+# some: unless std::isfinite and its like are inlined, the linker may take the parent's copies.
+lightly_optimised = (
+  get_option('optimization') in ['2', '3'] or not is_top_level ? ['optimization=1'] : []
+)
 # Highway's AVX-512 code does not compile unoptimised, and a debug build that has ulpgauge as a
 # subproject still wants quick sweeps.
 engine_optimisation = get_option('optimization') in ['plain', '0'] ? '2' : get_option('optimization')
@@ -40,18 +53,27 @@ experiments_dir = get_option('datadir') / 'ulpgauge' / 'experiments'
 
 subdir('proofs')
 subdir('src')
+if missing.length() > 0
+  subdir_done()
+endif
 
 program = executable(
   'ulpgauge',
   cli_sources,
   link_with: ranks,
   dependencies: internal_dep,
+  cpp_args: sound_arithmetic,
   cpp_pch: 'src/pch/common.hpp',
   override_options: lightly_optimised,
-  install: not meson.is_subproject(),
+  build_by_default: is_top_level,
+  install: is_top_level,
 )
 
-if not meson.is_subproject()
+# A parent project that uses the library gets the program built too, by way of an empty header.
+program_built = custom_target(output: 'program_built.h', command: ['touch', '@OUTPUT@'], depends: program)
+meson.override_dependency('ulpgauge', declare_dependency(dependencies: ulpgauge_dep, sources: program_built))
+
+if is_top_level
   install_subdir('experiments', install_dir: experiments_dir, strip_directory: true)
   subdir('examples')
   subdir('tests')

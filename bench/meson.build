@@ -17,13 +17,14 @@ bench_sources = files(
 )
 bench_dependencies = [internal_dep, benchmark_dep]
 
-arb = cpp.find_library('flint-arb', has_headers: 'arb.h', required: false)
+# No header is looked for: Meson would remember a missing one even after it was installed.
+arb = cpp.find_library('flint-arb', required: false)
 flint = cpp.find_library('flint', required: false)
 if arb.found() and flint.found()
   bench_sources += files('peers/arb.cpp')
   bench_dependencies += [arb, flint]
 endif
-mpfi = cpp.find_library('mpfi', has_headers: 'mpfi.h', required: false)
+mpfi = cpp.find_library('mpfi', required: false)
 if mpfi.found()
   bench_sources += files('peers/mpfi.cpp')
   bench_dependencies += mpfi

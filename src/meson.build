@@ -1,24 +1,32 @@
-linked_dependencies = [
-  dependency('mpfr'),
-  dependency('gmpxx'),
-  dependency('fmt'),
-  dependency('libhwy'),
-  dependency('threads'),
-  dependency('tomlplusplus'),
-  dependency('tinygltf'),
-  dependency('nettle'),
-  cpp.find_library('csv', has_headers: 'csv.h'),
-]
+source_root = include_directories('.')
+kernels_dep = declare_dependency(include_directories: source_root, compile_args: strict_arithmetic)
+meson.override_dependency('ulpgauge-kernels', kernels_dep)
+
+# A parent project may want only those headers. So in a subproject nothing below is required, and
+# nothing is built until a target needs it.
+linked_dependencies = [cpp.find_library('csv', required: is_top_level)]
+missing = linked_dependencies[0].found() ? [] : ['libcsv']
+foreach name : ['mpfr', 'gmpxx', 'fmt', 'libhwy', 'threads', 'tomlplusplus', 'tinygltf', 'nettle']
+  package = dependency(name, required: is_top_level, allow_fallback: not is_top_level)
+  linked_dependencies += package
+  missing += package.found() ? [] : [name]
+endforeach
 foreach header : [
   'boost/numeric/interval.hpp',
+  'csv.h',
   'CLI/CLI.hpp',
   'nlohmann/json.hpp',
   'Random123/philox.h',
   'tao/pegtl.hpp',
   'kainjow/mustache.hpp',
 ]
-  cpp.has_header(header, required: true)
+  missing += cpp.has_header(header, required: is_top_level) ? [] : [header]
 endforeach
+if missing.length() > 0
+  message('Only ulpgauge-kernels is available. The dependency ulpgauge needs', ', '.join(missing))
+  message('After installing those, run meson setup with --wipe.')
+  subdir_done()
+endif
 mpi = dependency('mpi', language: 'cpp', include_type: 'system', required: get_option('mpi'))
 
 build_config = configuration_data()
@@ -26,7 +34,7 @@ build_config.set_quoted('ULPGAUGE_VERSION', meson.project_version())
 build_config.set_quoted('ULPGAUGE_COMPILER', cpp.get_id() + ' ' + cpp.version())
 build_config.set_quoted(
   'ULPGAUGE_FLAGS',
-  ' '.join(['-O' + engine_optimisation] + strict_arithmetic + get_option('cpp_args')),
+  ' '.join(['-O' + engine_optimisation] + get_option('cpp_args') + sound_arithmetic),
 )
 build_config.set_quoted('ULPGAUGE_EXPERIMENTS_FROM_BIN', '..' / experiments_dir)
 configure_file(output: 'build_config.hpp', configuration: build_config)
@@ -41,11 +49,11 @@ foreach folder : [
   subdir('ulpgauge' / folder)
 endforeach
 
-source_root = include_directories('.')
 library_settings = {
   'include_directories': source_root,
   'dependencies': linked_dependencies,
-  'cpp_args': get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : [],
+  'cpp_args': sound_arithmetic + (get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []),
+  'build_by_default': is_top_level,
   'cpp_pch': 'pch/common.hpp',
 }
 front = static_library(
@@ -59,7 +67,7 @@ libulpgauge = static_library(
   engine_sources,
   link_whole: front,
   override_options: ['optimization=' + engine_optimisation],
-  install: not meson.is_subproject(),
+  install: is_top_level,
   kwargs: library_settings,
 )
 
@@ -70,15 +78,13 @@ ranks = static_library(
   include_directories: source_root,
   dependencies: mpi,
   cpp_args: mpi.found() ? ['-DULPGAUGE_WITH_MPI'] : [],
+  build_by_default: is_top_level,
 )
 
-kernels_dep = declare_dependency(include_directories: source_root, compile_args: strict_arithmetic)
 ulpgauge_dep = declare_dependency(link_with: libulpgauge, dependencies: kernels_dep)
 internal_dep = declare_dependency(dependencies: [ulpgauge_dep, linked_dependencies])
-meson.override_dependency('ulpgauge-kernels', kernels_dep)
-meson.override_dependency('ulpgauge', ulpgauge_dep)
 
-if not meson.is_subproject()
+if is_top_level
   # Whatever is installed must keep working in later releases.
   install_subdir('ulpgauge/kernels', install_dir: get_option('includedir') / 'ulpgauge')
   install_headers(
@@ -88,7 +94,13 @@ if not meson.is_subproject()
     'ulpgauge/tape/traced.hpp',
     preserve_path: true,
   )
-  import('pkgconfig').generate(
+  pkgconfig = import('pkgconfig')
+  pkgconfig.generate(
+    name: 'ulpgauge-kernels',
+    description: 'The header-only kernels and assertion of ulpgauge',
+    extra_cflags: strict_arithmetic,
+  )
+  pkgconfig.generate(
     libulpgauge,
     description: 'Evidence for floating-point tolerances',
     extra_cflags: strict_arithmetic,

@@ -29,8 +29,30 @@ revision = main
 [provide]
 dependency_names = ulpgauge, ulpgauge-kernels
 WRAP
+
+echo "The kernels alone build nothing of ours, and need no library."
+cp -r unpacked/tests/project/kernels_consumer kernels
+cp -r consumer/subprojects kernels
+meson setup kernels/build kernels --force-fallback-for ulpgauge >/dev/null
+PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$scratch meson setup kernels/bare kernels |
+  grep 'Only ulpgauge-kernels .* mpfr'
+for build in kernels/build kernels/bare; do
+  ninja -C "$build"
+  "$build/dot"
+  [[ $(find "$build" -name '*.o' | wc -l) == 1 ]]
+done
+
+echo "The library and the program give the right verdicts under a parent's -ffast-math."
 cd consumer
 meson setup build --buildtype plain --force-fallback-for ulpgauge >/dev/null
 meson compile -C build
 build/own_kernel
 build/subprojects/ulpgauge/ulpgauge list force_at_site | grep 'norm(f) + tiny'
+# Two-word arithmetic is the first thing that reassociation breaks.
+cat >unit.toml <<TOML
+kernel = "quat_normalise"
+samples = 20000
+inputs.q = [0.5, 1]
+claim = [{ base = "1", ulps = 0.6, expect = "refuted" }]
+TOML
+build/subprojects/ulpgauge/ulpgauge run unit.toml --out out

@@ -21,8 +21,9 @@ for statement in D{1..5} F{1,2} M{1..10}; do
     { echo "the report has no verdict on $statement"; exit 1; }
 done
 
-echo "The installed headers need no others."
-read -ra flags <<<"$(pkg-config --cflags ulpgauge)"
+echo "The installed headers need no others, and the kernels need no other package."
+[[ -z $(pkg-config --libs --print-requires --print-requires-private ulpgauge-kernels) ]]
+read -ra flags <<<"$(pkg-config --cflags ulpgauge-kernels)"
 find "$scratch/root" -name '*.hpp' -printf '#include "%p"\n' |
   "${CXX:-c++}" -std=c++20 "${flags[@]}" -fsyntax-only -x c++ -
 
