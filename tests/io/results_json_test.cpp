@@ -92,10 +92,10 @@ BOOST_AUTO_TEST_CASE(a_refusal_has_the_place_and_the_cause) {
   BOOST_TEST(contains(refusal_with("\"later\"", "\"ulps\""), "'ulps' twice"));
   BOOST_TEST(contains(refusal_of(std::string(100000, '[')), "nested more than 32 deep"));
   std::string zeros = "[";
-  for (int k = 0; k < 4'000'000; ++k) {
+  for (int k = 0; k < 5'600'000; ++k) {
     zeros += "0,";
   }
-  BOOST_TEST(contains(refusal_of(zeros + "0]"), "more than 4000000 values"));
+  BOOST_TEST(contains(refusal_of(zeros + "0]"), "more than 5400000 values"));
   BOOST_TEST(contains(refusal_of(minimal + '\0'), "zero byte"));
   BOOST_TEST(contains(refusal_of(""), "r.json:1: malformed JSON"));
 }
@@ -116,6 +116,22 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_is_refused_by_name_or_read_consistently) {
       BOOST_TEST(to_json(results_from_json(again, "r.json")) == again);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_large_study_reads_back) {
+  // Bins with the shortest numbers are the densest that results get: over 4,000,000 values here.
+  Results results = example_results();
+  results.claims.resize(1);
+  results.claims[0].histogram.assign(1, {{0, 0}, 1});
+  std::string text = to_json(results);
+  const std::string bin = "\n        "
+                          R"({"lo": 0, "hi": 0, "count": 1})";
+  std::string bins;
+  for (int k = 0; k < 1'000'000; ++k) {
+    bins += bin + ',';
+  }
+  text.insert(text.find(bin), bins);
+  BOOST_TEST(results_from_json(text, "r.json").claims[0].histogram.size() == 1'000'001U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

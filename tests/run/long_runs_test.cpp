@@ -48,6 +48,23 @@ boost::unit_test::precondition needs_mpi() {
   return needs_program(std::getenv("ULPGAUGE_WITH_MPI") != nullptr ? "mpirun" : "MPI support");
 }
 
+std::string mpirun() {
+  return fmt::format("mpirun --oversubscribe {} --mca btl self,tcp --mca btl_tcp_if_include lo "
+                     "--mca oob_tcp_if_include lo",
+                     geteuid() == 0 ? "--allow-run-as-root" : "");
+}
+
+/// Its first case is quick, and the one sample of its second takes hours.
+const std::string endless_sample =
+    "kernel = 'propagate'\nsamples = 1\nvary.steps = [1, 1e8]\n[[claim]]\n[inputs]\n"
+    "i = 0\ni00 = 4\ni11 = 9\ni22 = 12\nq = [-1, 1]\nw = [-1, 1]\nt = 0\ndt = 0.01\n";
+
+/// Starts `command`, and goes on when `ready` holds. Its process is then $run.
+std::string start(const std::string& command, const std::string& ready) {
+  return fmt::format("{} & run=$!; for try in $(seq 600); do {} && break; sleep 0.1; done; ",
+                     command, ready);
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(long_runs)
@@ -88,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_checkpoint_is_refused_with_the_reason) {
 BOOST_AUTO_TEST_CASE(a_killed_run_resumes_to_the_same_results) {
   const Scratch scratch;
   scratch.write("e.toml", experiment);
-  BOOST_TEST(interrupt(scratch, "test -f cut/e.checkpoint", "KILL").code == 128 + 9);
+  BOOST_TEST(interrupt(scratch, "test -s cut/e.checkpoint", "KILL").code == 128 + 9);
   const Finished changed = scratch.shell("ulpgauge run e.toml --out cut --resume");
   BOOST_TEST(changed.code == 2);
   BOOST_TEST(contains(changed.err, "cut/e.checkpoint: --samples"));
@@ -98,7 +115,7 @@ BOOST_AUTO_TEST_CASE(a_killed_run_resumes_to_the_same_results) {
 BOOST_AUTO_TEST_CASE(sigterm_stops_cleanly_with_a_checkpoint) {
   const Scratch scratch;
   scratch.write("e.toml", experiment);
-  const Finished stopped = interrupt(scratch, "test -d cut", "TERM");
+  const Finished stopped = interrupt(scratch, "test -s cut/e.checkpoint", "TERM");
   BOOST_TEST(stopped.code == 128 + 15);
   BOOST_TEST(contains(stopped.err, "--resume"));
   resumes_to_the_same_results(scratch);
@@ -107,14 +124,85 @@ BOOST_AUTO_TEST_CASE(sigterm_stops_cleanly_with_a_checkpoint) {
 BOOST_AUTO_TEST_CASE(three_ranks_give_the_results_of_one_process, *needs_mpi()) {
   const Scratch scratch;
   scratch.write("e.toml", experiment);
-  const Finished finished = scratch.shell(
-      fmt::format("ulpgauge run e.toml --samples 1000000 --out one && "
-                  "mpirun -n 3 --oversubscribe {} --mca btl self,tcp --mca btl_tcp_if_include lo "
-                  "--mca oob_tcp_if_include lo ulpgauge run e.toml --samples 1000000 --out three",
-                  geteuid() == 0 ? "--allow-run-as-root" : ""));
+  const Finished finished =
+      scratch.shell(fmt::format("ulpgauge run e.toml --samples 1000000 --out one && "
+                                "{} -n 3 ulpgauge run e.toml --samples 1000000 --out three",
+                                mpirun()));
   BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
   BOOST_TEST(read_results(scratch, "three/e.json").run.ranks == 3U);
   BOOST_TEST(outside_run(scratch, "three/e.json") == outside_run(scratch, "one/e.json"));
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_read_different_experiments_are_refused, *needs_mpi()) {
+  const Scratch scratch;
+  scratch.write("a/e.toml", experiment + "ulps = 1\n");
+  scratch.write("b/e.toml", experiment + "ulps = 1e30\n");
+  for (const auto& [second, cause] :
+       {std::pair{"b/e.toml", "the text of 'e.toml'"}, {"a/e.toml --resume", "--resume"}}) {
+    const Finished finished = scratch.shell(
+        fmt::format("{} -n 1 ulpgauge run a/e.toml : -n 1 ulpgauge run {}", mpirun(), second));
+    BOOST_TEST(finished.code == 2);
+    BOOST_TEST(contains(finished.err, "ranks 0 and 1 differ in"));
+    BOOST_TEST(contains(finished.err, cause));
+    BOOST_TEST(!std::filesystem::exists(scratch.path() / "results/e.json"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(processes_that_cannot_be_joined_are_refused) {
+  const Scratch scratch;
+  scratch.write("e.toml", experiment);
+  // This is how MPICH's launcher looks to a build with Open MPI, or with no MPI.
+  const Finished finished = scratch.shell(
+      "PMI_SIZE=3 OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self ulpgauge run e.toml");
+  BOOST_TEST(finished.code == 2);
+  BOOST_TEST(contains(finished.err, "each would do the whole run"));
+  BOOST_TEST(!std::filesystem::exists(scratch.path() / "results"));
+}
+
+BOOST_AUTO_TEST_CASE(signals_do_not_wait_for_a_sample_and_keep_what_is_finished) {
+  const Scratch scratch;
+  scratch.write("e.toml", endless_sample);
+  // Only the second case takes a second of CPU time, and no checkpoint is due before it starts.
+  const Finished stopped =
+      scratch.shell(start("ulpgauge run e.toml", "test $(cut -d' ' -f14 /proc/$run/stat) -ge 100") +
+                    "kill -INT $run; kill -INT $run; wait $run");
+  BOOST_TEST(stopped.code == 128 + 2);
+  const Journal journal =
+      read_checkpoint({.text = endless_sample}, scratch.read("results/e.checkpoint"));
+  BOOST_TEST_REQUIRE(journal.size() == 2U);
+  BOOST_TEST(journal[0].tally.at(0).counted == 1U);
+  BOOST_TEST(journal[1].jobs_done == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_takes_one_run_at_a_time_and_a_crash_frees_it) {
+  const Scratch scratch;
+  scratch.write("slow.toml", endless_sample);
+  scratch.write("e.toml", experiment);
+  const Finished second =
+      scratch.shell(start("ulpgauge run slow.toml", "test -f results/slow.checkpoint") +
+                    "ulpgauge run e.toml; code=$?; kill -KILL $run; wait $run; exit $code");
+  BOOST_TEST(second.code == 2);
+  BOOST_TEST(contains(second.err, "results: another run is writing in this folder"));
+  BOOST_TEST(scratch.shell("ulpgauge run e.toml").code == 0);
+}
+
+BOOST_AUTO_TEST_CASE(results_that_a_stopped_run_was_to_replace_are_stale) {
+  const Scratch scratch;
+  scratch.write("slow.toml", endless_sample);
+  scratch.write("e.toml", experiment);
+  BOOST_TEST(scratch.shell("ulpgauge run e.toml && cp -r results old").code == 0);
+  // The run dies before it comes to e.toml.
+  static_cast<void>(
+      scratch.shell(start("ulpgauge run slow.toml e.toml", "test -f results/e.checkpoint") +
+                    "kill -KILL $run; wait $run"));
+  for (const std::string verb :
+       {"report results", "compare old results", "compare old results/e.json"}) {
+    const Finished finished = scratch.shell("ulpgauge " + verb);
+    BOOST_TEST(finished.code == 2);
+    BOOST_TEST(contains(finished.err, "results/e.json: these results are stale"));
+  }
+  BOOST_TEST(scratch.shell("ulpgauge run e.toml --resume && ulpgauge compare old results").code ==
+             0);
 }
 
 BOOST_AUTO_TEST_CASE(a_folder_that_takes_no_data_is_refused_before_the_work) {

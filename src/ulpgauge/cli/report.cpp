@@ -1,7 +1,11 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/run/publish.hpp"
+#include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -9,6 +13,7 @@ namespace ulpgauge::cli {
 namespace {
 
 int write_report(const Arguments& arguments) {
+  std::ranges::for_each(results_files_in(arguments.text("DIR")), refuse_stale_results);
   fmt::print("{}\n", printable(publish_report(arguments.text("DIR"), all_kernels()).string()));
   return 0;
 }

@@ -1,5 +1,11 @@
 #include "ulpgauge/cli/results_output.hpp"
 
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <set>
+
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/run/platform.hpp"
@@ -10,28 +16,54 @@ namespace ulpgauge::cli {
 
 namespace fs = std::filesystem;
 
+void prepare_outputs(const std::vector<OutputFile>& outputs, const std::vector<fs::path>& inputs) {
+  // Links are followed, as in `write_file`. A path that cannot be resolved gives an empty one.
+  const auto resolved = [](const fs::path& path) {
+    std::error_code unresolved;
+    return fs::weakly_canonical(fs::current_path() / path, unresolved);
+  };
+  std::set<fs::path> taken;
+  for (const fs::path& input : inputs) {
+    taken.insert(resolved(input == "-" ? "/dev/stdin" : input));
+  }
+  taken.erase(fs::path());
+  std::set<fs::path> folders;
+  for (const auto& [option, path] : outputs) {
+    std::error_code missing;
+    if (fs::is_other(path, missing)) {
+      continue; // A pipe or a device holds nothing to replace.
+    }
+    if (!path.has_filename() || fs::is_directory(path, missing)) {
+      throw InputError(printable(path.string()), "this is a folder; pass another " + option);
+    }
+    if (const fs::path target = resolved(path); !target.empty() && !taken.insert(target).second) {
+      throw InputError(printable(path.string()),
+                       "writing here would replace a file of this command; pass another " + option);
+    }
+    folders.insert(path.has_parent_path() ? path.parent_path() : ".");
+  }
+  std::ranges::for_each(folders, prepare_folder);
+}
+
+void print_and_go_on(std::string_view text) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  const bool has_failed =
+      std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0;
+  if (has_failed && errno == EPIPE) {
+    std::clearerr(stdout);
+  }
+}
+
 Parameter ResultsOutput::parameter() {
   return {Parameter::Kind::option, "--out", "Also write results in this folder, for `report`"};
 }
 
 ResultsOutput::ResultsOutput(const Arguments& arguments, const fs::path& source,
                              const std::vector<fs::path>& keep) {
-  if (!arguments.has("--out")) {
-    return;
-  }
-  prepare_folder(arguments.text("--out"));
-  file_ = fs::path(arguments.text("--out")) / (source.stem().string() + ".json");
-  const fs::path target = fs::weakly_canonical(file_);
-  if (fs::is_directory(target)) {
-    throw InputError(printable(file_.string()), "this is a folder; pass another --out");
-  }
-  for (const fs::path& path : keep) {
-    std::error_code unresolved;
-    const fs::path whole = path == "-" ? "/dev/stdin" : fs::current_path() / path;
-    if (fs::weakly_canonical(whole, unresolved) == target) {
-      throw InputError(printable(file_.string()),
-                       "the results would replace a file of this command; pass another --out");
-    }
+  if (arguments.has("--out")) {
+    file_ = fs::path(arguments.text("--out")) / (source.stem().string() + ".json");
+    prepare_folder(arguments.text("--out"));
+    prepare_outputs({{"--out", file_}}, keep);
   }
 }
 

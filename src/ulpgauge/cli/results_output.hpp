@@ -1,14 +1,31 @@
-// `--out DIR`, for the verbs that run no experiment.
+// The files that verbs write, and `--out DIR` for the verbs that run no experiment.
 #pragma once
 
 #include <chrono>
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge::cli {
+
+struct OutputFile {
+  /// The option that chose it, for messages.
+  std::string option;
+  std::filesystem::path path;
+};
+
+/// Call it before the work, so that none is lost. Makes the outputs' folders. Throws InputError if
+/// an output cannot be written, or would replace another or one of `inputs`, where "-" is standard
+/// input.
+void prepare_outputs(const std::vector<OutputFile>& outputs,
+                     const std::vector<std::filesystem::path>& inputs);
+
+/// Prints on standard output, for a verb that has work to save afterwards. It goes on if the reader
+/// has left, as `head` does. Any other failure is reported when the verb ends.
+void print_and_go_on(std::string_view text);
 
 /// Does nothing unless --out was given.
 class ResultsOutput {

@@ -1,15 +1,16 @@
 #include <algorithm>
-#include <cstdio>
 #include <map>
+#include <optional>
 
 #include <fmt/core.h>
 
 #include "build_config.hpp"
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/junit.hpp"
 #include "ulpgauge/run/parallel_executor.hpp"
+#include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -42,8 +43,11 @@ RunOptions options_of(const Arguments& arguments, const Ranks& ranks) {
   if (arguments.has("--reference") && reference != "auto" && reference != "mpfr") {
     throw InputError("--reference", unknown_name("reference", reference, {"auto", "mpfr"}));
   }
-  return {arguments.has("--out") ? arguments.text("--out") : "results",
-          static_cast<unsigned>(threads), arguments.has("--resume"), reference == "mpfr"};
+  return {.out = arguments.has("--out") ? arguments.text("--out") : "results",
+          .threads = static_cast<unsigned>(threads),
+          .resume = arguments.has("--resume"),
+          .mpfr_only = reference == "mpfr",
+          .stops_on_signal = true};
 }
 
 std::vector<fs::path> files_of(const Arguments& arguments, const fs::path& out) {
@@ -75,49 +79,70 @@ std::vector<fs::path> files_of(const Arguments& arguments, const fs::path& out) 
   return files;
 }
 
-std::vector<Runner> prepare(const Arguments& arguments, Ranks& ranks) {
-  const RunOptions options = options_of(arguments, ranks);
+std::vector<LoadedExperiment> load_all(const Arguments& arguments,
+                                       const std::vector<fs::path>& files) {
   Fields overrides;
   for (const std::string key : {"samples", "seed"}) {
     if (const auto value = arguments.count("--" + key)) {
       overrides.emplace_back(key, std::to_string(*value));
     }
   }
-  std::vector<Runner> runners;
-  for (const fs::path& file : files_of(arguments, options.out)) {
-    runners.emplace_back(load_experiment(file, overrides, read_named_problem), file.stem().string(),
-                         options, ranks);
+  std::vector<LoadedExperiment> experiments;
+  experiments.reserve(files.size());
+  for (const fs::path& file : files) {
+    experiments.push_back(load_experiment(file, overrides, read_named_problem));
   }
-  catch_stop_signals();
-  if (ranks.is_leader()) {
-    prepare_folder(options.out);
-    if (arguments.has("--junit")) {
-      prepare_folder(fs::absolute(arguments.text("--junit")).parent_path());
+  return experiments;
+}
+
+void prepare_files(const Arguments& arguments, const fs::path& out,
+                   const std::vector<fs::path>& files,
+                   const std::vector<LoadedExperiment>& experiments) {
+  std::vector<fs::path> inputs = files;
+  for (const auto& [experiment, folder] : experiments) {
+    for (const auto& [name, hash] : experiment.provenance.input_files) {
+      inputs.push_back(folder / name);
     }
   }
-  return runners;
+  std::vector<OutputFile> outputs;
+  for (const fs::path& file : files) {
+    for (const char* const extension : {".json", ".checkpoint"}) {
+      outputs.push_back({"--out", out / (file.stem().string() + extension)});
+    }
+  }
+  if (arguments.has("--junit")) {
+    outputs.push_back({"--junit", arguments.text("--junit")});
+  }
+  prepare_folder(out);
+  prepare_outputs(outputs, inputs);
 }
 
 int run(const Arguments& arguments) {
   const std::unique_ptr<Ranks> ranks = join_ranks();
-  std::vector<Runner> runners = prepare(arguments, *ranks);
+  const RunOptions options = options_of(arguments, *ranks);
+  const std::vector<fs::path> files = files_of(arguments, options.out);
+  ranks->require_same(fmt::format("{} {} {}", version(), files.size(), options.resume),
+                      "their version, their number of experiments or --resume");
+  std::vector<LoadedExperiment> experiments = load_all(arguments, files);
+  std::optional<FolderLock> lock;
+  if (ranks->is_leader()) {
+    prepare_files(arguments, options.out, files, experiments);
+    lock.emplace(options.out);
+  }
+  std::vector<Runner> runners;
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    runners.emplace_back(std::move(experiments[k]), files[k].stem().string(), options, *ranks);
+  }
+  std::ranges::for_each(runners, &Runner::announce);
 
   std::vector<Results> all;
   Outcome outcome = Outcome::as_expected;
-  try {
-    for (Runner& runner : runners) {
-      all.push_back(runner.run());
-      outcome = std::max(outcome, outcome_of(all.back()));
-      if (ranks->is_leader()) {
-        fmt::print("{}{}", all.size() > 1 ? "\n" : "", verdict_table(all.back()));
-        static_cast<void>(std::fflush(stdout));
-      }
-    }
-  } catch (const Interrupted& stop) {
+  for (Runner& runner : runners) {
+    all.push_back(runner.run());
+    outcome = std::max(outcome, outcome_of(all.back()));
     if (ranks->is_leader()) {
-      fmt::print(stderr, "ulpgauge: {}\n", stop.what());
+      print_and_go_on((all.size() > 1 ? "\n" : "") + verdict_table(all.back()));
     }
-    return ranks->is_leader() ? killed_by_signal + stop.signal : 0;
   }
   // A launcher ends every rank as soon as one exits with another code than 0.
   if (!ranks->is_leader()) {

@@ -6,7 +6,9 @@
 #include <memory>
 #include <system_error>
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "ulpgauge/support/error.hpp"
@@ -54,14 +56,20 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   if (!file) {
     fail(path, "read", last_error());
   }
-  std::string content;
-  std::array<char, 1U << 16U> buffer{};
-  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-    content.append(buffer.data(), count);
-    if (content.size() > limit) {
+  const auto require_within_limit = [&](std::uintmax_t size) {
+    if (size > limit) {
       throw InputError(printable(path.string()),
                        fmt::format("the file is larger than the limit of {} bytes", limit));
     }
+  };
+  // A pipe or a device has no size until it has been read.
+  require_within_limit(std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path)
+                                                              : 0);
+  std::string content;
+  std::array<char, 1U << 16U> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    require_within_limit(content.size() + count);
+    content.append(buffer.data(), count);
   }
   if (std::ferror(file.get()) != 0) {
     fail(path, "read", last_error());
@@ -102,5 +110,16 @@ void prepare_folder(const std::filesystem::path& folder) {
     fail(folder, "write in this folder", error);
   }
 }
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw InputError(printable(folder.string()),
+                     "another run is writing in this folder; wait for it, or pass another --out");
+  }
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
 
 } // namespace ulpgauge

@@ -19,7 +19,10 @@ using Json = nlohmann::ordered_json;
 using json::Presence;
 
 constexpr std::size_t max_depth = 32;
-constexpr std::size_t max_values = 4'000'000;
+
+/// Keeps the document's memory to a few times its text. What `to_json` writes is always within
+/// this, since its indentation and keys alone take more than 8 bytes a value.
+constexpr std::size_t max_values(std::string_view text) { return 4'000'000 + text.size() / 8; }
 
 /// Builds a document from the parser's events. The library's own builder has no limits, accepts a
 /// repeated key, and takes quadratic time over a witness with thousands of inputs.
@@ -92,8 +95,8 @@ private:
     throw InputError(fmt::format("{}:{}", file_, line), "malformed JSON: " + printable(cause));
   }
   bool add(Json value) {
-    if (++values_ > max_values) {
-      throw InputError(file_, fmt::format("more than {} values", max_values));
+    if (++values_ > max_values(source_)) {
+      throw InputError(file_, fmt::format("more than {} values", max_values(source_)));
     }
     open_.back().values.push_back(std::move(value));
     return true;

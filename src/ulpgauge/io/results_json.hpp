@@ -10,7 +10,7 @@
 
 namespace ulpgauge {
 
-constexpr std::size_t max_results_bytes = std::size_t{128} << 20U;
+constexpr std::size_t max_results_bytes = std::size_t{1} << 30U;
 
 /// Both end with a newline.
 std::string to_json(const Results& results);

@@ -1,6 +1,7 @@
 #include "ulpgauge/report/junit.hpp"
 
-#include <algorithm>
+#include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -31,7 +32,16 @@ View totals(std::span<const Results> experiments) {
       .text("time", fmt::format("{:.3f}", seconds));
 }
 
-View test_case(const ClaimResult& claim) {
+/// CI servers merge the tests that share a name, and may then hide a failure.
+std::string unused_name(const std::string& wanted, std::set<std::string>& taken) {
+  std::string name = wanted;
+  for (int k = 2; !taken.insert(name).second; ++k) {
+    name = fmt::format("{} #{}", wanted, k);
+  }
+  return name;
+}
+
+View test_case(const ClaimResult& claim, const std::string& name) {
   std::string details = fmt::format("{}. {}", name_of(claim.verdict), grounds_of(claim));
   std::string element = "system-out";
   if (outcome_of(claim) != Outcome::as_expected) {
@@ -41,7 +51,7 @@ View test_case(const ClaimResult& claim) {
   }
   return View()
       .markup("element", element)
-      .text("name", full_name(claim))
+      .text("name", name)
       .text("verdict", std::string(name_of(claim.verdict)))
       .text("complaint", complaint_of(claim))
       .text("details", details);
@@ -50,12 +60,24 @@ View test_case(const ClaimResult& claim) {
 } // namespace
 
 std::string junit_xml(std::span<const Results> experiments) {
-  std::vector<View> suites;
+  std::multiset<std::string> titles;
   for (const Results& results : experiments) {
-    std::vector<View> cases(results.claims.size());
-    std::transform(results.claims.begin(), results.claims.end(), cases.begin(), test_case);
+    titles.insert(one_line(results.title));
+  }
+  std::vector<View> suites;
+  std::set<std::string> suite_names;
+  for (const Results& results : experiments) {
+    std::vector<View> cases;
+    std::set<std::string> case_names;
+    for (const ClaimResult& claim : results.claims) {
+      cases.push_back(test_case(claim, unused_name(full_name(claim), case_names)));
+    }
+    std::string name = one_line(results.title);
+    if (titles.count(name) > 1) {
+      name += " (" + one_line(results.experiment.file) + ")";
+    }
     suites.push_back(
-        totals({&results, 1}).text("suite", one_line(results.title)).list("cases", cases));
+        totals({&results, 1}).text("suite", unused_name(name, suite_names)).list("cases", cases));
   }
   return render(templates::junit_xml, totals(experiments).list("suites", suites), Dialect::html);
 }

@@ -1,7 +1,7 @@
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <numeric>
+#include <utility>
 
 #include "ulpgauge/run/ranks.hpp"
 
@@ -13,10 +13,16 @@
 namespace ulpgauge {
 namespace {
 
-/// MPI_Init aborts in a bare environment.
-bool is_under_launcher() {
-  return std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("PMIX_RANK") != nullptr ||
-         std::getenv("PMI_SIZE") != nullptr;
+/// At least how many processes a launcher started; 0 without one.
+unsigned long launched_processes() {
+  // PMIx tells a process only its rank.
+  for (const auto& [name, more] :
+       {std::pair{"OMPI_COMM_WORLD_SIZE", 0U}, {"PMI_SIZE", 0U}, {"PMIX_RANK", 1U}}) {
+    if (const char* const value = std::getenv(name)) {
+      return std::strtoul(value, nullptr, 10) + more;
+    }
+  }
+  return 0;
 }
 
 #ifdef ULPGAUGE_WITH_MPI
@@ -75,15 +81,21 @@ private:
 } // namespace
 
 std::unique_ptr<Ranks> join_ranks() {
-  if (is_under_launcher()) {
+  const unsigned long launched = launched_processes();
+  auto ranks = std::make_unique<Ranks>();
+  const char* obstacle = "was built without MPI";
 #ifdef ULPGAUGE_WITH_MPI
-    return std::make_unique<MpiRanks>();
-#else
-    static_cast<void>(
-        std::fputs("ulpgauge: built without MPI, so each process does the whole run\n", stderr));
-#endif
+  // MPI_Init aborts in a bare environment.
+  if (launched > 0) {
+    ranks = std::make_unique<MpiRanks>();
+    obstacle = "was built for another MPI than the launcher's";
   }
-  return std::make_unique<Ranks>();
+#endif
+  if (ranks->count() < launched) {
+    throw InputError(std::string("a launcher started several processes, but this program ") +
+                     obstacle + ", so each would do the whole run; start one, or rebuild it");
+  }
+  return ranks;
 }
 
 } // namespace ulpgauge

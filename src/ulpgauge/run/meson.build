@@ -7,4 +7,5 @@ front_sources += files(
   'progress.cpp',
   'publish.cpp',
   'runner.cpp',
+  'stop_signals.cpp',
 )

@@ -70,8 +70,14 @@ ParallelExecutor::ParallelExecutor(Ranks& ranks, unsigned threads, Journal journ
     : ranks_(&ranks), threads_(threads), journal_(std::move(journal)),
       observer_(std::move(observer)) {}
 
+Journal ParallelExecutor::journal() const {
+  const std::scoped_lock lock(mutex_);
+  return journal_;
+}
+
 Tally ParallelExecutor::run(const Stage& stage) {
   if (stages_begun_ == journal_.size()) {
+    const std::scoped_lock lock(mutex_);
     journal_.push_back({stage.jobs, stage.samples, 0, {}});
   }
   StageRecord& record = journal_[stages_begun_++];
@@ -81,7 +87,7 @@ Tally ParallelExecutor::run(const Stage& stage) {
 
   std::vector<Stage::Worker> workers(threads_);
   const auto smallest_batch = static_cast<double>(threads_ * ranks_->count());
-  double batch = 4 * smallest_batch;
+  double batch = smallest_batch;
   while (record.jobs_done < stage.jobs) {
     const auto start = Clock::now();
     // All ranks must run the same batch, so each takes the size that rank 0 chose.
@@ -89,10 +95,14 @@ Tally ParallelExecutor::run(const Stage& stage) {
     const std::uint64_t end = std::min(stage.jobs, record.jobs_done + size);
     const Tally own =
         run_jobs(stage, workers, record.jobs_done + ranks_->rank(), ranks_->count(), end);
-    for (const std::string& message : ranks_->exchange(encode({{.tally = own}}))) {
-      merge(record.tally, decode_journal(message).front().tally);
+    const std::vector<std::string> messages = ranks_->exchange(encode({{.tally = own}}));
+    {
+      const std::scoped_lock lock(mutex_);
+      for (const std::string& message : messages) {
+        merge(record.tally, decode_journal(message).front().tally);
+      }
+      record.jobs_done = end;
     }
-    record.jobs_done = end;
     const double growth = batch_time / (Clock::now() - start);
     batch = std::max(smallest_batch, batch * std::min(growth, fastest_growth));
     if (observer_) {

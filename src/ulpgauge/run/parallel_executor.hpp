@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <mutex>
 
 #include "ulpgauge/measure/stage.hpp"
 #include "ulpgauge/run/checkpoint.hpp"
@@ -13,9 +14,10 @@ namespace ulpgauge {
 /// This process's fair share of the cores that it may use.
 unsigned default_threads(const Ranks& ranks);
 
-/// Runs a stage in batches of consecutive jobs, about half a second each. After a batch every rank
-/// holds the same journal, so a run can stop there and resume on any number of threads and ranks.
-/// Timing decides only where the batches end, which no tally depends on.
+/// Runs a stage in batches of consecutive jobs, about half a second each, or one job for each
+/// thread if that is longer. After a batch every rank holds the same journal, so a run can stop
+/// there and resume on any number of threads and ranks. Timing decides only where the batches end,
+/// which no tally depends on.
 class ParallelExecutor final : public Executor {
 public:
   /// Called after each batch, with the stage's record. It may throw to stop the run.
@@ -26,12 +28,15 @@ public:
 
   Tally run(const Stage& stage) override;
 
-  [[nodiscard]] const Journal& journal() const { return journal_; }
+  /// The batches that are finished. Any thread may ask, at any time.
+  [[nodiscard]] Journal journal() const;
 
 private:
   Ranks* ranks_;
   unsigned threads_;
   Journal journal_;
+  /// Held to change the journal, and to read it from another thread than the one in `run`.
+  mutable std::mutex mutex_;
   Observer observer_;
   std::size_t stages_begun_ = 0;
 };

@@ -41,7 +41,7 @@ ProgressLine::ProgressLine(std::string title, bool is_wanted, const Journal& res
   }
 }
 
-ProgressLine::~ProgressLine() {
+void ProgressLine::erase() const {
   if (is_shown_) {
     rewrite_line("");
   }

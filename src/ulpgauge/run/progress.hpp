@@ -16,11 +16,12 @@ class ProgressLine {
 public:
   /// It shows only if `is_wanted` and standard error is a terminal.
   ProgressLine(std::string title, bool is_wanted, const Journal& resumed);
-  ~ProgressLine();
+  ~ProgressLine() { erase(); }
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void update(const Stage& stage, const StageRecord& record);
+  void erase() const;
 
 private:
   std::string title_;

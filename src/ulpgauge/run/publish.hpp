@@ -6,8 +6,8 @@
 
 namespace ulpgauge {
 
-/// Writes the report on all the results in `folder`, and gives the path of its page.
-/// Throws InputError.
+/// Writes the report on all the results in `folder`, removes the plots that only the earlier
+/// report had, and gives the path of the page. Throws InputError.
 std::filesystem::path publish_report(const std::filesystem::path& folder, Catalog catalog);
 
 } // namespace ulpgauge

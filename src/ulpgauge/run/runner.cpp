@@ -1,9 +1,10 @@
 #include "ulpgauge/run/runner.hpp"
 
-#include <atomic>
+#include <algorithm>
 #include <chrono>
-#include <csignal>
+#include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <utility>
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@
 #include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/progress.hpp"
+#include "ulpgauge/run/stop_signals.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -24,30 +26,11 @@ using Clock = std::chrono::steady_clock;
 
 /// Batches take about half a second, so a checkpoint follows every second one.
 constexpr std::chrono::milliseconds checkpoint_interval(800);
-constexpr std::size_t largest_stored_file = std::size_t{1} << 30U;
-
-std::atomic<int> stop_signal = 0;
-
-/// `timeout` and launchers send a signal twice at once, so only one that comes over a second after
-/// the first ends the process without a checkpoint.
-void ask_to_stop(int number) {
-  static std::atomic<Clock::time_point> first_asked;
-  Clock::time_point earlier;
-  if (!first_asked.compare_exchange_strong(earlier, Clock::now()) &&
-      Clock::now() - earlier > std::chrono::seconds(1)) {
-    std::_Exit(killed_by_signal + number);
-  }
-  stop_signal = number;
-}
-
-/// The signal that any rank has had, or 0.
-int agreed_stop_signal(Ranks& ranks) {
-  int agreed = 0;
-  for (const std::string& number : ranks.exchange(std::to_string(stop_signal.load()))) {
-    agreed = std::max(agreed, std::stoi(number));
-  }
-  return agreed;
-}
+/// A large checkpoint waits this many times as long as it took to write. Otherwise a study's time
+/// would grow with the square of its cases.
+constexpr int work_per_checkpoint = 20;
+/// How long the other ranks outlive a signal, since a launcher ends all ranks when one ends.
+constexpr std::chrono::seconds time_for_leader(3);
 
 std::uint64_t samples_in(const Journal& journal) {
   std::uint64_t samples = 0;
@@ -63,15 +46,6 @@ std::uint64_t samples_in(const Journal& journal) {
 
 } // namespace
 
-void catch_stop_signals() {
-  struct sigaction action {};
-  action.sa_handler = ask_to_stop;
-  action.sa_flags = SA_RESTART;
-  sigfillset(&action.sa_mask);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
 Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ranks& ranks)
     : loaded_(std::move(loaded)), stem_(std::move(stem)), options_(std::move(options)),
       ranks_(&ranks) {
@@ -80,9 +54,18 @@ Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ra
       trial.problem.filter = nullptr;
     }
   }
-  if (const std::string text = options_.resume ? stored(".checkpoint") : ""; !text.empty()) {
+  const Provenance& provenance = loaded_.experiment.provenance;
+  ranks.require_same(
+      write_checkpoint(provenance, {}),
+      fmt::format("the text of {}, its input files, --samples or --seed", quote(provenance.file)));
+  if (!options_.resume) {
+    return;
+  }
+  if (const auto text = stored(".checkpoint"); !text) {
+    finished_ = finished_results();
+  } else if (!text->empty()) {
     resumed_ = at_place(printable(file(".checkpoint").string()),
-                        [&] { return read_checkpoint(loaded_.experiment.provenance, text); });
+                        [&] { return read_checkpoint(provenance, *text); });
   }
 }
 
@@ -90,13 +73,16 @@ fs::path Runner::file(const std::string& extension) const {
   return options_.out / (stem_ + extension);
 }
 
-std::string Runner::stored(const std::string& extension) const {
+std::optional<std::string> Runner::stored(const std::string& extension) const {
   const bool is_here = ranks_->is_leader() && fs::exists(file(extension));
-  return ranks_->exchange(is_here ? read_file(file(extension), largest_stored_file) : "").front();
+  if (ranks_->exchange(is_here ? "found" : "").front().empty()) {
+    return std::nullopt;
+  }
+  return ranks_->exchange(is_here ? read_file(file(extension), max_results_bytes) : "").front();
 }
 
 std::optional<Results> Runner::finished_results() const {
-  const std::string text = stored(".json");
+  const std::string text = stored(".json").value_or("");
   if (text.empty()) {
     return std::nullopt;
   }
@@ -110,34 +96,82 @@ std::optional<Results> Runner::finished_results() const {
   return results;
 }
 
-Results Runner::run() {
-  if (options_.resume && resumed_.empty()) {
-    if (auto results = finished_results()) {
-      return *results;
-    }
+void Runner::announce() const {
+  if (ranks_->is_leader() && !finished_ && !fs::exists(file(".checkpoint"))) {
+    write_file(file(".checkpoint"), "");
   }
-  const Experiment& experiment = loaded_.experiment;
+}
+
+void Runner::save(const Journal& journal) const {
+  const auto has_work = [](const StageRecord& stage) { return stage.jobs_done > 0; };
+  if (ranks_->is_leader() && std::ranges::any_of(journal, has_work)) {
+    write_file(file(".checkpoint"), write_checkpoint(loaded_.experiment.provenance, journal));
+  }
+}
+
+void Runner::save(const Results& results) const {
+  if (!ranks_->is_leader()) {
+    return;
+  }
+  const std::string text = to_json(results);
+  if (text.size() > max_results_bytes) {
+    throw InputError(printable(file(".json").string()),
+                     fmt::format("the results are larger than the limit of {} bytes; split the "
+                                 "study into several files",
+                                 max_results_bytes));
+  }
+  write_file(file(".json"), text);
+  fs::remove(file(".checkpoint"));
+}
+
+void Runner::stop(const Journal& journal, int exit_code) const {
+  std::string message = "stopped; the same command with --resume goes on from here";
+  try {
+    save(journal);
+  } catch (const std::exception& error) {
+    message = fmt::format("stopped, and the latest work is lost: {}", error.what());
+  }
+  if (ranks_->is_leader()) {
+    static_cast<void>(std::fputs(fmt::format("ulpgauge: {}\n", message).c_str(), stderr));
+  } else {
+    std::this_thread::sleep_for(time_for_leader);
+  }
+  // The other threads are in the middle of jobs, which a resume will do again.
+  std::_Exit(exit_code);
+}
+
+Results Runner::run() {
+  if (finished_) {
+    return std::move(*finished_);
+  }
+  announce();
   const auto start = Clock::now();
-  auto last_saved = start;
+  auto next_save = start + checkpoint_interval;
   ProgressLine progress(stem_, ranks_->is_leader(), resumed_);
+  // Held to write a file or the progress line, so that a stop never cuts into either.
+  std::mutex writing;
+  bool is_written = false;
+
   ParallelExecutor executor(
       *ranks_, options_.threads, resumed_, [&](const Stage& stage, const StageRecord& record) {
+        const std::scoped_lock lock(writing);
         progress.update(stage, record);
-        const int signal = agreed_stop_signal(*ranks_);
-        if (ranks_->is_leader() &&
-            (signal != 0 || Clock::now() - last_saved >= checkpoint_interval)) {
-          write_file(file(".checkpoint"),
-                     write_checkpoint(experiment.provenance, executor.journal()));
-          last_saved = Clock::now();
-        }
-        if (signal != 0) {
-          throw Interrupted(fmt::format("stopped; the same command with --resume goes on from {}",
-                                        printable(file(".checkpoint").string())),
-                            signal);
+        if (const auto now = Clock::now(); now >= next_save) {
+          save(executor.journal());
+          next_save = now + std::max<Clock::duration>(checkpoint_interval,
+                                                      work_per_checkpoint * (Clock::now() - now));
         }
       });
+  std::optional<StopSignals> signals;
+  if (options_.stops_on_signal) {
+    signals.emplace([&](int exit_code) {
+      const std::scoped_lock lock(writing);
+      progress.erase();
+      stop(is_written ? Journal() : executor.journal(), exit_code);
+    });
+  }
 
-  Results results = run_experiment(experiment, executor);
+  Results results = run_experiment(loaded_.experiment, executor);
   results.run = {.seconds = std::chrono::duration<double>(Clock::now() - start).count(),
                  .threads = options_.threads,
                  .ranks = ranks_->count(),
@@ -145,11 +179,21 @@ Results Runner::run() {
                  .folder = (fs::current_path() / loaded_.folder).lexically_normal().string(),
                  .platform = describe_platform()};
   results.run.platform.emplace_back("reference", options_.mpfr_only ? "mpfr" : "auto");
-  if (ranks_->is_leader()) {
-    write_file(file(".json"), to_json(results));
-    fs::remove(file(".checkpoint"));
-  }
+  const std::scoped_lock lock(writing);
+  save(results);
+  is_written = true;
   return results;
+}
+
+void refuse_stale_results(const fs::path& file) {
+  const fs::path checkpoint = fs::path(file).replace_extension(".checkpoint");
+  if (fs::exists(file) && fs::exists(checkpoint)) {
+    throw InputError(
+        printable(file.string()),
+        fmt::format("these results are stale, since a later run has not finished; let "
+                    "it finish, with --resume if it was stopped, or delete {} to keep them",
+                    printable(checkpoint.string())));
+  }
 }
 
 } // namespace ulpgauge

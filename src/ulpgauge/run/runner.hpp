@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <stdexcept>
+#include <optional>
 #include <string>
 
 #include "ulpgauge/io/experiment/load.hpp"
@@ -18,39 +18,44 @@ struct RunOptions {
   bool resume = false;
   /// Whether to evaluate every sample in MPFR, without the vectorised filter.
   bool mpfr_only = false;
+  /// Whether SIGINT and SIGTERM save a checkpoint and end the process, which a library must not do.
+  bool stops_on_signal = false;
 };
 
-/// Thrown once the checkpoint is safe, after SIGINT or SIGTERM.
-struct Interrupted : std::runtime_error {
-  Interrupted(const std::string& message, int number) : runtime_error(message), signal(number) {}
-  int signal;
-};
-
-/// The exit code after a signal is this plus its number.
-constexpr int killed_by_signal = 128;
-
-/// From now on SIGINT and SIGTERM ask for a clean stop. Another, over a second later, kills.
-void catch_stop_signals();
-
+/// OUT/STEM.checkpoint is there from the start of a run until OUT/STEM.json is written. It is empty
+/// while no work is saved.
 class Runner {
 public:
-  /// Under `resume` this reads the checkpoint, so that a bad one is refused before any work.
+  /// Refuses ranks that read different experiments and, under `resume`, a bad checkpoint.
   Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ranks& ranks);
 
-  /// Writes OUT/STEM.json, on the leading rank.
+  /// Marks any earlier results as about to be replaced. Call it on every experiment of a command
+  /// before the first one runs.
+  void announce() const;
+
+  /// Writes OUT/STEM.json, on the leading rank. Call it once.
   Results run();
 
 private:
   [[nodiscard]] std::filesystem::path file(const std::string& extension) const;
-  /// The text of OUT/STEM`extension` as the leading rank finds it; empty if there is none.
-  [[nodiscard]] std::string stored(const std::string& extension) const;
+  /// The text of OUT/STEM`extension` as the leading rank finds it.
+  [[nodiscard]] std::optional<std::string> stored(const std::string& extension) const;
   [[nodiscard]] std::optional<Results> finished_results() const;
+  void save(const Journal& journal) const;
+  void save(const Results& results) const;
+  /// After a signal. `journal` is empty if the results are written already.
+  [[noreturn]] void stop(const Journal& journal, int exit_code) const;
 
   LoadedExperiment loaded_;
   std::string stem_;
   RunOptions options_;
   Ranks* ranks_;
   Journal resumed_;
+  /// Under `resume`, the results that need no run.
+  std::optional<Results> finished_;
 };
+
+/// Throws InputError if a later run into this results file has begun and not finished.
+void refuse_stale_results(const std::filesystem::path& file);
 
 } // namespace ulpgauge
