@@ -3,6 +3,7 @@ test_programs = {
   'api': files('api/environment_test.cpp', 'api/library_test.cpp'),
   'cli': files(
     'cli/check_test.cpp',
+    'cli/compare_test.cpp',
     'cli/eval_test.cpp',
     'cli/results_output_test.cpp',
     'cli/rig_test.cpp',
@@ -57,7 +58,7 @@ test_programs = {
   ),
   'run': files('run/long_runs_test.cpp'),
   'sample': files('sample/draw_test.cpp'),
-  'study': files('study/audit_test.cpp'),
+  'study': files('study/audit_test.cpp', 'study/witnesses_test.cpp'),
   'subjects': files(
     'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',

@@ -210,4 +210,57 @@ BOOST_AUTO_TEST_CASE(bad_experiments_are_refused_and_earlier_results_stay) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(an_input_past_a_limit_is_refused_with_its_file_and_case) {
+  const Scratch scratch;
+  scratch.write("e.toml", "kernel = 'propagate'\nsamples = 1\nvary.steps = [1, 1e12]\n[[claim]]\n"
+                          "[inputs]\ni = [1, 2]\nq = 1\nw = 1\nt = 0\ndt = 0.01\n");
+  const Finished finished = scratch.shell("ulpgauge run e.toml");
+  BOOST_TEST(finished.code == 2);
+  BOOST_TEST(contains(finished.err, "e.toml, with steps = 1000000000000: 1000000000000 steps are"));
+}
+
+BOOST_AUTO_TEST_CASE(no_output_replaces_an_input_or_another_output) {
+  const Scratch scratch;
+  const std::string text = "kernel = 'mrp_to_dcm'\ninputs.table = 'rows/e.json'\n[[claim]]\n";
+  const std::string rows = "s1,s2,s3\n0.1,0.2,0.3\n";
+  scratch.write("e.toml", text);
+  scratch.write("rows/e.json", rows);
+  BOOST_TEST(scratch.shell("ln -s e.toml link.xml").code == 0);
+  for (const std::string flags :
+       {"--junit e.toml", "--junit link.xml", "--junit rows/../rows/e.json",
+        "--junit results/e.json", "--out rows"}) {
+    const Finished finished = scratch.shell("ulpgauge run e.toml " + flags);
+    BOOST_TEST(finished.code == 2);
+    BOOST_TEST(contains(finished.err, "would replace a file of this command"));
+  }
+  BOOST_TEST(contains(scratch.shell("ulpgauge run e.toml --junit rows").err, "this is a folder"));
+  BOOST_TEST(scratch.read("e.toml") == text);
+  BOOST_TEST(scratch.read("rows/e.json") == rows);
+}
+
+BOOST_AUTO_TEST_CASE(a_run_outlives_its_reader_and_its_suites_have_distinct_names) {
+  const Scratch scratch;
+  scratch.write("a.toml", "title = 'Same'\n" + site_experiment + "[[claim]]\nulps = 0.1\n");
+  scratch.write("b.toml", "title = 'Same'\n" + site_experiment + "[[claim]]\nulps = 100\n");
+  // Standard output is a pipe whose only reader has closed it.
+  const Finished finished = scratch.shell("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; "
+                                          "ulpgauge run a.toml b.toml --junit j.xml >&4");
+  BOOST_TEST(finished.code == 1, finished.err);
+  BOOST_TEST(read_results(scratch, "results/b.json").claims.size() == 1U);
+  BOOST_TEST(contains(scratch.read("j.xml"), R"-(classname="Same (a.toml)")-"));
+  BOOST_TEST(contains(scratch.read("j.xml"), R"-(classname="Same (b.toml)")-"));
+  BOOST_TEST(scratch.shell("ulpgauge run b.toml >/dev/full").code == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_report_removes_its_own_stale_plots_and_no_other_file) {
+  const Scratch scratch;
+  scratch.write("results/plots/mine--old.svg", "");
+  for (const std::string name : {"old", "new"}) {
+    scratch.write("e.toml", site_experiment + "[[claim]]\nname = '" + name + "'\n");
+    BOOST_TEST(scratch.shell("ulpgauge run e.toml && ulpgauge report results").code == 0);
+    BOOST_TEST(contains(scratch.shell("ls results/plots").out, "e--" + name));
+  }
+  BOOST_TEST(scratch.shell("ls results/plots | grep old").out == "mine--old.svg\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,6 +4,7 @@
 #include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/study/compare.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -17,52 +18,87 @@ using namespace report;
 /// Old and new results by file name. A side that lacks the file has no claims.
 using Pairs = std::map<std::string, std::pair<Results, Results>>;
 
+Results load_current(const fs::path& file) {
+  refuse_stale_results(file);
+  return load_results(file);
+}
+
 Pairs load_pairs(const fs::path& before, const fs::path& after) {
   Pairs pairs;
   if (fs::is_directory(before) && fs::is_directory(after)) {
     for (const fs::path& file : results_files_in(before)) {
-      pairs[file.filename()].first = load_results(file);
+      pairs[file.filename()].first = load_current(file);
     }
     for (const fs::path& file : results_files_in(after)) {
-      pairs[file.filename()].second = load_results(file);
+      pairs[file.filename()].second = load_current(file);
     }
     return pairs;
   }
   // As with diff, a folder beside a file stands for its file of that name.
   const fs::path old_file = fs::is_directory(before) ? before / after.filename() : before;
   const fs::path new_file = fs::is_directory(after) ? after / before.filename() : after;
-  pairs[new_file.filename()] = {load_results(old_file), load_results(new_file)};
+  pairs[new_file.filename()] = {load_current(old_file), load_current(new_file)};
   return pairs;
 }
 
-std::string verdict_of(const ClaimResult& claim) {
+std::string label_of(const ClaimResult& claim) { return full_name(claim); }
+std::string label_of(const Finding& finding) {
+  return "finding " + full_name({.name = finding.name, .vary = finding.vary});
+}
+std::string label_of(const Statement& statement) {
+  return "statement " + one_line(statement.id + " (" + statement.name + ")");
+}
+
+std::string state_of(const ClaimResult& claim) {
   const std::string remark = remark_on(claim);
   return std::string(name_of(claim.verdict)) + (remark.empty() ? "" : " (" + remark + ")");
 }
+std::string state_of(const Finding& finding) { return "met by " + finding_count({&finding}); }
+std::string state_of(const Statement& statement) { return std::string(name_of(statement.verdict)); }
 
 /// Each with the digits that tell it from the other.
-std::string movement(const Change& change) {
-  const DoubleInterval& from = change.before->worst->error;
-  const DoubleInterval& to = change.after->worst->error;
-  const bool grew = change.kind == Change::Kind::grew;
+std::string worst_movement(const ClaimResult& before, const ClaimResult& after, bool grew) {
+  const DoubleInterval& from = before.worst->error;
+  const DoubleInterval& to = after.worst->error;
   const double between = grew ? from.hi / 2 + to.lo / 2 : to.hi / 2 + from.lo / 2;
   return fmt::format("the worst case {} from {} to {}", grew ? "grew" : "shrank",
-                     enclosure(from, between), allowance(*change.after, enclosure(to, between)));
+                     enclosure(from, between), allowance(after, enclosure(to, between)));
 }
 
-std::string what_happened(const Change& change) {
-  switch (change.kind) {
-  case Change::Kind::appeared: return "is new, and " + verdict_of(*change.after);
-  case Change::Kind::vanished: return "has vanished; it was " + verdict_of(*change.before);
-  case Change::Kind::verdict:
-    return fmt::format("was {}, and is now {}", verdict_of(*change.before),
-                       verdict_of(*change.after));
-  case Change::Kind::incomparable:
-    return change.after->worst
-               ? "cannot be compared: its format, base, unit, error, outputs, abs or rel changed"
-               : "cannot be compared: no sample counts now";
-  default: return movement(change);
+std::string bound_movement(const ClaimResult& before, const ClaimResult& after) {
+  const std::optional<double> from = before.proved_ulps;
+  const std::optional<double> to = after.proved_ulps;
+  if (!from || !to) {
+    return fmt::format("the proved bound of {} {}",
+                       allowance(after, rounded_up(from ? *from : *to)),
+                       from ? "has vanished" : "is new");
   }
+  const double between = *from / 2 + *to / 2;
+  return fmt::format("the proved bound {} from {} to {}", *to > *from ? "grew" : "shrank",
+                     rounded_up(*from, between), allowance(after, rounded_up(*to, between)));
+}
+
+template <class Item> std::string what_happened(const Change<Item>& change) {
+  using enum ChangeKind;
+  const auto& [kind, is_regression, before, after] = change;
+  if (kind == appeared || kind == vanished) {
+    return kind == appeared ? "is new, and " + state_of(*after)
+                            : "has vanished; it was " + state_of(*before);
+  }
+  if constexpr (std::same_as<Item, ClaimResult>) {
+    if (kind == incomparable) {
+      return after->worst
+                 ? "cannot be compared: its format, base, unit, error, outputs, abs or rel changed"
+                 : "cannot be compared: no sample counts now";
+    }
+    if (kind != verdict) {
+      return kind == bound ? bound_movement(*before, *after)
+                           : worst_movement(*before, *after, kind == grew);
+    }
+  }
+  return kind == incomparable
+             ? "cannot be compared: its condition changed"
+             : fmt::format("was {}, and is now {}", state_of(*before), state_of(*after));
 }
 
 int compare_results(const Arguments& arguments) {
@@ -75,19 +111,25 @@ int compare_results(const Arguments& arguments) {
   std::uint64_t cases = 0;
   for (const auto& [name, pair] : load_pairs(arguments.text("OLD"), arguments.text("NEW"))) {
     const auto& [before, after] = pair;
-    const std::vector<Change> changes = compare(before, after, percent / 100);
-    if (!changes.empty()) {
+    std::string lines;
+    const auto describe = [&](const auto& changes) {
+      for (const auto& change : changes) {
+        lines += fmt::format("  {:12}{}: {}\n", change.is_regression ? "REGRESSION" : "change",
+                             label_of(change.after != nullptr ? *change.after : *change.before),
+                             what_happened(change));
+        regressions += change.is_regression ? 1 : 0;
+      }
+      changed += changes.size();
+    };
+    const Changes changes = compare(before, after, percent / 100);
+    describe(changes.claims);
+    describe(changes.findings);
+    describe(changes.statements);
+    if (!lines.empty()) {
       const bool reseeded =
           before.seed != after.seed && !before.claims.empty() && !after.claims.empty();
-      fmt::print("{}{}\n", printable(name), reseeded ? " (the seeds differ)" : "");
+      fmt::print("{}{}\n{}", printable(name), reseeded ? " (the seeds differ)" : "", lines);
     }
-    for (const Change& change : changes) {
-      fmt::print("  {:12}{}: {}\n", change.is_regression ? "REGRESSION" : "change",
-                 full_name(change.after != nullptr ? *change.after : *change.before),
-                 what_happened(change));
-      regressions += change.is_regression ? 1 : 0;
-    }
-    changed += changes.size();
     cases += after.claims.size();
   }
   fmt::print("{}, {}, {}.\n", counted(cases, "case"), counted(changed, "change"),
@@ -103,7 +145,8 @@ Verb compare_verb() {
           "Show what changed between two sets of results; exit with 1 on a regression",
           {{Kind::required, "OLD", "A results file, or a folder of them"},
            {Kind::required, "NEW", "The same, from the run to be judged"},
-           {Kind::option, "--allow-growth", "The percentage by which a worst case may grow (0)"}},
+           {Kind::option, "--allow-growth",
+            "The percentage by which a worst case, a bound or a count may grow (0)"}},
           compare_results};
 }
 

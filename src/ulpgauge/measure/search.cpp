@@ -151,4 +151,27 @@ CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64
   return found;
 }
 
+Tally try_points(const Problem& problem, std::span<const std::vector<double>> points) {
+  Sampler sampler(problem);
+  BlockRanker ranker(problem.kernel, problem.format, problem.criteria, problem.filter);
+  Block block(problem.domain.coordinates.size(), Format::binary64());
+  block.resize(1);
+  // Every rank reaches the floor of 0, and so is exact.
+  std::vector<RankQuery> queries(problem.criteria.size(), {RankQuery::Ask::each_above_floor});
+  Tally tally(queries.size());
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    for (std::size_t c = 0; c < block.columns(); ++c) {
+      block.column(c).fill(points[n][c]);
+    }
+    ranker.read(sampler.inputs(block), queries);
+    for (std::size_t k = 0; k < queries.size(); ++k) {
+      tally[k].unresolved += queries[k].unresolved != 0 ? 1U : 0U;
+      if (queries[k].rank[0] > (tally[k].worst ? tally[k].worst->rank : 0)) {
+        tally[k].worst = {queries[k].rank[0], n, points[n]};
+      }
+    }
+  }
+  return tally;
+}
+
 } // namespace ulpgauge

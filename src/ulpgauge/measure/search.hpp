@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "ulpgauge/measure/problem.hpp"
 #include "ulpgauge/measure/stage.hpp"
@@ -16,6 +18,10 @@ namespace ulpgauge {
 CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64_t seed,
                       std::uint64_t evaluations, const std::optional<Candidate>& start,
                       Executor& executor);
+
+/// Measures each of `points` under every criterion. An entry holds the worst of them, numbered by
+/// its place in `points`, and how many were unresolved.
+Tally try_points(const Problem& problem, std::span<const std::vector<double>> points);
 
 /// Takes non-zero bits out of the witness's coordinates wherever that does not lower its rank, in
 /// at most `evaluations` tries.

@@ -141,15 +141,15 @@ void audit_sites(FaultSweeper& sweeper, Kind kind, const std::string& name, std:
 
 } // namespace
 
-Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& result,
-                  Executor& executor) {
-  Audit audit;
-  if (!result.ulps || !result.worst) {
-    return audit;
+void audit_slack(ClaimResult& result) {
+  if (result.audit && result.ulps && result.worst) {
+    result.audit->slack = slack_of(*result.ulps, result.worst->error);
+    result.audit->slack_quantiles = slack_quantiles(*result.ulps, result.histogram);
   }
-  audit.slack = slack_of(*result.ulps, result.worst->error);
-  audit.slack_quantiles = slack_quantiles(*result.ulps, result.histogram);
+}
 
+std::vector<Audit::Fault> audit_faults(const Trial& trial, std::size_t claim, Executor& executor) {
+  Audit audit;
   const Kernel& kernel = trial.problem.kernel;
   const Format& format = trial.problem.format;
   constexpr int least_double = -1074;
@@ -167,7 +167,7 @@ Audit audit_claim(const Trial& trial, std::size_t claim, const ClaimResult& resu
     audit_sites(sweeper, Kind::flipped_sign, "flipped sign", sites, audit);
     audit_sites(sweeper, Kind::dropped_term, "dropped term", sites, audit);
   }
-  return audit;
+  return audit.faults;
 }
 
 } // namespace ulpgauge

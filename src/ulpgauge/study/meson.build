@@ -14,6 +14,7 @@ front_sources += files(
   'check/scan.cpp',
   'check/table_advice.cpp',
   'compare.cpp',
+  'experiment.cpp',
   'proofs.cpp',
   'replay.cpp',
   'run_trial.cpp',

@@ -10,9 +10,8 @@
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
-#include "ulpgauge/study/experiment.hpp"
 #include "ulpgauge/study/proofs.hpp"
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/study/verdict.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -65,80 +64,98 @@ Finding count_finding(const Trial& trial, std::size_t index, const CriterionTall
   return finding;
 }
 
-ClaimResult finish_claim(const Trial& trial, std::size_t index, const CriterionTally& tally,
-                         Executor& executor) {
-  ClaimResult result = summarise(trial, index, tally);
-  std::optional<Candidate> worst = tally.worst;
+/// A claim whose stages have run, but whose witness is not yet confirmed.
+struct OpenClaim {
+  std::size_t index = 0;
+  ClaimResult result;
+  std::optional<Candidate> worst;
+  /// Whether `worst` is from a search.
   bool is_searched = false;
-  if (trial.search_evaluations > 0) {
-    result.search_evaluations = trial.search_evaluations;
-    const CriterionTally tried =
-        search(trial.problem, index, trial.seed, trial.search_evaluations, worst, executor);
-    const std::optional<Candidate>& found = tried.worst;
-    result.unresolved += tried.unresolved;
-    is_searched = found && (!worst || (found->rank >= worst->rank && found->point != worst->point));
-    worst = is_searched ? found : worst;
+};
+
+/// Checkpoints fix the order of stages: each claim's search, and then its audit.
+OpenClaim search_and_audit(const Trial& trial, std::size_t index, const CriterionTally& swept,
+                           Executor& executor) {
+  OpenClaim claim{index, summarise(trial, index, swept), swept.worst};
+  claim.result.search_evaluations = trial.search_evaluations;
+  const CriterionTally tried =
+      search(trial.problem, index, trial.seed, trial.search_evaluations, swept.worst, executor);
+  claim.result.unresolved += tried.unresolved;
+  if (tried.worst && (!swept.worst || (tried.worst->rank >= swept.worst->rank &&
+                                       tried.worst->point != swept.worst->point))) {
+    claim.worst = tried.worst;
+    claim.is_searched = true;
   }
-  if (worst) {
-    set_witness(trial, index, Sampler(trial.problem).inputs(worst->point), result);
-    if (result.worst) {
-      result.worst->found_by = is_searched ? "search" : "sweep";
+  if (trial.claims[index].audit) {
+    claim.result.audit.emplace();
+    if (claim.result.ulps && claim.worst) {
+      claim.result.audit->faults = audit_faults(trial, index, executor);
     }
   }
-  if (const auto proof = best_proof(trial.problem, index)) {
+  return claim;
+}
+
+/// Tries what each claim's search found on all the others. The sweep has done so with its samples.
+void share_witnesses(const Problem& problem, std::vector<OpenClaim>& claims) {
+  std::vector<std::vector<double>> points;
+  for (const OpenClaim& claim : claims) {
+    if (claim.is_searched) {
+      points.push_back(claim.worst->point);
+    }
+  }
+  if (points.empty() || claims.size() == 1) {
+    return;
+  }
+  const Tally tally = try_points(problem, points);
+  for (OpenClaim& claim : claims) {
+    const CriterionTally& tried = tally[claim.index];
+    claim.result.unresolved += tried.unresolved;
+    if (tried.worst && (!claim.worst || tried.worst->rank > claim.worst->rank)) {
+      claim.worst = tried.worst;
+      claim.is_searched = true;
+    }
+  }
+}
+
+ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult* same) {
+  ClaimResult result = std::move(claim.result);
+  if (claim.worst) {
+    set_witness(trial, claim.index, Sampler(trial.problem).inputs(claim.worst->point), result);
+    result.worst->found_by = claim.is_searched ? "search" : "sweep";
+  }
+  if (same != nullptr) {
+    result.proved_ulps = same->proved_ulps;
+    result.proved_by = same->proved_by;
+    result.proof_detail = same->proof_detail;
+  } else if (const auto proof = best_proof(trial.problem, claim.index)) {
     result.proved_ulps = proof->ulps;
     result.proved_by = proof->by;
     result.proof_detail = proof->detail;
   }
   decide_verdict(result);
-  if (trial.claims[index].audit) {
-    result.audit = audit_claim(trial, index, result, executor);
-  }
+  audit_slack(result);
   return result;
-}
-
-/// One sweep serves all the claims, so a negative base must be traced to its claim.
-std::string place_of(const Trial& trial, const std::string& base) {
-  for (std::size_t k = 0; k < trial.claims.size(); ++k) {
-    if (trial.problem.criteria[k].text.base == base) {
-      return trial.claims[k].place;
-    }
-  }
-  return {};
 }
 
 } // namespace
 
-void run_trial(const Trial& trial, Executor& executor, Results& results) try {
+void run_trial(const Trial& trial, Executor& executor, Results& results,
+               std::optional<std::size_t> same_as) {
   Tally tally = executor.run(sweep_stage(trial.problem, trial.seed, trial.samples));
   tally.resize(trial.claims.size());
+  std::vector<OpenClaim> claims;
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {
     if (trial.claims[k].is_finding) {
       results.findings.push_back(count_finding(trial, k, tally[k]));
     } else {
-      results.claims.push_back(finish_claim(trial, k, tally[k], executor));
+      claims.push_back(search_and_audit(trial, k, tally[k], executor));
     }
   }
-} catch (const NegativeBase& error) {
-  throw InputError(place_of(trial, error.base), error.what());
-}
-
-Results run_experiment(const Experiment& experiment, Executor& executor) {
-  const Trial& first = experiment.trials.front();
-  Results results{.title = experiment.title,
-                  .description = experiment.description,
-                  .kernel = first.problem.kernel.name,
-                  .format = first.problem.format.name(),
-                  .seed = first.seed,
-                  .experiment = experiment.provenance};
-  for (const Trial& trial : experiment.trials) {
-    run_trial(trial, executor, results);
+  share_witnesses(trial.problem, claims);
+  for (std::size_t k = 0; k < claims.size(); ++k) {
+    const ClaimResult* const same = same_as ? &results.claims[*same_as + k] : nullptr;
+    results.claims.push_back(finish_claim(trial, std::move(claims[k]), same));
   }
-  results.series = series_of(results);
-  for (const StatementRule& rule : experiment.statements) {
-    results.statements.push_back(judge(rule, results));
-  }
-  return results;
 }
 
 ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTally& tally) {

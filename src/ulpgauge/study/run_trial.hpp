@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "ulpgauge/measure/stage.hpp"
@@ -9,8 +10,11 @@
 
 namespace ulpgauge {
 
-/// Appends the trial's claims and findings to `results`.
-void run_trial(const Trial& trial, Executor& executor, Results& results);
+/// Appends the trial's claims and findings to `results`. Throws InputError, with no place.
+/// If an earlier trial had the same problem, `same_as` is where its claims start in `results`, and
+/// their proofs are used again.
+void run_trial(const Trial& trial, Executor& executor, Results& results,
+               std::optional<std::size_t> same_as = {});
 
 /// A claim's settings and counts. It has no witness and no verdict yet.
 ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTally& tally);

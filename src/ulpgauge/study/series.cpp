@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/experiment.hpp"
@@ -8,49 +9,52 @@
 namespace ulpgauge {
 namespace {
 
-template <class Item>
-Item& find_or_add(std::vector<Item>& items, std::string Item::*key, const std::string& name) {
-  const auto found =
-      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.*key == name; });
-  if (found != items.end()) {
-    return *found;
+struct Plots {
+  std::vector<Series> series;
+  /// Where each plot, line and point is among its fellows, by the names that lead to it.
+  std::map<std::vector<std::string>, std::size_t> places;
+
+  template <class Item>
+  Item& find_or_add(std::vector<Item>& items, std::string Item::*name,
+                    const std::vector<std::string>& path) {
+    const auto [place, is_new] = places.try_emplace(path, items.size());
+    if (is_new) {
+      items.emplace_back().*name = path.back();
+    }
+    return items[place->second];
   }
-  items.emplace_back().*key = name;
-  return items.back();
-}
+};
 
 /// Gathers one value of one case into the plot of its claim or finding.
-void add_point(std::vector<Series>& plots, const std::string& title, const Fields& vary,
+void add_point(Plots& plots, const std::string& title, const Fields& vary,
                const std::string& y_label, const std::string& quantity, const DoubleInterval& y) {
   if (vary.empty()) {
     return;
   }
-  Series& series = find_or_add(plots, &Series::title, title);
+  Series& series = plots.find_or_add(plots.series, &Series::title, {title});
   series.x_label = vary.back().first;
   series.y_label = y_label;
   std::vector<std::string> others;
   for (const auto& [key, value] : std::span(vary).first(vary.size() - 1)) {
     others.push_back(parse_number(value, Format::binary64()) ? key + " " + value : value);
   }
-  Series::Line& line = find_or_add(series.lines, &Series::Line::name,
-                                   others.empty() ? quantity : join(others, ", "));
-  find_or_add(line.points, &Series::Point::label, vary.back().second).y = y;
+  const std::string name = others.empty() ? quantity : join(others, ", ");
+  Series::Line& line = plots.find_or_add(series.lines, &Series::Line::name, {title, name});
+  plots.find_or_add(line.points, &Series::Point::label, {title, name, vary.back().second}).y = y;
 }
 
 /// Numbers stand at their values, and names in the order that they came.
 void place_points(Series& series) {
   std::vector<Series::Point*> points;
-  std::vector<std::string> labels;
+  std::map<std::string, std::size_t> labels;
   for (Series::Line& line : series.lines) {
     for (Series::Point& point : line.points) {
       points.push_back(&point);
-      if (std::count(labels.begin(), labels.end(), point.label) == 0) {
-        labels.push_back(point.label);
-      }
+      labels.try_emplace(point.label, labels.size());
     }
   }
-  const bool is_numeric = std::all_of(labels.begin(), labels.end(), [](const std::string& label) {
-    const auto value = parse_number(label, Format::binary64());
+  const bool is_numeric = std::ranges::all_of(labels, [](const auto& label) {
+    const auto value = parse_number(label.first, Format::binary64());
     return value && value->is_finite();
   });
   DoubleInterval extent{infinity, 0};
@@ -58,8 +62,7 @@ void place_points(Series& series) {
     if (is_numeric) {
       point->x = parse_number(std::exchange(point->label, {}), Format::binary64())->to_double();
     } else {
-      point->x = static_cast<double>(std::find(labels.begin(), labels.end(), point->label) -
-                                     labels.begin());
+      point->x = static_cast<double>(labels.at(point->label));
     }
     extent = {std::min(extent.lo, point->x), std::max(extent.hi, point->x)};
   }
@@ -69,7 +72,7 @@ void place_points(Series& series) {
 } // namespace
 
 std::vector<Series> series_of(const Results& results) {
-  std::vector<Series> plots;
+  Plots plots;
   for (const ClaimResult& claim : results.claims) {
     // With several keys there is a line for each setting of the others, and no room for more.
     const bool is_alone = claim.vary.size() == 1;
@@ -96,8 +99,8 @@ std::vector<Series> series_of(const Results& results) {
               {static_cast<double>(finding.count),
                static_cast<double>(finding.count + finding.undecided)});
   }
-  std::ranges::for_each(plots, place_points);
-  return plots;
+  std::ranges::for_each(plots.series, place_points);
+  return plots.series;
 }
 
 } // namespace ulpgauge
