@@ -10,6 +10,8 @@
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
 
+#include "ulpgauge/io/files.hpp"
+
 namespace {
 
 const std::string tumbler = "ulpgauge trajectory --inertia 4,9,12 --rate 0.8,-0.5,0.35 ";
@@ -148,6 +150,26 @@ BOOST_AUTO_TEST_CASE(a_bad_folder_or_an_input_in_the_way_is_refused_before_the_w
   write("trajectory.json", read("tumbles.csv"));
   BOOST_TEST(shell("ulpgauge trajectory - --out . < trajectory.json").code == 2);
   BOOST_TEST(shell("ulpgauge trajectory tumbles.csv --out . --history tumbles.json").code == 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_history_never_replaces_its_table) {
+  const Scratch scratch;
+  const std::string table = read_file(source_path("examples/tumbles.csv"), 1U << 20U);
+  scratch.write("t.csv", table);
+  const Finished finished = scratch.shell("ulpgauge trajectory t.csv --history ./t.csv");
+  BOOST_TEST(finished.code == 2);
+  BOOST_TEST(contains(finished.err, "pass another --history"));
+  BOOST_TEST(scratch.read("t.csv") == table);
+}
+
+BOOST_AUTO_TEST_CASE(results_are_written_though_nobody_reads_the_output) {
+  const Scratch scratch;
+  scratch.write("f.fpcore", "(FPCore (x) :pre (<= 1 x 2) (* x x))");
+  // The pipe's only reader is closed before the program starts.
+  const Finished finished =
+      scratch.shell("mkfifo p && exec 3<>p 4>p 3<&- && ulpgauge bound f.fpcore --out o >&4");
+  BOOST_TEST(finished.code == 0, finished.err);
+  BOOST_TEST(read_results(scratch, "o/f.json").claims.size() == 1U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

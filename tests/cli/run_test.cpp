@@ -263,4 +263,31 @@ BOOST_AUTO_TEST_CASE(a_report_removes_its_own_stale_plots_and_no_other_file) {
   BOOST_TEST(scratch.shell("ls results/plots | grep old").out == "mine--old.svg\n");
 }
 
+BOOST_AUTO_TEST_CASE(what_is_left_out_of_an_input_file_is_noted_once) {
+  const Scratch scratch;
+  scratch.write("t.csv", "name,s1,s2,s3\na,0.5,0.25,0\nb,0.25,0.5,0.125\nTotal,0.75,0.75,0.125\n");
+  scratch.write("t.toml",
+                "kernel = 'mrp_to_dcm'\ninputs.table = 't.csv'\nvary.seed = [1, 2]\nclaim = [{}]");
+  const Finished table = scratch.shell("ulpgauge run t.toml");
+  BOOST_TEST(contains(table.err, "t.csv:4"));
+  BOOST_TEST(table.err.find("t.csv:4") == table.err.rfind("t.csv:4"));
+
+  scratch.write("m.gltf",
+                R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{}, {}]})");
+  scratch.write("m.toml", "models = 'm.gltf'\nclaim = [{}]");
+  BOOST_TEST(contains(scratch.shell("ulpgauge run m.toml").err, "m.gltf: "));
+}
+
+BOOST_AUTO_TEST_CASE(errors_counted_as_rotations_are_not_compared_with_plain_ones) {
+  const Scratch scratch;
+  const std::string text =
+      "kernel = 'quat_normalise'\nsamples = 100\ninputs.q = [0.5, 1]\nclaim = [{}]\n";
+  scratch.write("a.toml", text);
+  scratch.write("b.toml", text + "as_rotations = true");
+  BOOST_REQUIRE(scratch.shell("ulpgauge run a.toml b.toml --out .").code == 0);
+  BOOST_TEST(scratch.shell("ulpgauge compare b.json a.json").code == 1);
+  BOOST_TEST(
+      contains(scratch.shell("ulpgauge report . && cat report.md").out, "nearest to computed"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

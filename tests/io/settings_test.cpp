@@ -46,6 +46,8 @@ BOOST_AUTO_TEST_CASE(an_input_is_rounded_once) {
   const std::string narrow = "format = 'binary32'\n";
   BOOST_TEST(input_of(narrow + "[inputs]\nx = 1.0000000596046447") == "0x1p+0");
   BOOST_TEST(input_of(narrow + "[vary]\nx = [1.0000000596046447]") == "0x1p+0");
+  BOOST_TEST(input_of(narrow + "[vary]\nx = {from = 1.0000000596046447, to = 2, points = 2}") ==
+             "0x1p+0");
   BOOST_TEST(input_of("[inputs]\nx = [0.29999999999999998, 0.30000000000000001]") ==
              "0x1.3333333333333p-2");
 }

@@ -56,7 +56,13 @@ BOOST_AUTO_TEST_CASE(checkpoints_of_format_1_resume_to_the_stored_sweep) {
     }
   }
   // The search is as it was released, so its witness is too.
-  BOOST_TEST(outside_run(scratch, "out/stored.json") == outside_run(scratch, "stored.json"));
+  // But the release did not say why a claim has no proof.
+  Results searched = read_results(scratch, "out/stored.json");
+  searched.run = {};
+  for (ClaimResult& claim : searched.claims) {
+    claim.proof_detail = claim.proved_ulps ? claim.proof_detail : "";
+  }
+  BOOST_TEST(to_json(searched) == outside_run(scratch, "stored.json"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

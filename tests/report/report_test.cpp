@@ -168,6 +168,21 @@ BOOST_AUTO_TEST_CASE(a_bound_is_given_with_the_cases_that_it_covers) {
   BOOST_TEST(!contains(page, "the whole domain."));
 }
 
+BOOST_AUTO_TEST_CASE(the_obstacle_to_a_proof_reaches_the_console_and_the_report) {
+  const Scratch scratch;
+  scratch.write("e.toml", site_experiment +
+                              "[[claim]]\nname = 'a'\nbase = 'norm(computed)'\n"
+                              "[[claim]]\nbase = 'abs(out)'\nulps = 1e9\nexpect = 'proved'\n");
+  const Finished run = scratch.shell("ulpgauge run e.toml --out .");
+  BOOST_TEST(run.code == 3);
+  BOOST_TEST(contains(run.out, "no proof covers it: the base can vanish"));
+  BOOST_REQUIRE(scratch.shell("ulpgauge report .").code == 0);
+  for (const char* const page : {"report.md", "index.html"}) {
+    BOOST_TEST(contains(scratch.read(page), "no proof covers it: the base can vanish"));
+    BOOST_TEST(contains(scratch.read(page), "There is no proof: the base depends on the computed"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_base_fails_only_if_no_limit_would_hold) {
   std::vector<ResultsFile> files{{"a.json", example_results()}, {"b.json", example_results()}};
   ClaimResult& other = files[1].results.claims[0];

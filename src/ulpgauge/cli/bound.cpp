@@ -131,12 +131,12 @@ int run(const Arguments& arguments) {
       results.description += fmt::format("Skipped {}: {}. ", quote(core.name), claim.proof_detail);
       continue;
     }
-    fmt::print("{}", arguments.has("--json") ? "" : bound_text(core, claim));
+    print_and_go_on(arguments.has("--json") ? "" : bound_text(core, claim));
     unbounded += claim.proved_ulps ? 0U : 1U;
     results.claims.push_back(std::move(claim));
   }
   if (arguments.has("--json")) {
-    fmt::print("{}\n", json::print(list).text);
+    print_and_go_on(json::print(list).text + '\n');
   }
   if (unbounded > 0) {
     fmt::print(stderr,

@@ -77,7 +77,7 @@ int run_rig(const Arguments& arguments) {
   const ResultsOutput output(arguments, file, inputs);
   const rig::Summary summary =
       at_place(printable(file), [&] { return rig::summarise(model.rig, poses, placement, shown); });
-  fmt::print("{}", arguments.has("--json") ? rig_json(file, summary) : rig_text(file, summary));
+  print_and_go_on(arguments.has("--json") ? rig_json(file, summary) : rig_text(file, summary));
   const std::string command =
       "ulpgauge rig " + shell_word(file) + (arguments.has("--rest") ? " --rest" : "") +
       options_as_typed(arguments, {"--clip", "--scene", "--scale", "--offset"});

@@ -91,8 +91,7 @@ std::string source_name(const Arguments& arguments, const std::string& parameter
 /// Checks every place to write before the work, so that no work is lost.
 ResultsOutput prepare_output(const Arguments& arguments, const std::string& source) {
   if (arguments.has("--history")) {
-    const auto folder = std::filesystem::path(arguments.text("--history")).parent_path();
-    prepare_folder(folder.empty() ? "." : folder);
+    prepare_outputs({{"--history", arguments.text("--history")}}, {arguments.text(source)});
   }
   return {arguments,
           source_name(arguments, source),
@@ -123,7 +122,7 @@ int run_log(const Arguments& arguments, const Format& format) {
                                                 "--torque", "--dt", "--max-bits"});
   const ResultsOutput output = prepare_output(arguments, "--log");
   const auto [summary, results, csv] = judge_log(request);
-  fmt::print("{}", arguments.has("--json") ? json_of(summary).text + '\n' : text_of(summary));
+  print_and_go_on(arguments.has("--json") ? json_of(summary).text + '\n' : text_of(summary));
   write_history(arguments, csv);
   fmt::print(stderr, "{}",
              results.claims.front().note +
@@ -154,7 +153,7 @@ int run_scenarios(const Arguments& arguments, const Format& format,
     if (arguments.has("--json")) {
       list.push_back(json_of(history));
     } else {
-      fmt::print("{}{}{}", row > 1 ? "\n" : "", prefix, text_of(history));
+      print_and_go_on((row > 1 ? "\n" : "") + prefix + text_of(history));
     }
     csv += arguments.has("--history") ? history_csv_rows(row, history) : "";
     fmt::print(stderr, "{}", complaints(prefix, results.claims.front(), history.loss, "step"));
@@ -164,7 +163,7 @@ int run_scenarios(const Arguments& arguments, const Format& format,
     }
   }
   if (arguments.has("--json")) {
-    fmt::print("{}\n", json::print(list).text);
+    print_and_go_on(json::print(list).text + '\n');
   }
   write_history(arguments, csv);
   output.write(all);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
@@ -59,6 +61,7 @@ void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
                       ? unreadable()
                       : CaseSetup{.may_have_fault = static_cast<bool>(read_fault(own->second)),
                                   .is_built_in = own->second.text_or("kernel") == claim.kernel,
+                                  .as_rotations = own->second.flag("as_rotations"),
                                   .inputs = domain_of(written, own->second, claim.vary)};
   }
 }
@@ -77,7 +80,9 @@ Results load_results(const fs::path& file) {
   }
   try {
     read_setups(results.experiment.text, results.claims);
-  } catch (const InputError&) {
+  } catch (const InputError& error) {
+    fmt::print(stderr, "{}: its experiment cannot be read ({}), so it gives no tolerance\n",
+               printable(file.string()), error.what());
     // The results can still be shown, but nothing is known of their subject.
     for (ClaimResult& claim : results.claims) {
       claim.setup = unreadable();

@@ -111,4 +111,16 @@ AllowedBox allowed_box(const Signature& kernel, const Format& format) {
   return box;
 }
 
+bool meets_precondition(const Signature& kernel, const Format& format,
+                        std::span<const Real> inputs) {
+  if (!kernel.precondition) {
+    return true;
+  }
+  const PrecisionScope precision(format.precision + 256);
+  IntervalMachine machine(*kernel.precondition, format);
+  machine.load(inputs);
+  machine.enclose();
+  return certainly(machine.outputs()[0] > 0);
+}
+
 } // namespace ulpgauge

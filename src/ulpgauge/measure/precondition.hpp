@@ -32,4 +32,8 @@ struct AllowedBox {
 /// conjuncts that compare an input with a constant, or limit its absolute value.
 AllowedBox allowed_box(const Signature& kernel, const Format& format);
 
+/// Whether the inputs certainly meet the precondition, or there is none.
+bool meets_precondition(const Signature& kernel, const Format& format,
+                        std::span<const Real> inputs);
+
 } // namespace ulpgauge

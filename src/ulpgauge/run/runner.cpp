@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -141,6 +142,12 @@ void Runner::stop(const Journal& journal, int exit_code) const {
 }
 
 Results Runner::run() {
+  std::set<std::string> notes;
+  for (const Trial& trial : loaded_.experiment.trials) {
+    if (ranks_->is_leader() && notes.insert(trial.notes).second) {
+      fmt::print(stderr, "{}", trial.notes);
+    }
+  }
   if (finished_) {
     return std::move(*finished_);
   }

@@ -29,7 +29,7 @@ std::string without_spaces(std::string expression) {
 /// Errors can be compared only where this is the same.
 auto error_measure_of(const ClaimResult& claim) {
   return std::tuple(without_spaces(claim.base + ';' + claim.error), claim.format, claim.unit,
-                    claim.outputs, claim.abs, claim.rel);
+                    claim.outputs, claim.abs, claim.rel, claim.setup.as_rotations);
 }
 
 /// How much a verdict assures.

@@ -86,6 +86,8 @@ struct CaseSetup {
   bool may_have_fault = false;
   /// False for a user's own kernel, even if it has a built-in one's name.
   bool is_built_in = true;
+  /// Whether outputs are compared with the nearest form of the exact rotation.
+  bool as_rotations = false;
   /// The entries of [inputs] as they are written, with "; " between them.
   std::string inputs;
 };

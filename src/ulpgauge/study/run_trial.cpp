@@ -131,6 +131,8 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
     result.proved_ulps = proof->ulps;
     result.proved_by = proof->by;
     result.proof_detail = proof->detail;
+  } else {
+    result.proof_detail = proof_obstacle(trial.problem, claim.index);
   }
   decide_verdict(result);
   audit_slack(result);

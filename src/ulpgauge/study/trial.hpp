@@ -40,6 +40,8 @@ struct Trial {
   std::function<void(std::span<const Real> inputs, Witness&)> describe;
   /// The files that it read, as the experiment names them.
   std::vector<std::string> input_files;
+  /// Lines for the user, on what was left out of those files.
+  std::string notes;
 };
 
 } // namespace ulpgauge

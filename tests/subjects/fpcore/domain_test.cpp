@@ -113,6 +113,9 @@ BOOST_FIXTURE_TEST_CASE(no_witness_lies_outside_the_precondition, Files) {
     BOOST_TEST((100 < claim.excluded && claim.excluded < 450));
   }
   BOOST_TEST(bound(core).at("worst").at("hi").get<double>() == 0);
+  BOOST_TEST(
+      contains(shell("ulpgauge sample f.fpcore --samples 50 | ulpgauge check f.fpcore - --own").out,
+               "50 of 50 rows within"));
   write("t.csv", "x,y,out\n3,2,1\n3,1,77\n0.5,0.5,77\n");
   const auto checked = nlohmann::json::parse(shell("ulpgauge check f.fpcore t.csv --json").out);
   BOOST_TEST(checked.at("verdict").get<std::string>() == "held");

@@ -142,8 +142,9 @@ std::string read_mapping(const Setting& inputs) {
   return join(pairs, ",");
 }
 
-void read_table(const std::string& path, const std::string& mapping, const Problem& problem,
-                DomainBuilder& builder) {
+/// Gives the notes of the table's reader.
+std::string read_table(const std::string& path, const std::string& mapping, const Problem& problem,
+                       DomainBuilder& builder) {
   std::vector<TableColumn> columns = table_columns(problem.kernel.inputs, problem.format);
   std::map<std::string, std::string> by_heading;
   for (TableColumn& column : columns) {
@@ -181,6 +182,7 @@ void read_table(const std::string& path, const std::string& mapping, const Probl
     }
   }
   builder.table(names, std::move(rows));
+  return reader.notes();
 }
 
 /// `fallback` has the range of each of the group's columns that [inputs] leaves out, or is empty.
@@ -240,7 +242,8 @@ void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& tria
     const std::string mapping = read_mapping(inputs);
     // A file called "-" is not standard input here: every case reads the table afresh.
     const std::string path = (source.folder / (file == "-" ? "./-" : file)).string();
-    at_place(table->place(), [&] { read_table(path, mapping, problem, builder); });
+    trial.notes =
+        at_place(table->place(), [&] { return read_table(path, mapping, problem, builder); });
     trial.input_files.push_back(file);
   }
   const AllowedBox allowed = allowed_box(kernel, problem.format);

@@ -78,7 +78,10 @@ std::vector<Setting> spaced_values(const Setting& range) {
     }
     value = is_whole ? std::round(value) : value;
     if (values.empty() || values.back().number() != value) {
-      values.push_back(range.sibling(value));
+      // An end keeps all the digits that it was written with.
+      const Setting end = range.at(k == 0 ? "from" : "to");
+      const bool is_end = (k == 0 || k == points - 1) && !is_whole && end.kind() == Kind::number;
+      values.push_back(is_end ? end : range.sibling(value));
     }
   }
   return values;

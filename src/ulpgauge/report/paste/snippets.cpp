@@ -144,6 +144,7 @@ std::string legend_of(const ClaimResult& claim, const Translation& code) {
   std::string text = "Limit on " + (claim.error.empty() ? "abs(computed - exact)" : claim.error);
   text += claim.outputs.empty() ? "" : " in " + join(claim.outputs, ", ");
   text += code.shape.size() > 1 ? ", entry by entry" : "";
+  text += claim.setup.as_rotations ? "; exact is the form of the rotation nearest to computed" : "";
   for (const auto& [name, shape] : code.takes) {
     if (name != "base") {
       text += fmt::format("; {} is {}", name, shape.describe());

@@ -172,7 +172,8 @@ std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned
   }
   if (claim.excluded > 0) {
     remarks.push_back(row_list(scanned.excluded, claim.excluded) +
-                      ": excluded, and not passed: there is no exact value, or no finite base.");
+                      ": excluded, and not passed: there is no exact value, or no finite base, or "
+                      "the row is outside the core's :pre.");
   }
   if (claim.unresolved > 0) {
     remarks.push_back(row_list(scanned.unresolved, claim.unresolved) +

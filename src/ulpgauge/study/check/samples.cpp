@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 
+#include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/model/convert.hpp"
@@ -190,13 +191,26 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
 
   const FormatScope subject(plan.format);
   const std::size_t hard_kinds = kinds.size() - 1;
-  for (std::uint64_t n = 0; n < plan.rows; ++n) {
+  constexpr std::uint64_t most_misses = 100'000;
+  std::uint64_t misses = 0;
+  for (std::uint64_t n = 0, kept = 0; kept < plan.rows; ++n) {
     const std::size_t k = n % 2 == 0 || hard_kinds == 0 ? 0 : 1 + n / 2 % hard_kinds;
     Block points(kinds[k].domain.coordinates.size(), Format::binary64());
     points.resize(1);
     draw(kinds[k].domain.coordinates, plan.seed, n, points);
     std::vector<Real> row;
     samplers[k].inputs(points).get(0, row);
+    if (!meets_precondition(kernel, plan.format, row)) {
+      if (++misses == most_misses) {
+        throw InputError(
+            quote(kernel.name),
+            std::to_string(most_misses) +
+                " draws in a row from the box of :pre failed the rest of it; narrow the box");
+      }
+      continue;
+    }
+    misses = 0;
+    ++kept;
     if (kinds[k].perturb) {
       std::vector<Number> cells = convert_all<Number>(row);
       kinds[k].perturb(cells, gap_of(n / 2 / hard_kinds, plan.format));

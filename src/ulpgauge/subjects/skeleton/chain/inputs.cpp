@@ -155,7 +155,7 @@ std::set<fs::path> expand(const Setting& pattern, const fs::path& folder) {
 }
 
 std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, bool is_rest,
-                                std::vector<std::string>& input_files) {
+                                Trial& trial) {
   std::set<fs::path> files;
   for (const Setting& pattern :
        models.kind() == Setting::Kind::list ? models.items() : std::vector{models}) {
@@ -167,9 +167,12 @@ std::vector<NamedRig> load_rigs(const Setting& models, const fs::path& folder, b
   std::vector<NamedRig> rigs;
   for (const fs::path& file : files) {
     RigFile read = read_rig(folder / file);
-    input_files.push_back(file.string());
+    trial.input_files.push_back(file.string());
     for (const fs::path& buffer : read.buffers) {
-      input_files.push_back((file.parent_path() / buffer).string());
+      trial.input_files.push_back((file.parent_path() / buffer).string());
+    }
+    for (const std::string& note : read.rig.notes) {
+      trial.notes += printable(file.string() + ": " + note) + '\n';
     }
     if (is_rest) {
       read.rig.clips.clear();
@@ -212,7 +215,7 @@ Inputs read_models(const Setting& inputs, const Setting& models, const fs::path&
                    Target target, Trial& trial) {
   const auto rest = inputs.find("rest");
   const ModelSites sites =
-      model_sites(target, load_rigs(models, folder, rest && rest->boolean(), trial.input_files));
+      model_sites(target, load_rigs(models, folder, rest && rest->boolean(), trial));
   if (sites.count == 0) {
     models.refuse("these models have nothing that this kernel measures: is there a skin?");
   }

@@ -311,11 +311,6 @@ private:
 } // namespace
 
 RigFile read_rig(const std::filesystem::path& path, std::optional<std::size_t> scene) {
-  // A pipe has no size, and read_file names the cause for a file that is missing.
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  require(error || size <= gltf::most_bytes, "{}: the file is larger than the limit of {} bytes",
-          printable(path.string()), gltf::most_bytes);
   const std::string file = read_file(path, gltf::most_bytes);
   return at_place(printable(path.string()), [&] {
     const gltf::Document document =
