@@ -59,7 +59,9 @@ BOOST_AUTO_TEST_CASE(bound_proves_only_the_cores_that_have_a_bound) {
       (sum.worst->error.lo <= 0x1p-52 && sum.proved_ulps >= 0x1p-52 && sum.ulps == 2.221e-16));
   BOOST_TEST(overlaps(printed(sum.worst->replay)[0]["worst"], sum.worst->error));
   BOOST_TEST(name_of(results.claims[1].verdict) == "measured");
-  BOOST_TEST(results.claims[2].worst->replay.empty());
+  // Of two cores with one name, each replays itself.
+  const Witness& cosine = *results.claims[2].worst;
+  BOOST_TEST(overlaps(printed(cosine.replay)[0]["worst"], cosine.error));
   BOOST_TEST(name_of(results.claims[3].verdict) == "undecided");
   BOOST_TEST(contains(report(), "2.221e-16 absolute units"));
 }

@@ -325,7 +325,7 @@ BOOST_AUTO_TEST_CASE(the_verb_is_repeatable_and_a_bad_file_spoils_nothing) {
   const Scratch scratch;
   BOOST_TEST(contains(scratch.shell("ulpgauge report .").err, "no results"));
   scratch.write("a.json", to_json(example_results()));
-  scratch.write("a.checkpoint", "not JSON");
+  scratch.write("a.txt", "not JSON");
   BOOST_TEST(scratch.shell("ulpgauge report .").code == 0);
   const std::string page = scratch.read("index.html");
   BOOST_TEST(scratch.shell("ulpgauge report .").code == 0);
