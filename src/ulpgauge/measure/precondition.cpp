@@ -10,6 +10,12 @@
 namespace ulpgauge {
 namespace {
 
+/// Whether a condition holds just where all its operands do. `a and b` is select(a, b, a).
+bool is_conjunction(const Instruction& condition) {
+  return condition.op == Op::min || condition.op == Op::convert ||
+         (condition.op == Op::select && condition.operands[0] == condition.operands[2]);
+}
+
 class BoxReader {
 public:
   BoxReader(const Tape& condition, const Format& format)
@@ -31,7 +37,7 @@ public:
     is_conjunct[tape_->outputs[0]] = true;
     for (std::size_t n = is_conjunct.size(); n-- > 0;) {
       const Instruction& instruction = tape_->code[n];
-      if (is_conjunct[n] && (instruction.op == Op::min || instruction.op == Op::convert)) {
+      if (is_conjunct[n] && is_conjunction(instruction)) {
         for (std::size_t k = 0; k < arity(instruction.op); ++k) {
           is_conjunct[instruction.operands[k]] = true;
         }

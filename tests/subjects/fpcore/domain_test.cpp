@@ -142,4 +142,17 @@ BOOST_FIXTURE_TEST_CASE(a_table_cannot_tell_arguments_apart_by_case, Files) {
   BOOST_TEST(contains(shell("ulpgauge run e.toml").err, "cannot tell 'm' from 'M'"));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_guard_in_a_condition_protects_what_follows_it, Files) {
+  // The error is at x < 0, where the root has no value and is not reached.
+  for (const std::string guard :
+       {"(or (< x 0) (< (sqrt x) 2))", "(not (and (>= x 0) (> (sqrt x) 2)))"}) {
+    for (const std::string& rest :
+         {"(and (<= -1 x 1) " + guard + ") (if (< x 0) (- (+ x 1e10) 1e10) x))",
+          "(<= -1 x 1) (if " + guard + " (if (< x 0) (- (+ x 1e10) 1e10) x) x))"}) {
+      const ClaimResult claim = run("(FPCore (x) :pre " + rest, "", "1");
+      BOOST_TEST((claim.verdict == Verdict::refuted && claim.excluded == 0), rest);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

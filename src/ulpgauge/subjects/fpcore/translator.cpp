@@ -274,7 +274,9 @@ Node Translator::logic(const Datum& form, Rounding rounding) {
   std::optional<Node> all;
   for (const Datum& operand : operands(form)) {
     const Node next = expect(true, operand, rounding);
-    all = all ? unrounded(name == "and" ? Op::min : Op::max, {*all, next}) : next;
+    // A select, so that an operand which is not reached need have no value.
+    const bool is_and = name == "and";
+    all = all ? unrounded(Op::select, {*all, is_and ? next : *all, is_and ? *all : next}) : next;
   }
   return all ? *all : builder_.constant(name == "and" ? 1 : 0, rounding);
 }
