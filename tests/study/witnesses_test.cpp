@@ -54,4 +54,21 @@ BOOST_AUTO_TEST_CASE(a_refutation_reaches_the_cases_that_differ_only_in_effort) 
   BOOST_TEST(claims[1].worst->error.hi < claims[3].worst->error.lo);
 }
 
+BOOST_AUTO_TEST_CASE(a_witness_is_tried_on_the_findings_too) {
+  const Scratch scratch;
+  // No sweep draws 1/2, but a search tries the middle of a range.
+  scratch.write("f.fpcore",
+                "(FPCore (x) :pre (<= 0 x 1) (if (== x 0.5) (/ 1 (- (+ x 1e-30) x)) x))");
+  scratch.write("e.toml", "kernel = 'f.fpcore'\nsamples = 1000\nsearch.evaluations = 20000\n"
+                          "claim = [{base = '1'}]\n"
+                          "finding = [{name = 'far', count = 'not finite(computed)'}]\n"
+                          "statement = [{name = 'never', unseen = 'far'}]\n");
+  const Finished finished = scratch.shell("ulpgauge run e.toml --out .");
+  BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
+  const Results results = read_results(scratch, "e.json");
+  BOOST_TEST((results.findings.at(0).example == Fields{{"x", "0x1p-1"}}));
+  BOOST_TEST((results.findings[0].count == 1 && results.findings[0].samples == 1001));
+  BOOST_TEST(name_of(results.statements.at(0).verdict) == "refuted");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

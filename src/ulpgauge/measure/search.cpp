@@ -166,6 +166,7 @@ Tally try_points(const Problem& problem, std::span<const std::vector<double>> po
     ranker.read(sampler.inputs(block), queries);
     for (std::size_t k = 0; k < queries.size(); ++k) {
       tally[k].unresolved += queries[k].unresolved != 0 ? 1U : 0U;
+      tally[k].exceeded += queries[k].rank[0] >= exceeds_limit ? 1U : 0U;
       if (queries[k].rank[0] > (tally[k].worst ? tally[k].worst->rank : 0)) {
         tally[k].worst = {queries[k].rank[0], n, points[n]};
       }

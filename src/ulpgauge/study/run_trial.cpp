@@ -54,9 +54,14 @@ Fields in_hex(const Kernel& kernel, std::span<const Real> inputs) {
 
 Finding count_finding(const Trial& trial, std::size_t index, const CriterionTally& tally) {
   const Claim& claim = trial.claims[index];
-  Finding finding{
-      claim.name,    claim.note,     trial.problem.criteria[index].text.error, trial.vary,
-      trial.samples, tally.exceeded, tally.excluded + tally.unresolved};
+  const std::uint64_t undecided = tally.excluded + tally.unresolved;
+  Finding finding{claim.name,
+                  claim.note,
+                  trial.problem.criteria[index].text.error,
+                  trial.vary,
+                  tally.counted + undecided,
+                  tally.exceeded,
+                  undecided};
   if (tally.exceeded > 0 && tally.worst) {
     finding.example =
         in_hex(trial.problem.kernel, Sampler(trial.problem).inputs(tally.worst->point));
@@ -95,18 +100,26 @@ OpenClaim search_and_audit(const Trial& trial, std::size_t index, const Criterio
   return claim;
 }
 
-/// Tries what each claim's search found on all the others. The sweep has done so with its samples.
-void share_witnesses(const Problem& problem, std::vector<OpenClaim>& claims) {
+/// Tries what each claim's search found on all the other claims, and on the findings that no sample
+/// of the sweep met. Such a finding's entry in `swept` takes in the points that meet it.
+void share_witnesses(const Trial& trial, std::vector<OpenClaim>& claims, Tally& swept) {
   std::vector<std::vector<double>> points;
   for (const OpenClaim& claim : claims) {
     if (claim.is_searched) {
       points.push_back(claim.worst->point);
     }
   }
-  if (points.empty() || claims.size() == 1) {
+  if (points.empty() || swept.size() == 1) {
     return;
   }
-  const Tally tally = try_points(problem, points);
+  const Tally tally = try_points(trial.problem, points);
+  for (std::size_t k = 0; k < swept.size(); ++k) {
+    if (trial.claims[k].is_finding && swept[k].exceeded == 0 && tally[k].exceeded > 0) {
+      swept[k].counted += tally[k].exceeded;
+      swept[k].exceeded = tally[k].exceeded;
+      swept[k].worst = tally[k].worst;
+    }
+  }
   for (OpenClaim& claim : claims) {
     const CriterionTally& tried = tally[claim.index];
     claim.result.unresolved += tried.unresolved;
@@ -147,13 +160,16 @@ void run_trial(const Trial& trial, Executor& executor, Results& results,
   tally.resize(trial.claims.size());
   std::vector<OpenClaim> claims;
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {
-    if (trial.claims[k].is_finding) {
-      results.findings.push_back(count_finding(trial, k, tally[k]));
-    } else {
+    if (!trial.claims[k].is_finding) {
       claims.push_back(search_and_audit(trial, k, tally[k], executor));
     }
   }
-  share_witnesses(trial.problem, claims);
+  share_witnesses(trial, claims, tally);
+  for (std::size_t k = 0; k < trial.claims.size(); ++k) {
+    if (trial.claims[k].is_finding) {
+      results.findings.push_back(count_finding(trial, k, tally[k]));
+    }
+  }
   for (std::size_t k = 0; k < claims.size(); ++k) {
     const ClaimResult* const same = same_as ? &results.claims[*same_as + k] : nullptr;
     results.claims.push_back(finish_claim(trial, std::move(claims[k]), same));
