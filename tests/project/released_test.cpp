@@ -12,7 +12,7 @@ using namespace ulpgauge::testing;
 
 namespace {
 
-constexpr std::array stems{"stored", "population", "chain", "audit", "study"};
+constexpr std::array stems{"stored", "population", "chain", "audit", "study", "core"};
 
 /// The results without what a later release may improve: proofs, and what a search found.
 std::string sweep_of(Results results) {
@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(results_of_schema_1_are_read_whole) {
 BOOST_AUTO_TEST_CASE(checkpoints_of_format_1_resume_to_the_stored_sweep) {
   const Scratch scratch;
   const Finished finished =
-      scratch.shell(fmt::format("cp {}/* . && mkdir out && mv *.checkpoint out && "
+      scratch.shell(fmt::format("cp -r {}/* . && mkdir out && mv *.checkpoint out && "
                                 "ulpgauge run *.toml --out out --resume",
                                 shell_word(source_path("tests/data/released").string())));
   BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
@@ -63,6 +63,17 @@ BOOST_AUTO_TEST_CASE(checkpoints_of_format_1_resume_to_the_stored_sweep) {
     claim.proof_detail = claim.proved_ulps ? claim.proof_detail : "";
   }
   BOOST_TEST(to_json(searched) == outside_run(scratch, "stored.json"));
+}
+
+BOOST_AUTO_TEST_CASE(a_checkpoint_on_a_core_that_was_misread_starts_again) {
+  const Scratch scratch;
+  const Finished finished =
+      scratch.shell(fmt::format("cp {}/* . && ulpgauge run fmax.toml --out . --resume",
+                                shell_word(source_path("tests/data/released/misread").string())));
+  BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
+  BOOST_TEST(contains(finished.err, "starts again"));
+  const Results results = read_results(scratch, "fmax.json");
+  BOOST_TEST((results.run.resumed_samples == 0U && results.claims.at(0).samples == 60000U));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/study/experiment.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -14,7 +15,9 @@
 namespace ulpgauge {
 namespace {
 
-constexpr std::string_view first_line = "ulpgauge checkpoint 1";
+constexpr std::string_view first_line = "ulpgauge checkpoint 2";
+/// Format 1 has the same layout. See `is_outdated` for the difference.
+constexpr std::string_view first_line_of_format_1 = "ulpgauge checkpoint 1";
 
 /// A line of a checkpoint that identifies its experiment, and what to say if it does not match.
 struct HeaderLine {
@@ -120,8 +123,29 @@ std::string write_checkpoint(const Provenance& experiment, const Journal& journa
   return fmt::format("{}\n{}\n{}", first_line, sha256(body), body);
 }
 
+bool is_outdated(const Experiment& experiment, std::string_view text) {
+  const auto is_core_file = [](const auto& file) {
+    return lower_case(file.first).ends_with(".fpcore");
+  };
+  // A fixed format is an annotation, and a select that repeats its condition is `and` or `or`.
+  const auto was_misread = [](const Instruction& step) {
+    const auto [a, b, c] = step.operands;
+    return is_fixed(step.rounding) || step.op == Op::min || step.op == Op::max ||
+           (step.op == Op::select && (a == b || a == c));
+  };
+  const auto has_changed = [&](const Trial& trial) {
+    const Kernel& kernel = trial.problem.kernel;
+    return kernel.is_on_tapes() &&
+           (kernel.precondition || std::ranges::any_of(kernel.subject.tape().code, was_misread) ||
+            without_rounding(kernel.subject.tape()) != kernel.reference.tape());
+  };
+  return take_line(text) == first_line_of_format_1 &&
+         std::ranges::any_of(experiment.provenance.input_files, is_core_file) &&
+         std::ranges::any_of(experiment.trials, has_changed);
+}
+
 Journal read_checkpoint(const Provenance& experiment, std::string_view text) {
-  if (take_line(text) != first_line) {
+  if (const auto line = take_line(text); line != first_line && line != first_line_of_format_1) {
     throw InputError("this is not a checkpoint, or is one from a later release");
   }
   const std::string_view digest = take_line(text);

@@ -31,4 +31,11 @@ std::string write_checkpoint(const Provenance& experiment, const Journal& journa
 /// Throws InputError, with the reason, if the text is damaged or comes from another experiment.
 Journal read_checkpoint(const Provenance& experiment, std::string_view text);
 
+struct Experiment;
+
+/// Whether the checkpoint's tallies may be of another computation than the experiment's. Format 1
+/// was written when FPCore's :pre, :spec, annotations, fmin, fmax, `and` and `or` were read
+/// otherwise.
+bool is_outdated(const Experiment& experiment, std::string_view text);
+
 } // namespace ulpgauge

@@ -67,6 +67,12 @@ Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ra
   } else if (!text->empty()) {
     resumed_ = at_place(printable(file(".checkpoint").string()),
                         [&] { return read_checkpoint(provenance, *text); });
+    if (is_outdated(loaded_.experiment, *text)) {
+      resumed_.clear();
+      loaded_.experiment.trials.front().notes +=
+          printable(file(".checkpoint").string()) +
+          ": the release that wrote it may have misread this core, so the run starts again\n";
+    }
   }
 }
 
