@@ -164,7 +164,7 @@ BOOST_AUTO_TEST_CASE(a_derivative_contains_the_difference_quotients) {
     for (std::size_t k = 0; k < row.arity && !row.derivatives[k].empty(); ++k) {
       int narrow = 0;
       for (int trial = 0; trial < 120; ++trial) {
-        const double step = trial % 2 == 0 || row.jumps ? 0x1p-100 : 0.5;
+        const double step = trial % 2 == 0 || !row.jump.empty() ? 0x1p-100 : 0.5;
         const Operands from{draw(random) + 0x1p-20, draw(random) + 0x1p-21, draw(random)};
         Operands to = from;
         Operands between = from;

@@ -5,10 +5,11 @@
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/measure/fast_filter.hpp"
 #include "ulpgauge/model/domain.hpp"
+#include "ulpgauge/model/proof_options.hpp"
 
 namespace ulpgauge {
 
-/// What a sweep or a search works on.
+/// What a sweep, a search or a proof works on.
 struct Problem {
   Kernel kernel;
   Format format;
@@ -16,6 +17,7 @@ struct Problem {
   std::vector<Criterion> criteria;
   /// Empty sends every sample to MPFR. The choice changes the speed and nothing else.
   FastFilterFactory filter = make_ball_filter;
+  ProofOptions proof_options;
 };
 
 } // namespace ulpgauge

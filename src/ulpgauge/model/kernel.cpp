@@ -47,6 +47,15 @@ void OpaqueSubject::run_doubles(std::span<const double> inputs, std::span<double
   copy_as_doubles(run(std::vector<Real>(inputs.begin(), inputs.end()), format), outputs);
 }
 
+void OpaqueSubject::run_samples(std::size_t count, std::span<const double> inputs,
+                                std::span<double> outputs, const Format& format) const {
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::size_t in = inputs.size() / count;
+    const std::size_t out = outputs.size() / count;
+    run_doubles(inputs.subspan(k * in, in), outputs.subspan(k * out, out), format);
+  }
+}
+
 KernelSubject KernelSubject::compiled(Function function, std::size_t output_count,
                                       const Format& format) {
   return KernelSubject(

@@ -27,6 +27,9 @@ public:
   /// The same, for a format that fits a double. Override it where that is quicker.
   virtual void run_doubles(std::span<const double> inputs, std::span<double> outputs,
                            const Format& format) const;
+  /// The same for `count` samples, one after another in each span.
+  virtual void run_samples(std::size_t count, std::span<const double> inputs,
+                           std::span<double> outputs, const Format& format) const;
   [[nodiscard]] virtual bool runs_in(const Format& /*format*/) const { return true; }
   [[nodiscard]] virtual std::optional<AffineChain> as_affine_chain() const { return std::nullopt; }
 };

@@ -38,6 +38,9 @@ struct Group {
   Shape shape;
   std::vector<std::string> columns;
   Role role = Role::plain;
+  /// For an input whose numbers keep a format of their own, whatever the subject's is: a float
+  /// argument of a double function. Tapes read it with that fixed rounding.
+  std::optional<Format> format;
 };
 
 Group scalar_group(const std::string& name, Role role = Role::plain);
@@ -68,6 +71,10 @@ struct Signature {
   /// From the inputs to 1 where claims about the kernel apply, and to 0 elsewhere. A sample that
   /// fails it is excluded.
   std::optional<Tape> precondition;
+  /// For a kernel whose loops are unrolled to a limit: from the inputs to conditions, rounded for
+  /// the subject and exact for the meaning, that are all 1 where the loops end within it. Any other
+  /// sample is unresolved, and a proof must rule such samples out.
+  std::optional<Tape> termination;
 
   std::vector<RoundedBase> rounded_bases;
   /// Names that stand for expressions.

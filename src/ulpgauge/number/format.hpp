@@ -15,23 +15,48 @@ struct Format {
   int emax = 1023;
   /// Whether MPFR does the arithmetic, and not the hardware.
   bool emulated = false;
+  /// Whether operations take subnormal operands for zero and flush subnormal results, as x86 does
+  /// with DAZ and FTZ set. Subnormals are still numbers of the format, and may be inputs.
+  bool flushes = false;
 
   static constexpr int min_precision = 2;
   static constexpr int max_precision = 4096;
+  /// No format has a larger emax.
+  static constexpr int max_exponent = (1 << 19) - 1;
 
   static constexpr Format binary32() { return {24, -126, 127, false}; }
   static constexpr Format binary64() { return {53, -1022, 1023, false}; }
+  /// IEEE 754's layout with `exponent_bits` of exponent, where `precision` counts the leading one.
+  static constexpr Format ieee(int exponent_bits, int precision) {
+    const int emax = (1 << (exponent_bits - 1)) - 1;
+    const Format format{precision, 1 - emax, emax, false};
+    return {precision, 1 - emax, emax, format != binary32() && format != binary64()};
+  }
+  static constexpr Format binary16() { return ieee(5, 11); }
+  static constexpr Format bfloat16() { return ieee(8, 8); }
+  static constexpr Format binary80() { return ieee(15, 64); }
+  static constexpr Format binary128() { return ieee(15, 113); }
   /// `bits` of precision over binary64's exponent range.
   static constexpr Format mpfr(int bits) { return {bits, -1022, 1023, true}; }
-  /// Reads "binary32", "binary64" or "mpfr:BITS". Throws InputError.
+  /// Reads what `name` gives (docs/formats.md). Throws InputError.
   static Format parse(std::string_view name);
 
   [[nodiscard]] std::string name() const;
 
+  /// The same numbers, with operations that flush.
+  [[nodiscard]] constexpr Format flushing() const { return {precision, emin, emax, true, true}; }
+  /// The same numbers, with gradual underflow.
+  [[nodiscard]] constexpr Format gradual() const {
+    const Format hardware{precision, emin, emax, false};
+    return flushes ? Format{precision, emin, emax, hardware != binary32() && hardware != binary64()}
+                   : *this;
+  }
+
   /// The format of Wide<T> (kernels/wide.hpp) for a T of this format.
   [[nodiscard]] constexpr Format wide() const {
-    return *this == binary32() ? binary64()
-                               : Format{precision < 53 ? 53 : precision, -16382, 16383, true};
+    const int top = emax <= 1023 ? 16383 : max_exponent;
+    return gradual() == binary32() ? binary64()
+                                   : Format{precision < 53 ? 53 : precision, 1 - top, top, true};
   }
 
   /// Whether every number of `other` is one of this format.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ulpgauge/model/kernel.hpp"
+#include "ulpgauge/model/proof_options.hpp"
 #include "ulpgauge/sample/coordinate.hpp"
 
 namespace ulpgauge {
@@ -24,6 +25,7 @@ struct Goal {
   std::string base_text;
   /// One range for each input; an end may be infinite.
   std::vector<DoubleInterval> box;
+  ProofOptions options;
 
   /// For a kernel that is on tapes: whether `base` and `box` have the sizes given above.
   [[nodiscard]] bool is_well_formed() const {

@@ -186,6 +186,8 @@ struct Provenance {
   Fields overrides;
   /// Paths as the experiment gives them, with the SHA-256 of each.
   Fields input_files;
+  /// For kernels from source: each compiler's version, and the SHA-256 of what it made.
+  Fields compiled;
 };
 
 /// The only part of the results that may differ between two runs of one experiment.

@@ -42,6 +42,8 @@ struct Trial {
   std::vector<std::string> input_files;
   /// Lines for the user, on what was left out of those files.
   std::string notes;
+  /// Its part of Provenance::compiled.
+  Fields compiled;
 };
 
 } // namespace ulpgauge

@@ -1,5 +1,6 @@
 #include "ulpgauge/tape/builder.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -22,6 +23,14 @@ std::vector<Node> TapeBuilder::inputs(std::size_t count, Rounding rounding) {
     node = input(rounding);
   }
   return nodes;
+}
+
+void TapeBuilder::set_origin(std::string_view file, std::uint32_t line) {
+  std::vector<std::string>& files = tape_.files;
+  origin_ = {static_cast<std::uint32_t>(std::ranges::find(files, file) - files.begin()), line};
+  if (origin_.file == files.size()) {
+    files.emplace_back(file);
+  }
 }
 
 Node TapeBuilder::constant(double value, Rounding rounding) {
@@ -72,7 +81,11 @@ TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
     throw std::logic_error("a tape is spliced with the wrong number of arguments");
   }
   std::vector<Node> copy(tape.code.size());
+  const Origin outer = origin_;
   for (std::size_t n = 0; n < copy.size(); ++n) {
+    if (!tape.origins.empty()) {
+      set_origin(tape.files[tape.origins[n].file], tape.origins[n].line);
+    }
     const Instruction& instruction = tape.code[n];
     const Rounding applied = rounding.value_or(instruction.rounding);
     const auto [a, b, c] = instruction.operands;
@@ -86,12 +99,13 @@ TapeBuilder::splice(const Tape& tape, std::span<const Node> arguments,
       copy[n] = other ? *other : apply(instruction.op, applied, copy[a], copy[b], copy[c]);
     }
   }
+  origin_ = outer;
   return map_vector(tape.outputs, [&](Node output) { return copy[output]; });
 }
 
 Tape TapeBuilder::finish(std::span<const Node> outputs) const {
   constexpr Node unplaced = ~Node{0};
-  Tape tape{tape_.input_count, {}, {}, {}};
+  Tape tape{.input_count = tape_.input_count, .files = tape_.files};
   std::vector<Node> moved_to(size(), unplaced);
   // Depth first, on a stack of its own: a tape can be deeper than the call stack.
   std::vector<Node> pending(outputs.rbegin(), outputs.rend());
@@ -118,6 +132,9 @@ Tape TapeBuilder::finish(std::span<const Node> outputs) const {
     }
     moved_to[node] = static_cast<Node>(tape.code.size());
     tape.code.push_back(instruction);
+    if (!tape.files.empty()) {
+      tape.origins.push_back(tape_.origins[node]);
+    }
   }
   for (const Node output : outputs) {
     tape.outputs.push_back(moved_to[output]);
@@ -147,14 +164,14 @@ std::uint64_t TapeBuilder::fingerprint(const Instruction& instruction) const {
 
 Node TapeBuilder::intern(const Instruction& instruction) {
   const Op op = instruction.op;
-  if (is_fixed(instruction.rounding) &&
-      (op == Op::input || op == Op::eps || op == Op::tiny || op == Op::ulp_base)) {
+  if (is_fixed(instruction.rounding) && (op == Op::eps || op == Op::tiny || op == Op::ulp_base)) {
     throw std::logic_error(std::string(name_of(op)) + " cannot have a fixed format");
   }
   const auto [place, is_new] = nodes_.try_emplace(instruction, static_cast<Node>(size()));
   if (is_new) {
     fingerprints_.push_back(fingerprint(instruction));
     tape_.code.push_back(instruction);
+    tape_.origins.push_back(origin_);
   }
   return place->second;
 }
@@ -168,9 +185,21 @@ Node TapeBuilder::intern_literal(const std::string& lowest_terms, Rounding round
   return intern({Op::constant, rounding, {}, place->second});
 }
 
+std::string Tape::place_of(Node node) const {
+  return origins.empty() || origins[node].line == 0
+             ? ""
+             : printable(files[origins[node].file]) + ':' + std::to_string(origins[node].line);
+}
+
 Tape without_rounding(const Tape& tape) {
   TapeBuilder builder;
-  const std::vector<Node> inputs = builder.inputs(tape.input_count);
+  std::vector<Rounding> roundings(tape.input_count, Rounding::subject);
+  for (const Instruction& instruction : tape.code) {
+    if (instruction.op == Op::input && is_fixed(instruction.rounding)) {
+      roundings[instruction.index] = instruction.rounding;
+    }
+  }
+  const auto inputs = map_vector(roundings, [&](Rounding own) { return builder.input(own); });
   return builder.finish(builder.splice(tape, inputs, Rounding::exact));
 }
 

@@ -19,6 +19,10 @@ public:
   Node input(Rounding rounding = Rounding::subject);
   std::vector<Node> inputs(std::size_t count, Rounding rounding = Rounding::subject);
 
+  /// The origin of the instructions that are added from now on. `splice` keeps those of a tape that
+  /// has any.
+  void set_origin(std::string_view file, std::uint32_t line);
+
   /// The exact value of a finite double.
   Node constant(double value, Rounding rounding);
   /// The exact value of a decimal or hex literal, or of "p/q". Throws InputError for other text.
@@ -51,6 +55,7 @@ private:
   Node intern_literal(const std::string& lowest_terms, Rounding rounding);
 
   Tape tape_;
+  Origin origin_;
   /// Hashes of what each node computes, which put the operands of a sum or product in order.
   std::vector<std::uint64_t> fingerprints_;
   std::map<Instruction, Node> nodes_;

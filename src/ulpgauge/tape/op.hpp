@@ -35,6 +35,36 @@ enum class Op : std::uint8_t {
   equal,
   fma,
   select, ///< a != 0 ? b : c, ignoring a fault in the arm not taken.
+  exp,
+  exp2,
+  expm1,
+  log,
+  log2,
+  log10,
+  log1p,
+  cbrt,
+  tan,
+  atan,
+  sinh,
+  cosh,
+  tanh,
+  asinh,
+  acosh,
+  atanh,
+  erf,
+  erfc,
+  floor,
+  ceil,
+  trunc,
+  round,     ///< Halves go away from zero.
+  nearbyint, ///< Halves go to the even neighbour.
+  pow,
+  hypot,
+  fmod,
+  remainder,
+  copysign, ///< A real zero counts as positive.
+  fdim,
+  ldexp, ///< a * 2^trunc(b)
 };
 
 /// A rounded instruction's value is a floating-point number, perhaps infinite or NaN; every

@@ -1,40 +1,66 @@
 #include "ulpgauge/tape/operations.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace ulpgauge {
 namespace {
 
+using enum Operation::Accuracy;
 using enum Operation::Result;
 using enum Variation::Pieces;
 using enum Variation::Mark;
 
+using Derivatives = std::array<std::string_view, 3>;
+using Variations = std::array<Variation, 3>;
+using Enclose = Interval (*)(const Interval&, const Interval&);
+
+constexpr double inf = std::numeric_limits<double>::infinity();
+constexpr Variation everywhere{monotone};
+constexpr Variation even{monotone_each_side_of_zero};
+constexpr Variation positive{monotone, 0, inf, true};
+
 /// A row that MPFR has no part in, because it only picks, compares or stands for a number.
 constexpr Operation unrounded(Op id, std::uint8_t arity, std::string_view name,
-                              std::string_view fpcore, Operation::Result result) {
-  const bool jumps = result == truth || id == Op::select || id == Op::ulp_base;
-  return {
-      .id = id, .arity = arity, .name = name, .fpcore = fpcore, .jumps = jumps, .result = result};
+                              std::string_view fpcore, Operation::Result result,
+                              std::string_view jump = {}) {
+  return {.id = id, .arity = arity, .name = name, .fpcore = fpcore, .jump = jump, .result = result};
+}
+
+/// A function that has one name here, in FPCore and in <math.h>.
+constexpr Operation function(Operation::Accuracy accuracy, Op id, std::string_view name,
+                             MpfrFunction mpfr, Derivatives derivatives, Variations variations,
+                             std::string_view jump = {}, Enclose enclose = nullptr) {
+  const auto arity = static_cast<std::uint8_t>(mpfr.index() - 1);
+  return {id, arity, name, name, name, mpfr, derivatives, variations, accuracy, enclose, jump};
+}
+
+int times_power_of_two(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t direction) {
+  if (mpfr_nan_p(b) != 0) {
+    return mpfr_set(result, b, direction);
+  }
+  return mpfr_mul_2si(result, a, mpfr_get_si(b, MPFR_RNDZ), direction);
 }
 
 // clang-format off
 constexpr auto table = std::to_array<Operation>({
-    // id, arity, name, in FPCore, in libm, in MPFR, derivatives, variations
+    // id, arity, name, in FPCore, in libm, in MPFR, derivatives
     unrounded(Op::input, 0, "input", "", representable),
     {Op::constant, 0, "constant"},
     unrounded(Op::eps, 0, "eps", "", representable),
     unrounded(Op::tiny, 0, "tiny", "", representable),
     {Op::pi, 0, "pi", "PI", "", mpfr_const_pi},
     {Op::convert, 1, "convert", "cast", "", mpfr_set, {"1"}},
-    {Op::neg, 1, "neg", "-", "", mpfr_neg, {"-1"}, {}, nullptr, false, representable},
+    {Op::neg, 1, "neg", "-", "", mpfr_neg, {"-1"},
+     {}, correctly_rounded, nullptr, "", representable},
     {Op::abs, 1, "abs", "fabs", "fabs", mpfr_abs, {"a / abs(a)"},
-     {}, nullptr, false, representable},
-    {Op::sqrt, 1, "sqrt", "sqrt", "sqrt", mpfr_sqrt, {"0.5 / sqrt(a)"}, {{{monotone, 0}}}},
-    {Op::sin, 1, "sin", "sin", "sin", mpfr_sin, {"cos(a)"}, {sine_wave}},
-    {Op::cos, 1, "cos", "cos", "cos", mpfr_cos, {"-sin(a)"}, {cosine_wave}},
-    {Op::asin, 1, "asin", "asin", "asin", mpfr_asin, {"1 / sqrt(1 - a^2)"}, {{{monotone, -1, 1}}}},
-    {Op::acos, 1, "acos", "acos", "acos", mpfr_acos, {"-1 / sqrt(1 - a^2)"}, {{{monotone, -1, 1}}}},
-    unrounded(Op::ulp_base, 1, "ulp_base", "", representable),
+     {}, correctly_rounded, nullptr, "", representable},
+    function(correctly_rounded, Op::sqrt, "sqrt", mpfr_sqrt, {"0.5 / sqrt(a)"}, {{{monotone, 0}}}),
+    function(library, Op::sin, "sin", mpfr_sin, {"cos(a)"}, {sine_wave}),
+    function(library, Op::cos, "cos", mpfr_cos, {"-sin(a)"}, {cosine_wave}),
+    function(library, Op::asin, "asin", mpfr_asin, {"1 / sqrt(1 - a^2)"}, {{{monotone, -1, 1}}}),
+    function(library, Op::acos, "acos", mpfr_acos, {"-1 / sqrt(1 - a^2)"}, {{{monotone, -1, 1}}}),
+    unrounded(Op::ulp_base, 1, "ulp_base", "", representable, "sin(pi * log2(max(abs(a), tiny)))"),
     unrounded(Op::is_finite, 1, "is_finite", "isfinite", truth),
     {Op::add, 2, "add", "+", "", mpfr_add, {"1", "1"}},
     {Op::sub, 2, "sub", "-", "", mpfr_sub, {"1", "-1"}},
@@ -42,13 +68,60 @@ constexpr auto table = std::to_array<Operation>({
     {Op::div, 2, "div", "/", "", mpfr_div, {"1 / b", "-a / b^2"}},
     unrounded(Op::min, 2, "min", "fmin", representable),
     unrounded(Op::max, 2, "max", "fmax", representable),
-    {Op::atan2, 2, "atan2", "atan2", "atan2", mpfr_atan2, {"b / (a^2 + b^2)", "-a / (a^2 + b^2)"},
-     {}, atan2, true},
-    unrounded(Op::less, 2, "less", "<", truth),
-    unrounded(Op::less_equal, 2, "less_equal", "<=", truth),
-    unrounded(Op::equal, 2, "equal", "==", truth),
-    {Op::fma, 3, "fma", "fma", "fma", mpfr_fma, {"b", "a", "1"}},
-    unrounded(Op::select, 3, "select", "", representable),
+    function(library, Op::atan2, "atan2", mpfr_atan2, {"b / (a^2 + b^2)", "-a / (a^2 + b^2)"}, {},
+             "abs(a) + max(b, 0)", atan2),
+    unrounded(Op::less, 2, "less", "<", truth, "a - b"),
+    unrounded(Op::less_equal, 2, "less_equal", "<=", truth, "a - b"),
+    unrounded(Op::equal, 2, "equal", "==", truth, "a - b"),
+    function(correctly_rounded, Op::fma, "fma", mpfr_fma, {"b", "a", "1"}, {}),
+    unrounded(Op::select, 3, "select", "", representable, "a"),
+    // accuracy, id, name, in MPFR, derivatives, variations, jump, enclosure
+    function(library, Op::exp, "exp", mpfr_exp, {"exp(a)"}, {everywhere}),
+    function(library, Op::exp2, "exp2", mpfr_exp2, {"log(2) * exp2(a)"}, {everywhere}),
+    function(library, Op::expm1, "expm1", mpfr_expm1, {"exp(a)"}, {everywhere}),
+    function(library, Op::log, "log", mpfr_log, {"1 / a"}, {positive}),
+    function(library, Op::log2, "log2", mpfr_log2, {"1 / (log(2) * a)"}, {positive}),
+    function(library, Op::log10, "log10", mpfr_log10, {"1 / (log(10) * a)"}, {positive}),
+    function(library, Op::log1p, "log1p", mpfr_log1p, {"1 / (1 + a)"},
+             {{{monotone, -1, inf, true}}}),
+    function(library, Op::cbrt, "cbrt", mpfr_cbrt, {"1 / (3 * cbrt(a)^2)"}, {everywhere}),
+    function(library, Op::tan, "tan", mpfr_tan, {"1 + tan(a)^2"},
+             {Variation::wave({none, pole, none, pole})}),
+    function(library, Op::atan, "atan", mpfr_atan, {"1 / (1 + a^2)"}, {everywhere}),
+    function(library, Op::sinh, "sinh", mpfr_sinh, {"cosh(a)"}, {everywhere}),
+    function(library, Op::cosh, "cosh", mpfr_cosh, {"sinh(a)"}, {even}),
+    function(library, Op::tanh, "tanh", mpfr_tanh, {"1 - tanh(a)^2"}, {everywhere}),
+    function(library, Op::asinh, "asinh", mpfr_asinh, {"1 / hypot(1, a)"}, {everywhere}),
+    function(library, Op::acosh, "acosh", mpfr_acosh, {"1 / (sqrt(a - 1) * sqrt(a + 1))"},
+             {{{monotone, 1}}}),
+    function(library, Op::atanh, "atanh", mpfr_atanh, {"1 / (1 - a^2)"},
+             {{{monotone, -1, 1, true}}}),
+    function(library, Op::erf, "erf", mpfr_erf, {"2 / sqrt(pi) * exp(-a^2)"}, {everywhere}),
+    function(library, Op::erfc, "erfc", mpfr_erfc, {"-2 / sqrt(pi) * exp(-a^2)"}, {everywhere}),
+    function(correctly_rounded, Op::floor, "floor", mpfr_rint_floor, {"0"}, {everywhere},
+             "sin(pi * a)"),
+    function(correctly_rounded, Op::ceil, "ceil", mpfr_rint_ceil, {"0"}, {everywhere},
+             "sin(pi * a)"),
+    function(correctly_rounded, Op::trunc, "trunc", mpfr_rint_trunc, {"0"}, {everywhere},
+             "sin(pi * max(abs(a), 0.5))"),
+    function(correctly_rounded, Op::round, "round", mpfr_rint_round, {"0"}, {everywhere},
+             "cos(pi * a)"),
+    function(correctly_rounded, Op::nearbyint, "nearbyint", mpfr_rint_roundeven, {"0"},
+             {everywhere}, "cos(pi * a)"),
+    function(library, Op::pow, "pow", mpfr_pow, {"b * pow(a, b - 1)", "pow(a, b) * log(a)"},
+             {positive, everywhere}),
+    function(library, Op::hypot, "hypot", mpfr_hypot, {"a / hypot(a, b)", "b / hypot(a, b)"},
+             {even, even}),
+    function(correctly_rounded, Op::fmod, "fmod", mpfr_fmod, {"1", "-trunc(a / b)"}, {},
+             "sin(pi * max(abs(a / b), 0.5))"),
+    function(correctly_rounded, Op::remainder, "remainder", mpfr_remainder,
+             {"1", "-nearbyint(a / b)"}, {}, "cos(pi * a / b)"),
+    function(correctly_rounded, Op::copysign, "copysign", mpfr_copysign,
+             {"copysign(1, a) * copysign(1, b)", "0"}, {even, everywhere}, "b"),
+    function(correctly_rounded, Op::fdim, "fdim", mpfr_dim, {"a > b", "-(a > b)"},
+             {everywhere, everywhere}),
+    {Op::ldexp, 2, "ldexp", "", "ldexp", times_power_of_two, {"ldexp(1, b)", "0"},
+     {everywhere, everywhere}, correctly_rounded, nullptr, "sin(pi * max(abs(b), 0.5))"},
 });
 // clang-format on
 

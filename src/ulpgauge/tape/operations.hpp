@@ -20,6 +20,14 @@ struct Operation {
     truth,
   };
 
+  /// What a platform may be trusted to return.
+  enum Accuracy : std::uint8_t {
+    /// IEEE 754 demands it.
+    correctly_rounded,
+    /// An elementary function. A tape rounds it correctly, but a real libm may err by more.
+    library,
+  };
+
   /// Frozen: the order of a sum's operands comes from a hash of ids, and with it fault sites,
   /// samples and checkpoints. A new row takes the next number, as Op{N}; it needs a name in op.hpp
   /// only if C++ code refers to it.
@@ -36,10 +44,13 @@ struct Operation {
   std::array<std::string_view, 3> derivatives{};
   /// For each operand: the domain, and the monotone pieces.
   std::array<Variation, 3> variations{};
+  Accuracy accuracy = correctly_rounded;
   /// The interval extension, for a function that `variations` cannot describe.
   Interval (*enclose)(const Interval&, const Interval&) = nullptr;
-  /// Whether it is discontinuous somewhere in its domain, so that derivatives do not bound secants.
-  bool jumps = false;
+  /// Empty if the function is continuous in its domain. Otherwise a continuous expression in the
+  /// operands that is zero wherever the function jumps. Derivatives bound the secants in a box only
+  /// if this keeps clear of zero there.
+  std::string_view jump;
   Result result = real;
 };
 

@@ -9,10 +9,11 @@
 
 namespace ulpgauge {
 
-/// Packs the precision, emin and emax into 20 bits each, above a bit for `emulated`. Each is stored
-/// plus 2^19, and must be smaller than that in size. Only binary32 and binary64 are not emulated.
+/// Packs the precision, emin and emax into 20 bits each, above a bit for `emulated` and below one
+/// for `flushes`. Each is stored plus 2^19, and must be smaller than that in size. Only binary32
+/// and binary64 are not emulated.
 constexpr Rounding fixed_rounding(const Format& format) {
-  std::uint64_t bits = 0;
+  std::uint64_t bits = format.flushes ? 1 : 0;
   for (const int field : {format.precision, format.emin, format.emax}) {
     bits = bits << 20U | static_cast<std::uint64_t>(field + 0x80000);
   }
@@ -33,7 +34,7 @@ constexpr Format format_of(Rounding rounding, const Format& subject) {
   const auto field = [&](unsigned shift) {
     return static_cast<int>(bits >> shift & 0xfffffU) - 0x80000;
   };
-  return {field(41), field(21), field(1), (bits & 1U) != 0};
+  return {field(41), field(21), field(1), (bits & 1U) != 0, bits >> 61U != 0};
 }
 
 /// Whether every value of `inner` is one of `outer`, in every format of the subject.

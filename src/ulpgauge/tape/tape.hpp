@@ -14,7 +14,7 @@ namespace ulpgauge {
 
 struct Instruction {
   Op op = Op::input;
-  /// Not a fixed format for `input`, `eps`, `tiny` and `ulp_base`, which belong to the subject's.
+  /// Not a fixed format for `eps`, `tiny` and `ulp_base`, which belong to the subject's.
   Rounding rounding = Rounding::exact;
   /// Earlier nodes; the first `arity(op)` count, and the rest are 0. Those of a rounded instruction
   /// are rounded, in any format, and its result is rounded once. But an operation that passes an
@@ -26,6 +26,16 @@ struct Instruction {
   friend auto operator<=>(const Instruction&, const Instruction&) = default;
 };
 
+/// Where in the user's source an instruction was first computed.
+struct Origin {
+  /// Into the tape's `files`.
+  std::uint32_t file = 0;
+  /// From 1; 0 if it is not known.
+  std::uint32_t line = 0;
+
+  friend bool operator==(const Origin&, const Origin&) = default;
+};
+
 /// Made by TapeBuilder: no instruction is repeated, and each one feeds an output.
 struct Tape {
   std::size_t input_count = 0;
@@ -33,6 +43,12 @@ struct Tape {
   /// Rationals in lowest terms, as "3" or "-1/10". A rounded constant rounds its literal once.
   std::vector<std::string> literals;
   std::vector<Node> outputs;
+  /// Empty, or one for each instruction.
+  std::vector<Origin> origins;
+  std::vector<std::string> files;
+
+  /// "FILE:LINE"; empty if it is not known.
+  [[nodiscard]] std::string place_of(Node node) const;
 
   friend bool operator==(const Tape&, const Tape&) = default;
 };

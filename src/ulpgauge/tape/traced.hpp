@@ -64,6 +64,39 @@ public:
   friend Self asin(Self a) { return apply(Op::asin, a); }
   friend Self acos(Self a) { return apply(Op::acos, a); }
   friend Self atan2(Self y, Self x) { return apply(Op::atan2, y, x); }
+  friend Self exp(Self a) { return apply(Op::exp, a); }
+  friend Self exp2(Self a) { return apply(Op::exp2, a); }
+  friend Self expm1(Self a) { return apply(Op::expm1, a); }
+  friend Self log(Self a) { return apply(Op::log, a); }
+  friend Self log2(Self a) { return apply(Op::log2, a); }
+  friend Self log10(Self a) { return apply(Op::log10, a); }
+  friend Self log1p(Self a) { return apply(Op::log1p, a); }
+  friend Self cbrt(Self a) { return apply(Op::cbrt, a); }
+  friend Self tan(Self a) { return apply(Op::tan, a); }
+  friend Self atan(Self a) { return apply(Op::atan, a); }
+  friend Self sinh(Self a) { return apply(Op::sinh, a); }
+  friend Self cosh(Self a) { return apply(Op::cosh, a); }
+  friend Self tanh(Self a) { return apply(Op::tanh, a); }
+  friend Self asinh(Self a) { return apply(Op::asinh, a); }
+  friend Self acosh(Self a) { return apply(Op::acosh, a); }
+  friend Self atanh(Self a) { return apply(Op::atanh, a); }
+  friend Self erf(Self a) { return apply(Op::erf, a); }
+  friend Self erfc(Self a) { return apply(Op::erfc, a); }
+  friend Self floor(Self a) { return apply(Op::floor, a); }
+  friend Self ceil(Self a) { return apply(Op::ceil, a); }
+  friend Self trunc(Self a) { return apply(Op::trunc, a); }
+  friend Self round(Self a) { return apply(Op::round, a); }
+  friend Self nearbyint(Self a) { return apply(Op::nearbyint, a); }
+  friend Self pow(Self a, Self b) { return apply(Op::pow, a, b); }
+  friend Self hypot(Self a, Self b) { return apply(Op::hypot, a, b); }
+  friend Self fmod(Self a, Self b) { return apply(Op::fmod, a, b); }
+  friend Self remainder(Self a, Self b) { return apply(Op::remainder, a, b); }
+  friend Self copysign(Self a, Self b) { return apply(Op::copysign, a, b); }
+  friend Self fdim(Self a, Self b) { return apply(Op::fdim, a, b); }
+  friend Self ldexp(Self a, int exponent) {
+    return apply(Op::ldexp, a, BasicTraced<Rounding::wide>(exponent));
+  }
+  friend Self fabs(Self a) { return abs(a); }
   friend Self min(Self a, Self b) { return apply(Op::min, a, b); }
   friend Self max(Self a, Self b) { return apply(Op::max, a, b); }
   friend Self select(Condition condition, Self if_true, Self if_false) {
@@ -85,7 +118,7 @@ private:
     return detail::record(op, R, operands...);
   }
   template <class... Operands> static Self apply(Op op, Operands... operands) {
-    return of(record(op, operands.node_...));
+    return of(record(op, operands.node()...));
   }
 
   Node node_;
