@@ -1,4 +1,5 @@
 front_sources += files(
+  'process.cpp',
   'sha256.cpp',
   'spelling.cpp',
   'text.cpp',
