@@ -6,6 +6,7 @@ cli_sources = files(
   'export.cpp',
   'list.cpp',
   'main.cpp',
+  'proof_flags.cpp',
   'report.cpp',
   'results_output.cpp',
   'rig.cpp',

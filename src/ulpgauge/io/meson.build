@@ -12,6 +12,7 @@ front_sources += files(
   'experiment/claims.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
+  'experiment/proof_options.cpp',
   'experiment/setting.cpp',
   'experiment/vary.cpp',
   'files.cpp',

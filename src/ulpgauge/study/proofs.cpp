@@ -16,6 +16,9 @@ Analysis analyse_once(const Goal& goal) {
     Format format;
     std::vector<std::size_t> outputs;
     std::vector<DoubleInterval> box;
+    ProofOptions options;
+    std::optional<Tape> precondition;
+    std::optional<Tape> termination;
 
     bool operator==(const Question&) const = default;
   };
@@ -27,7 +30,10 @@ Analysis analyse_once(const Goal& goal) {
                     goal.base,
                     goal.format,
                     goal.outputs,
-                    goal.box};
+                    goal.box,
+                    goal.options,
+                    goal.kernel->precondition,
+                    goal.kernel->termination};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {
       return answer;
@@ -46,8 +52,8 @@ std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
   if (!claim.plain_base || !claim.text.in_ulps) {
     return std::nullopt;
   }
-  return Goal{&problem.kernel,   problem.format,  claim.outputs,
-              *claim.plain_base, claim.text.base, problem.domain.box};
+  return Goal{&problem.kernel, problem.format,     claim.outputs,        *claim.plain_base,
+              claim.text.base, problem.domain.box, problem.proof_options};
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/io/experiment/proof_options.hpp"
 #include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_files.hpp"
@@ -161,6 +162,7 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
     read_problem({root, folder, path}, trial);
     inject_fault(root, trial);
     read_effort(root, trial);
+    trial.problem.proof_options = read_proof_options(root);
     read_claims(root, trial);
     experiment.statements = read_statements(root, trial);
     root.refuse_unknown_keys();

@@ -31,6 +31,10 @@ std::optional<std::string> refusal(const Goal& goal) {
   if (!goal.is_well_formed()) {
     return "the base is not a function of the inputs";
   }
+  if (goal.options.may_fuse || goal.options.libm_ulps > 0.5 || goal.format.flushes ||
+      kernel.termination) {
+    return "the analyser has no rule for fusing, flushing, loops or an inexact libm";
+  }
   for (std::size_t i = 0; i < goal.box.size(); ++i) {
     const auto [lo, hi] = goal.box[i];
     if (!std::isfinite(lo) || !std::isfinite(hi) || lo > hi) {

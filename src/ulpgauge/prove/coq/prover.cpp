@@ -173,6 +173,9 @@ std::string chain_obstacle(const AffineChain& chain, const Goal& goal) {
   if (!coq::is_admissible(goal.format) || goal.format.precision > coq::most_chain_bits) {
     return "the theorem on chains does not cover the format " + goal.format.name();
   }
+  if (goal.options.may_fuse) {
+    return "the theorem on chains does not cover fused products";
+  }
   if (!coq::cannot_overflow(chain, goal.format)) {
     return "overflow is possible in so deep or so large a chain";
   }
@@ -189,6 +192,11 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
   }
   if (!coq::is_admissible(goal.format) || !goal.kernel->is_on_tapes() || goal.outputs.empty() ||
       !goal.is_well_formed()) {
+    return std::nullopt;
+  }
+  // A theorem is about the operations as they stand, and knows no loop. It has no elementary
+  // function either, so `libm_ulps` does not matter.
+  if (goal.options.may_fuse || goal.kernel->termination) {
     return std::nullopt;
   }
   const PrecisionScope precision(128);

@@ -45,8 +45,8 @@ std::vector<Theorem> theorems() {
 
 bool is_admissible(const Format& format) {
   const Format wide = format.wide();
-  return 8 <= format.precision && format.emin <= -1 && 0 <= format.emax && 53 <= wide.precision &&
-         format.precision <= wide.precision &&
+  return !format.flushes && 8 <= format.precision && format.emin <= -1 && 0 <= format.emax &&
+         53 <= wide.precision && format.precision <= wide.precision &&
          wide.emin + 1 <= 4 * (format.emin - format.precision + 1) &&
          2 * (format.emax + 1) + 2 <= wide.emax;
 }

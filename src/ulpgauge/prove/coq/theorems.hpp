@@ -33,7 +33,7 @@ struct Theorem {
 
 std::vector<Theorem> theorems();
 
-/// Whether the theorems cover the format: `admissible` of proofs/Tape.v.
+/// Whether the theorems cover the format: `admissible` of proofs/Tape.v, with gradual underflow.
 bool is_admissible(const Format& format);
 
 /// What a theorem says of a kernel. Each tape reads the kernel's inputs, and all but `domain` give
