@@ -32,6 +32,7 @@ test_programs = {
   'number': files(
     'number/enclosures_test.cpp',
     'number/interval_test.cpp',
+    'number/piecewise_functions_test.cpp',
     'number/rounded_test.cpp',
   ),
   'project': files(
@@ -71,6 +72,7 @@ test_programs = {
   'support': files('support/text_test.cpp'),
   'tape': files(
     'tape/expression_test.cpp',
+    'tape/libm_test.cpp',
     'tape/operations_test.cpp',
     'tape/rounding_test.cpp',
   ),
@@ -121,6 +123,25 @@ if boost_test.found()
       timeout: 1800,
     )
   endforeach
+
+  # Arb is the one peer that tests link with. Without it, Meson shows this test as skipped.
+  arb_libraries = [
+    cpp.find_library('flint-arb', required: false),
+    cpp.find_library('flint', required: false),
+  ]
+  if arb_libraries[0].found() and arb_libraries[1].found()
+    arb_tests = executable(
+      'arb_tests',
+      'tape/arb_test.cpp',
+      objects: test_objects.extract_objects(support_sources),
+      dependencies: [internal_dep, boost_test, arb_libraries],
+      override_options: ['optimization=0'],
+      build_by_default: false,
+    )
+    test('arb', arb_tests, protocol: 'tap', suite: 'unit', env: test_environment, timeout: 1800)
+  else
+    test('arb', find_program('sh'), args: ['-c', 'echo "Arb is not installed"; exit 77'], suite: 'unit')
+  endif
 else
   test('unit', find_program('sh'), args: ['-c', 'echo "Boost.Test is not installed"; exit 1'])
 endif

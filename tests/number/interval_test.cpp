@@ -4,11 +4,14 @@
 #include <map>
 #include <random>
 
+#include <fmt/core.h>
+
 #include "support/harness.hpp"
 #include "ulpgauge/number/interval_functions.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -17,9 +20,8 @@ namespace {
 
 using Operands = std::vector<Interval>;
 
-/// For each kind of Variation, a function that has it.
-auto described(MpfrFunction function, Variation variation) {
-  return [=](const Operands& x) { return image(function, {variation, variation}, x[0], x[1]); };
+auto from_table(Op op) {
+  return [=](const Operands& x) { return apply_exact(op, Format::binary64(), x[0], x[1], 0); };
 }
 constexpr auto monotone = Variation::monotone;
 constexpr auto pole = Variation::pole;
@@ -39,13 +41,27 @@ const std::map<std::string, std::function<Interval(const Operands&)>> operations
     {"asin", [](const Operands& x) { return asin(x[0]); }},
     {"acos", [](const Operands& x) { return acos(x[0]); }},
     {"atan2", [](const Operands& x) { return atan2(x[0], x[1]); }},
-    {"exp", described(mpfr_exp, {monotone})},
-    {"floor", described(mpfr_rint_floor, {monotone})},
-    {"log", described(mpfr_log, {monotone, 0, HUGE_VAL, true})},
-    {"acosh", described(mpfr_acosh, {monotone, 1})},
-    {"atanh", described(mpfr_atanh, {monotone, -1, 1, true})},
-    {"cosh", described(mpfr_cosh, {Variation::monotone_each_side_of_zero})},
-    {"tan", described(mpfr_tan, Variation::wave({{{}, pole, {}, pole}}))},
+    {"exp", from_table(Op::exp)},
+    {"exp2", from_table(Op::exp2)},
+    {"log", from_table(Op::log)},
+    {"log2", from_table(Op::log2)},
+    {"log10", from_table(Op::log10)},
+    {"tan", from_table(Op::tan)},
+    {"atan", from_table(Op::atan)},
+    {"sinh", from_table(Op::sinh)},
+    {"cosh", from_table(Op::cosh)},
+    {"tanh", from_table(Op::tanh)},
+    {"asinh", from_table(Op::asinh)},
+    {"acosh", from_table(Op::acosh)},
+    {"atanh", from_table(Op::atanh)},
+    {"floor", from_table(Op::floor)},
+    {"ceil", from_table(Op::ceil)},
+    {"trunc", from_table(Op::trunc)},
+    {"roundTiesToAway", from_table(Op::round)},
+    {"roundTiesToEven", from_table(Op::nearbyint)},
+    // ITF's pow has no value for a negative base, or at the origin. Its pown has.
+    {"pown", from_table(Op::pow)},
+    {"pow", from_table(Op::pow)},
     {"abs", [](const Operands& x) { return abs(x[0]); }},
     {"min", [](const Operands& x) { return min(x[0], x[1]); }},
     {"max", [](const Operands& x) { return max(x[0], x[1]); }}};
@@ -96,7 +112,16 @@ BOOST_AUTO_TEST_CASE(give_the_tightest_results_of_itf1788, *needs_shared()) {
     line.erase(0, line.find_first_not_of(' '));
     const auto operation = operations.find(line.substr(0, line.find(' ')));
     if (!is_decorated && operation != operations.end()) {
+      if (operation->first == "pown") { // Its exponent has no brackets.
+        const std::size_t start = line.find(']') + 1;
+        const std::string n = line.substr(start, line.find('=') - start);
+        line.replace(start, n.size(), fmt::format("[{0},{0}]", n));
+      }
       const Operands operands = intervals_on(line);
+      if (operation->first == "pow" &&
+          (operands[0].lower() < 0 || (operands[0].upper() == 0 && operands[1].contains(0)))) {
+        continue;
+      }
       BOOST_TEST(is_same_in_binary64(operation->second(operands), operands.back()), line);
       ++cases[operation->first];
     }

@@ -70,17 +70,32 @@ Real value_at(const Operation& row, const std::array<Real, 3>& x) {
                        x[2]);
 }
 
-Interval derivative(const Operation& row, std::size_t k, const Operands& at) {
+Interval enclose_expression(std::string_view text, const Operands& at) {
   TapeBuilder builder;
   Scope scope;
   for (const char* name : {"a", "b", "c"}) {
     scope.values[name] = {{}, {builder.input(Rounding::exact)}};
   }
-  const Tape tape = builder.finish(compile_expression(row.derivatives[k], scope, builder).nodes);
+  const Tape tape = builder.finish(compile_expression(text, scope, builder).nodes);
   IntervalMachine machine(tape, binary64);
   machine.load({});
   machine.enclose(at);
   return machine.outputs()[0];
+}
+
+bool may_jump(const Operation& row, const Operands& box) {
+  return !row.jump.empty() && !certainly(enclose_expression(row.jump, box) != 0);
+}
+
+/// Calls `check` at every pair of quarters from -3 to 3 that the row can tell apart. Every kind of
+/// jump, kink and tie lies on that grid.
+template <class Check> void for_each_quarter(const Operation& row, Check check) {
+  for (int a = -12; a <= 12; ++a) {
+    for (int b = -12; b <= (row.arity > 1 ? 12 : -12); ++b) {
+      BOOST_TEST_INFO_SCOPE(a << "/4 and " << b << "/4");
+      check(Operands{a / 4.0, b / 4.0, 5});
+    }
+  }
 }
 
 std::vector<Real> outputs_of(const Tape& tape, const Format& format, std::span<const Real> inputs) {
@@ -156,28 +171,70 @@ BOOST_AUTO_TEST_CASE(an_enclosure_is_tight) {
   });
 }
 
-/// The mean value theorem, over a short step and over a long one that may cross a jump.
+/// The mean value theorem, over a short step and over a long one that `jump` allows.
 BOOST_AUTO_TEST_CASE(a_derivative_contains_the_difference_quotients) {
   const PrecisionScope precision(400);
   for_each_operation([](const Operation& row, Random& random) {
-    BOOST_TEST((row.libm.empty() || !row.derivatives[0].empty()));
+    // The table has no digamma function to write gamma's derivative with.
+    BOOST_TEST((row.libm.empty() || row.name.ends_with("gamma") || !row.derivatives[0].empty()));
     for (std::size_t k = 0; k < row.arity && !row.derivatives[k].empty(); ++k) {
       int narrow = 0;
       for (int trial = 0; trial < 120; ++trial) {
-        const double step = trial % 2 == 0 || !row.jump.empty() ? 0x1p-100 : 0.5;
+        const double step = trial % 2 == 0 ? 0x1p-100 : 0.5;
         const Operands from{draw(random) + 0x1p-20, draw(random) + 0x1p-21, draw(random)};
         Operands to = from;
         Operands between = from;
         to[k] = from[k] + step;
         between[k] = hull(from[k], to[k]);
-        const Interval slope = derivative(row, k, between);
-        if (slope.is_bounded() && enclosure(row, between).is_bounded()) {
+        const Interval slope = enclose_expression(row.derivatives[k], between);
+        if (slope.is_bounded() && enclosure(row, between).is_bounded() && !may_jump(row, between)) {
           const Interval quotient = (enclosure(row, to) - enclosure(row, from)) / step;
           BOOST_TEST((quotient - slope).contains(0));
           narrow += slope.width() < 0x1p-40 ? 1 : 0;
         }
       }
       BOOST_TEST(narrow > 10);
+    }
+  });
+}
+
+/// A row jumps at a point if a minute step changes its value by much.
+BOOST_AUTO_TEST_CASE(a_jump_expression_is_zero_at_every_jump_and_not_everywhere) {
+  for_each_operation([](const Operation& row, Random& /*random*/) {
+    int jumps = 0;
+    int clear = 0;
+    for_each_quarter(row, [&](const Operands& point) {
+      Operands near = point;
+      for (Interval& side : near) {
+        side = side + Interval(-0x1p-80, 0x1p-80);
+      }
+      if (enclosure(row, point).is_bounded() && enclosure(row, near).width() > 0x1p-10) {
+        ++jumps;
+        BOOST_TEST(may_jump(row, point));
+      }
+      clear += may_jump(row, near) ? 0 : 1;
+    });
+    BOOST_TEST((jumps > 0) == !row.jump.empty());
+    BOOST_TEST(clear > 10);
+  });
+}
+
+/// Zeros, negative bases and kinks, which random points miss.
+BOOST_AUTO_TEST_CASE(a_derivative_holds_on_either_side_of_a_special_point) {
+  for_each_operation([](const Operation& row, Random& /*random*/) {
+    for (std::size_t k = 0; k < std::min<std::size_t>(row.arity, 2); ++k) {
+      for_each_quarter(row, [&](const Operands& from) {
+        Operands to = from;
+        Operands between = from;
+        to[k] = from[k] + 0.25;
+        between[k] = hull(from[k], to[k]);
+        if (!row.derivatives[k].empty() && enclosure(row, between).is_bounded() &&
+            !may_jump(row, between)) {
+          const Interval slope = enclose_expression(row.derivatives[k], between);
+          const Interval quotient = 4 * (enclosure(row, to) - enclosure(row, from));
+          BOOST_TEST((!slope.is_bounded() || (quotient - slope).contains(0)));
+        }
+      });
     }
   });
 }
@@ -232,6 +289,26 @@ BOOST_AUTO_TEST_CASE(fpcore_reads_back_what_it_exports) {
                  to_hex(outputs_of(kernel.subject.tape(), binary64, x)[0]));
     }
   });
+}
+
+BOOST_AUTO_TEST_CASE(an_exported_ldexp_rounds_once_at_any_exponent) {
+  const std::vector<DoubleInterval> box(3, DoubleInterval::whole());
+  for (const double exponent : {3.0, -2.75, -1023.0, -1075.0, 2090.0, -2090.0, 1e300, -1e300}) {
+    Kernel with_constant = kernel_of(operation_of(Op::ldexp));
+    TapeBuilder builder;
+    const Node a = builder.inputs(3)[0];
+    with_constant.define(builder.finish(std::array{builder.apply(
+        Op::ldexp, Rounding::subject, a, builder.constant(exponent, Rounding::wide))}));
+    for (const Kernel& kernel : {with_constant, kernel_of(operation_of(Op::ldexp))}) {
+      const auto core = fpcore::parse_cores(fpcore::export_cores(kernel, binary64, box), "f").at(0);
+      BOOST_TEST_REQUIRE(core.unsupported == "");
+      for (const double x : {0.0, -0.0, 5e-324, 1 + 0x1p-52, -3.0, 1.7e308, HUGE_VAL}) {
+        const std::array<Real, 3> inputs{x, exponent, 0};
+        BOOST_TEST(to_hex(outputs_of(core.kernel.subject.tape(), binary64, inputs)[0]) ==
+                   to_hex(std::ldexp(x, static_cast<int>(std::clamp(exponent, -1e6, 1e6)))));
+      }
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(expressions_call_the_functions_of_libm) {

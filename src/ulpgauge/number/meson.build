@@ -3,6 +3,7 @@ engine_sources += files(
   'interval.cpp',
   'interval_functions.cpp',
   'numeral.cpp',
+  'piecewise_functions.cpp',
   'rational.cpp',
   'real.cpp',
 )

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "ulpgauge/number/constants.hpp"
+#include "ulpgauge/number/piecewise_functions.hpp"
+
 namespace ulpgauge {
 namespace {
 
+using namespace constants;
 using enum Operation::Accuracy;
 using enum Operation::Result;
 using enum Variation::Pieces;
@@ -35,11 +39,18 @@ constexpr Operation function(Operation::Accuracy accuracy, Op id, std::string_vi
   return {id, arity, name, name, name, mpfr, derivatives, variations, accuracy, enclose, jump};
 }
 
+/// An exponent past the range of `long` saturates, and so overflows or underflows as it should.
 int times_power_of_two(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t direction) {
   if (mpfr_nan_p(b) != 0) {
     return mpfr_set(result, b, direction);
   }
   return mpfr_mul_2si(result, a, mpfr_get_si(b, MPFR_RNDZ), direction);
+}
+
+/// The sign of a NaN differs between platforms, so every NaN counts as positive.
+int with_sign_of(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t direction) {
+  const bool is_negative = mpfr_nan_p(b) == 0 && mpfr_signbit(b) != 0;
+  return mpfr_setsign(result, a, is_negative ? 1 : 0, direction);
 }
 
 // clang-format off
@@ -90,7 +101,7 @@ constexpr auto table = std::to_array<Operation>({
     function(library, Op::atan, "atan", mpfr_atan, {"1 / (1 + a^2)"}, {everywhere}),
     function(library, Op::sinh, "sinh", mpfr_sinh, {"cosh(a)"}, {everywhere}),
     function(library, Op::cosh, "cosh", mpfr_cosh, {"sinh(a)"}, {even}),
-    function(library, Op::tanh, "tanh", mpfr_tanh, {"1 - tanh(a)^2"}, {everywhere}),
+    function(library, Op::tanh, "tanh", mpfr_tanh, {"1 / cosh(a)^2"}, {everywhere}),
     function(library, Op::asinh, "asinh", mpfr_asinh, {"1 / hypot(1, a)"}, {everywhere}),
     function(library, Op::acosh, "acosh", mpfr_acosh, {"1 / (sqrt(a - 1) * sqrt(a + 1))"},
              {{{monotone, 1}}}),
@@ -109,19 +120,35 @@ constexpr auto table = std::to_array<Operation>({
     function(correctly_rounded, Op::nearbyint, "nearbyint", mpfr_rint_roundeven, {"0"},
              {everywhere}, "cos(pi * a)"),
     function(library, Op::pow, "pow", mpfr_pow, {"b * pow(a, b - 1)", "pow(a, b) * log(a)"},
-             {positive, everywhere}),
+             {}, "abs(a) + abs(b)", pow),
     function(library, Op::hypot, "hypot", mpfr_hypot, {"a / hypot(a, b)", "b / hypot(a, b)"},
              {even, even}),
     function(correctly_rounded, Op::fmod, "fmod", mpfr_fmod, {"1", "-trunc(a / b)"}, {},
-             "sin(pi * max(abs(a / b), 0.5))"),
+             "sin(pi * max(abs(a / b), 0.5))", fmod),
     function(correctly_rounded, Op::remainder, "remainder", mpfr_remainder,
-             {"1", "-nearbyint(a / b)"}, {}, "cos(pi * a / b)"),
-    function(correctly_rounded, Op::copysign, "copysign", mpfr_copysign,
+             {"1", "-nearbyint(a / b)"}, {}, "cos(pi * a / b)", remainder),
+    function(correctly_rounded, Op::copysign, "copysign", with_sign_of,
              {"copysign(1, a) * copysign(1, b)", "0"}, {even, everywhere}, "b"),
     function(correctly_rounded, Op::fdim, "fdim", mpfr_dim, {"a > b", "-(a > b)"},
              {everywhere, everywhere}),
     {Op::ldexp, 2, "ldexp", "", "ldexp", times_power_of_two, {"ldexp(1, b)", "0"},
      {everywhere, everywhere}, correctly_rounded, nullptr, "sin(pi * max(abs(b), 0.5))"},
+    function(library, Op{57}, "tgamma", mpfr_gamma, {}, {}, "",
+             [](const Interval& a, const Interval& /*unused*/) { return tgamma(a); }),
+    function(library, Op{58}, "lgamma", log_abs_gamma, {}, {}, "",
+             [](const Interval& a, const Interval& /*unused*/) { return lgamma(a); }),
+    {Op{59}, 0, "e", "E", "", irrational<euler>},
+    {Op{60}, 0, "log2e", "LOG2E", "", irrational<over_ln<2>>},
+    {Op{61}, 0, "log10e", "LOG10E", "", irrational<over_ln<10>>},
+    {Op{62}, 0, "ln2", "LN2", "", irrational<ln<2>>},
+    {Op{63}, 0, "ln10", "LN10", "", irrational<ln<10>>},
+    {Op{64}, 0, "pi_2", "PI_2", "", irrational<pi_over<2>>},
+    {Op{65}, 0, "pi_4", "PI_4", "", irrational<pi_over<4>>},
+    {Op{66}, 0, "1_pi", "M_1_PI", "", irrational<over_pi<1>>},
+    {Op{67}, 0, "2_pi", "M_2_PI", "", irrational<over_pi<2>>},
+    {Op{68}, 0, "2_sqrtpi", "M_2_SQRTPI", "", irrational<two_over_root_pi>},
+    {Op{69}, 0, "sqrt2", "SQRT2", "", irrational<root_two_over<1>>},
+    {Op{70}, 0, "sqrt1_2", "SQRT1_2", "", irrational<root_two_over<2>>},
 });
 // clang-format on
 

@@ -18,6 +18,9 @@ namespace ulpgauge::fpcore {
 namespace {
 
 std::string precision_of(const Format& format) {
+  if (format.flushes) {
+    throw InputError("FPCore has no precision that flushes to zero, as " + format.name() + " does");
+  }
   if (!format.emulated) {
     return format.name();
   }
@@ -67,7 +70,9 @@ public:
       : tape_(&tape), format_(format), arguments_(&arguments) {
     for (const Instruction& instruction : tape.code) {
       has_wide_ = has_wide_ || instruction.rounding == Rounding::wide;
-      has_fixed_ = has_fixed_ || is_fixed(instruction.rounding);
+      has_fixed_ =
+          has_fixed_ || is_fixed(instruction.rounding) ||
+          (instruction.op == Op::ldexp && tape.code[instruction.operands[1]].op != Op::constant);
     }
   }
 
@@ -126,6 +131,31 @@ private:
     return arity(instruction.op) == 0 ? text : "(" + text + ")";
   }
 
+  /// FPCore has no ldexp, but a product with an exact power of two also rounds once. The exponent
+  /// stops where every result has overflowed or vanished.
+  [[nodiscard]] std::string power_of_two(const Instruction& ldexp) const {
+    const Instruction& exponent = tape_->code[ldexp.operands[1]];
+    const Format from = format_of(tape_->code[ldexp.operands[0]].rounding, format_);
+    const Format to = format_of(ldexp.rounding, format_);
+    const int reach =
+        2 + std::max(from.emax - to.emin + to.precision, to.emax - from.emin + from.precision);
+    const Format roomy = Format::ieee(reach < Format::binary128().emax ? 15 : 20, 113);
+    if (reach >= roomy.emax) {
+      refuse(ldexp);
+    }
+    if (exponent.op != Op::constant) {
+      return fmt::format("(! :precision {0} (let ([n (trunc {1})]) "
+                         "(exp2 (if (< n -{2}) -{2} (if (< {2} n) {2} n)))))",
+                         precision_of(roomy), number(ldexp.operands[1]), reach);
+    }
+    const Real value =
+        round_to(Rational(tape_->literals[exponent.index]), format_of(exponent.rounding, format_));
+    const long n = std::clamp<long>(mpfr_get_si(value.get(), MPFR_RNDZ), -reach, reach);
+    return to.emin <= n && n <= to.emax
+               ? fmt::format("0x1p{}", n)
+               : fmt::format("(! :precision {} (exp2 {}))", precision_of(roomy), n);
+  }
+
   [[nodiscard]] std::string expression(const Instruction& instruction) const {
     const auto [a, b, c] = instruction.operands;
     if (instruction.rounding == Rounding::exact) {
@@ -143,6 +173,7 @@ private:
     case Op::min: return fmt::format("(if (< {1} {0}) {1} {0})", number(a), number(b));
     case Op::max: return fmt::format("(if (< {0} {1}) {1} {0})", number(a), number(b));
     case Op::select: return fmt::format("(if {} {} {})", condition(a), number(b), number(c));
+    case Op::ldexp: return fmt::format("(* {} {})", number(a), power_of_two(instruction));
     default: return call(instruction);
     }
   }
