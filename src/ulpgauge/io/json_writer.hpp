@@ -35,6 +35,8 @@ enum class Presence : std::uint8_t {
   required,
   /// Left out where it would be null.
   omitted_if_null,
+  /// Left out where it is null, empty, 0 or false, so that results without it read as they did.
+  rare,
 };
 
 /// Collects an object's members in order: Object()("lo", 1.0)("hi", 2.0). A record is written by
@@ -92,7 +94,11 @@ template <class T> Text print(const T& value) {
 template <class T>
 Object& Object::operator()(std::string_view key, const T& value, Presence presence) {
   const Text member = print(value);
-  if (presence != Presence::omitted_if_null || member.text != "null") {
+  const std::string& text = member.text;
+  const bool is_empty =
+      text == "\"\"" || text == "[]" || text == "{}" || text == "0" || text == "false";
+  const bool may_omit = presence == Presence::omitted_if_null || presence == Presence::rare;
+  if (!(may_omit && text == "null") && !(presence == Presence::rare && is_empty)) {
     members_.push_back({text_of(key).text + ": " + member.text, member.is_short});
   }
   return *this;
