@@ -108,7 +108,36 @@ BOOST_AUTO_TEST_CASE(numbers_are_rounded_once_and_words_are_refused) {
     BOOST_TEST(!parse_number(text, Format::binary64()), text);
     BOOST_TEST(!parse_rational(text), text);
   }
-  BOOST_TEST(contains(refusal([] { Format::parse("mpfr:1"); }), "from 2 to 4096"));
+}
+
+BOOST_AUTO_TEST_CASE(formats_have_their_true_range_and_names_that_read_back) {
+  const std::vector<std::pair<std::string, Format>> formats{
+      {"binary16", {11, -14, 15, true}},
+      {"bfloat16", {8, -126, 127, true}},
+      {"binary32", {24, -126, 127}},
+      {"binary32-ftz", {24, -126, 127, true, true}},
+      {"binary64-ftz", {53, -1022, 1023, true, true}},
+      {"bfloat16-ftz", {8, -126, 127, true, true}},
+      {"binary80", {64, -16382, 16383, true}},
+      {"binary128", {113, -16382, 16383, true}},
+      {"mpfr:53", {53, -1022, 1023, true}},
+      {"float:2:4", {2, 0, 1, true}},
+      {"float:5:8", {3, -14, 15, true}},
+      {"float:19:256", {237, -262142, 262143, true}}};
+  for (const auto& [name, format] : formats) {
+    BOOST_TEST((Format::parse(name) == format), name);
+    BOOST_TEST(format.name() == name);
+  }
+  BOOST_TEST(Format::parse("float:8:32").name() == "binary32");
+  BOOST_TEST(Format::parse("float:11:41").name() == "mpfr:30");
+  const std::vector<std::pair<std::string, std::string>> refused{
+      {"mpfr:1", "from 2 to 4096"},      {"float:1:8", "from 2 to 20"},
+      {"float:21:64", "from 2 to 20"},   {"float:5:6", "from 7 to 4101"},
+      {"float:5:8:1", "from 7 to 4101"}, {"float:5", "unknown format"},
+      {"-ftz", "unknown format"},        {"binary32-ftz-ftz", "unknown format"}};
+  for (const auto& entry : refused) {
+    BOOST_TEST(contains(refusal([&] { Format::parse(entry.first); }), entry.second));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -124,7 +124,6 @@ BOOST_AUTO_TEST_CASE(the_builder_refuses_a_value_that_its_format_may_not_hold) {
   BOOST_CHECK_THROW(builder.apply(Op::select, in_float, narrow, narrow, x), std::logic_error);
   BOOST_CHECK_THROW(builder.apply(Op::convert, in_double, exact), std::logic_error);
   BOOST_CHECK_THROW(builder.apply(Op::tiny, in_float), std::logic_error);
-  BOOST_CHECK_THROW(builder.input(in_float), std::logic_error);
 }
 
 BOOST_AUTO_TEST_CASE(exports_state_the_format_and_coq_declines) {

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/support/map_vector.hpp"
+#include "ulpgauge/tape/flushing.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
 
 Real apply_rounded(const Instruction& instruction, const Format& subject, const Real& a,
                    const Real& b, const Real& c) {
-  const Format format = format_of(instruction.rounding, subject);
+  const Format format = arithmetic_of(instruction.rounding, subject);
   switch (instruction.op) {
   case Op::eps: return round_to(Real::power_of_two(1 - subject.precision), format);
   case Op::tiny: return Real::power_of_two(subject.emin);
@@ -32,8 +34,12 @@ Real apply_rounded(const Instruction& instruction, const Format& subject, const 
   default: break;
   }
   Real result = Real::with_precision(format.precision);
-  fit_range(result, evaluate(operation_of(instruction.op).mpfr, result, a, b, c, MPFR_RNDN),
-            format);
+  const int ternary = evaluate(operation_of(instruction.op).mpfr, result, a, b, c, MPFR_RNDN);
+  if (reads_subnormals_as_zero(instruction.op)) {
+    fit_result(result, ternary, format);
+  } else {
+    fit_range(result, ternary, format);
+  }
   return result;
 }
 
@@ -49,15 +55,25 @@ RoundedMachine::RoundedMachine(const Tape& tape, const Format& format)
 }
 
 void RoundedMachine::run(std::span<const Real> inputs) {
+  const auto arithmetic_at = [&](Node node) {
+    return arithmetic_of(tape_->code[node].rounding, format_);
+  };
+  const auto read = [&](Node node) { return flushed(values_[node], arithmetic_at(node)); };
   for (std::size_t n = 0; n < values_.size(); ++n) {
     const Instruction& instruction = tape_->code[n];
     if (instruction.rounding == Rounding::exact || instruction.op == Op::constant) {
       continue;
     }
     const auto [a, b, c] = instruction.operands;
-    values_[n] = instruction.op == Op::input
-                     ? inputs[instruction.index]
-                     : apply_rounded(instruction, format_, values_[a], values_[b], values_[c]);
+    const auto operands = std::span(instruction.operands).first(arity(instruction.op));
+    if (instruction.op == Op::input) {
+      values_[n] = inputs[instruction.index];
+    } else if (std::ranges::any_of(operands, &Format::flushes, arithmetic_at) &&
+               reads_subnormals_as_zero(instruction.op)) {
+      values_[n] = apply_rounded(instruction, format_, read(a), read(b), read(c));
+    } else {
+      values_[n] = apply_rounded(instruction, format_, values_[a], values_[b], values_[c]);
+    }
   }
 }
 
