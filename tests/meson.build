@@ -28,7 +28,7 @@ test_programs = {
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
-  'model': files('model/populations_test.cpp'),
+  'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp'),
   'number': files(
     'number/enclosures_test.cpp',
     'number/interval_test.cpp',
@@ -74,6 +74,7 @@ test_programs = {
     'tape/expression_test.cpp',
     'tape/libm_test.cpp',
     'tape/operations_test.cpp',
+    'tape/rounded_machine_test.cpp',
     'tape/rounding_test.cpp',
   ),
 }

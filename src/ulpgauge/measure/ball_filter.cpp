@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ulpgauge/measure/quotients.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -136,7 +137,7 @@ public:
       : opaque_(kernel.subject.opaque()), format_(format), program_(link_program(kernel, criteria)),
         first_(first_effort(format)),
         with_outputs_(opaque_ != nullptr ? program_.tape.input_count : 0, format),
-        sample_(with_outputs_.columns()) {}
+        samples_(with_outputs_.columns() * block_lanes) {}
 
   void bound(const Block& inputs, std::span<LaneBounds> bounds) override {
     if (opaque_ != nullptr) {
@@ -176,16 +177,21 @@ private:
   }
 
   void call_subject(const Block& inputs) {
-    with_outputs_.resize(inputs.size());
-    const std::span<double> sample(sample_);
-    for (std::size_t lane = 0; lane < inputs.size(); ++lane) {
-      for (std::size_t c = 0; c < inputs.columns(); ++c) {
-        sample[c] = inputs.column(c)[lane];
+    const std::size_t count = inputs.size();
+    const std::size_t input_count = inputs.columns();
+    const std::size_t output_count = with_outputs_.columns() - input_count;
+    const auto arguments = std::span(samples_).first(count * input_count);
+    const auto results = std::span(samples_).last(count * output_count);
+    with_outputs_.resize(count);
+    for (std::size_t c = 0; c < input_count; ++c) {
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        arguments[lane * input_count + c] = with_outputs_.column(c)[lane] = inputs.column(c)[lane];
       }
-      opaque_->run_doubles(sample.first(inputs.columns()), sample.subspan(inputs.columns()),
-                           format_);
-      for (std::size_t c = 0; c < sample.size(); ++c) {
-        with_outputs_.column(c)[lane] = sample[c];
+    }
+    opaque_->run_samples(count, arguments, results, format_);
+    for (std::size_t c = 0; c < output_count; ++c) {
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        with_outputs_.column(input_count + c)[lane] = results[lane * output_count + c];
       }
     }
   }
@@ -199,14 +205,17 @@ private:
   std::array<std::optional<Pass>, 3> passes_;
   /// For an opaque subject: its inputs, and then its outputs.
   Block with_outputs_;
-  std::vector<double> sample_;
+  /// The same, sample by sample: all the inputs, and then all the outputs.
+  std::vector<double> samples_;
 };
 
 } // namespace
 
 std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format& format,
                                              std::span<const Criterion> criteria) {
-  if (!kernel.reference.has_tape() || !LaneMachine::supports(format)) {
+  const bool columns_fit = widest_format(kernel.inputs, format).fits_double() &&
+                           widest_format(kernel.outputs, format).fits_double();
+  if (!kernel.reference.has_tape() || !LaneMachine::supports(format) || !columns_fit) {
     return nullptr;
   }
   return std::make_unique<BallFilter>(kernel, format, criteria);

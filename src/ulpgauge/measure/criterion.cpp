@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -48,7 +49,7 @@ struct CriterionScope {
     const std::size_t output_count = columns_of(kernel.outputs).size();
     const std::vector<Group> extras = kernel.reference.extras();
     const auto as_it_is = [](const std::string& name) { return name; };
-    inputs = builder.inputs(columns_of(kernel.inputs).size());
+    inputs = add_columns(builder, kernel.inputs);
     computed = builder.inputs(output_count, Rounding::wide);
     exact = builder.inputs(output_count + columns_of(extras).size(), Rounding::exact);
     if (as_rotations) {
@@ -57,6 +58,8 @@ struct CriterionScope {
     bind_groups(scope, extras, std::span(exact).subspan(output_count), as_it_is);
     exact.resize(output_count);
 
+    // The inputs come first, so that `out`, `computed` and `ulp` always keep their meaning.
+    bind_groups(scope, kernel.inputs, inputs, as_it_is);
     bind_groups(scope, kernel.outputs, computed, [](const std::string& name) {
       return name.starts_with("out") ? "computed" + name.substr(3) : "computed_" + name;
     });
@@ -68,9 +71,12 @@ struct CriterionScope {
     for (Node& node : ulp.nodes) {
       node = builder.apply(Op::ulp_base, Rounding::exact, node);
     }
-    bind_groups(scope, kernel.inputs, inputs, as_it_is);
     for (const RoundedBase& base : kernel.rounded_bases) {
-      const std::vector<Node> nodes = builder.splice(base.tape, inputs);
+      // Such a base computes in the subject's format, whatever an input's is.
+      const std::vector<Node> nodes =
+          builder.splice(base.tape, map_vector(inputs, [&](Node input) {
+                           return builder.apply(Op::convert, Rounding::subject, input);
+                         }));
       scope.values[base.name] = {{nodes.size(), 1}, nodes};
     }
     scope.definitions = kernel.definitions;
@@ -151,7 +157,7 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& cont
     return Tape();
   }
   TapeBuilder builder;
-  std::vector<Node> arguments = builder.inputs(context.inputs.size());
+  std::vector<Node> arguments = add_columns(builder, kernel.inputs);
   const std::vector<Node> exact = builder.splice(kernel.reference.tape(), arguments);
   arguments.resize(arguments.size() + context.computed.size());
   arguments.insert(arguments.end(), exact.begin(), exact.end());

@@ -1,5 +1,7 @@
 #include "ulpgauge/measure/program.hpp"
 
+#include "ulpgauge/model/column_formats.hpp"
+
 namespace ulpgauge {
 namespace {
 
@@ -12,8 +14,10 @@ void append(std::vector<Node>& to, const std::vector<Node>& more) {
 Program link_program(const Kernel& kernel, std::span<const Criterion> criteria) {
   const std::size_t output_count = columns_of(kernel.outputs).size();
   TapeBuilder builder;
-  const std::vector<Node> inputs = builder.inputs(columns_of(kernel.inputs).size());
-  const std::vector<Node> computed = kernel.subject.link(builder, inputs, output_count);
+  const std::vector<Node> inputs = add_columns(builder, kernel.inputs);
+  const std::vector<Node> computed = kernel.subject.has_tape()
+                                         ? kernel.subject.link(builder, inputs, output_count)
+                                         : add_columns(builder, kernel.outputs);
   const std::vector<Node> enclosed = kernel.reference.link(builder, inputs, output_count);
 
   std::vector<Node> arguments = inputs;
@@ -25,7 +29,18 @@ Program link_program(const Kernel& kernel, std::span<const Criterion> criteria) 
     append(outputs, builder.splice(criterion.tape, arguments));
   }
 
-  Program program{builder.finish(outputs), {}, {}, {}};
+  if (kernel.termination) {
+    // Dividing by a condition that fails leaves no value.
+    const std::vector<Node> conditions = builder.splice(*kernel.termination, inputs);
+    Node ended = builder.constant(1, Rounding::exact);
+    for (const Node condition : conditions) {
+      ended = builder.apply(Op::div, Rounding::exact, ended, condition);
+    }
+    append(outputs, conditions);
+    outputs.push_back(ended);
+  }
+
+  Program program{.tape = builder.finish(outputs)};
   std::span<const Node> unread(program.tape.outputs);
   const auto take = [&](std::size_t count) {
     const auto taken = unread.first(count);
@@ -50,7 +65,11 @@ Program link_program(const Kernel& kernel, std::span<const Criterion> criteria) 
         test.required.push_back(program.exact[output]);
       }
     }
+    if (kernel.termination) {
+      test.required.push_back(unread.back());
+    }
   }
+  program.termination = take(kernel.termination ? kernel.termination->outputs.size() : 0);
   return program;
 }
 

@@ -18,7 +18,8 @@ struct Program {
   };
   struct Test {
     std::vector<Term> terms;
-    /// The exact outputs that must exist for the sample to count.
+    /// The exact values that must exist for the sample to count. They include one that exists only
+    /// where the kernel's loops end within their limit.
     std::vector<Node> required;
   };
 
@@ -29,6 +30,8 @@ struct Program {
   std::vector<Node> exact;
   /// One for each criterion.
   std::vector<Test> tests;
+  /// The conditions of Signature::termination.
+  std::vector<Node> termination;
 };
 
 Program link_program(const Kernel& kernel, std::span<const Criterion> criteria);

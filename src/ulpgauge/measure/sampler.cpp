@@ -2,48 +2,57 @@
 
 #include <algorithm>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/tape/builder.hpp"
 
 namespace ulpgauge {
 namespace {
 
-/// Whether a recipe's output is a coordinate that needs no rounding.
-bool is_ready(const Problem& problem, std::size_t column) {
-  const Domain& domain = problem.domain;
-  const Instruction& output = domain.recipe.code[domain.recipe.outputs[column]];
-  return output.op == Op::input && output.index < domain.coordinates.size() &&
-         (problem.format == Format::binary64() ||
-          (problem.format == Format::binary32() && domain.coordinates[output.index].binary32));
+/// A count is exact, so it stays a double. Sampling never flushes.
+std::vector<Format> sampled_formats(const Problem& problem) {
+  std::vector<Format> formats;
+  for (const Group& group : problem.kernel.inputs) {
+    formats.insert(formats.end(), group.columns.size(),
+                   group.role == Role::count ? Format::binary64()
+                                             : group.format.value_or(problem.format).gradual());
+  }
+  return formats;
 }
 
-/// Whether the coordinates are the kernel's inputs, in order.
-bool is_identity(const Problem& problem) {
-  const Tape& recipe = problem.domain.recipe;
-  bool identity = recipe.outputs.size() == problem.domain.coordinates.size();
-  for (std::size_t c = 0; identity && c < recipe.outputs.size(); ++c) {
-    identity = is_ready(problem, c) && recipe.code[recipe.outputs[c]].index == c;
-  }
-  return identity;
+/// Includes binary64 and the format of every input.
+Format recipe_format(const Problem& problem) {
+  const Format inputs = widest_format(problem.kernel.inputs, problem.format).gradual();
+  return working_format(widest_format(std::array{Format::binary64(), inputs}));
 }
 
 } // namespace
 
 Sampler::Sampler(const Problem& problem)
-    : domain_(&problem.domain), format_(problem.format), is_identity_(is_identity(problem)),
-      machine_(domain_->recipe, working_format(format_)),
+    : domain_(&problem.domain), formats_(sampled_formats(problem)), is_identity_(is_identity()),
+      machine_(domain_->recipe, recipe_format(problem)),
       arguments_(domain_->table ? domain_->recipe.input_count : 0, Format::binary64()),
-      inputs_(domain_->recipe.outputs.size(), format_) {
-  for (const Group& group : problem.kernel.inputs) {
-    is_count_.insert(is_count_.end(), group.columns.size(), group.role == Role::count);
+      inputs_(domain_->recipe.outputs.size(), recipe_format(problem)) {
+  if (inputs_.holds_doubles()) {
+    plan_lanes();
   }
-  // `plan_lanes` changes the subject's format and every rounding, which would change these.
-  const auto depends_on_format = [](const Instruction& instruction) {
-    return instruction.op == Op::eps || instruction.op == Op::tiny ||
-           instruction.op == Op::ulp_base || is_fixed(instruction.rounding);
-  };
-  if (format_.fits_double() && std::ranges::none_of(domain_->recipe.code, depends_on_format)) {
-    plan_lanes(problem);
+}
+
+/// Whether a recipe's output is a coordinate that needs no rounding.
+bool Sampler::is_ready(std::size_t column) const {
+  const Instruction& output = domain_->recipe.code[domain_->recipe.outputs[column]];
+  return output.op == Op::input && output.index < domain_->coordinates.size() &&
+         (formats_[column] == Format::binary64() ||
+          (formats_[column] == Format::binary32() && domain_->coordinates[output.index].binary32));
+}
+
+/// Whether the coordinates are the kernel's inputs, in order.
+bool Sampler::is_identity() const {
+  const Tape& recipe = domain_->recipe;
+  bool identity = recipe.outputs.size() == domain_->coordinates.size();
+  for (std::size_t c = 0; identity && c < recipe.outputs.size(); ++c) {
+    identity = is_ready(c) && recipe.code[recipe.outputs[c]].index == c;
   }
+  return identity;
 }
 
 std::vector<Real> Sampler::inputs(std::span<const double> point) {
@@ -55,9 +64,7 @@ std::vector<Real> Sampler::inputs(std::span<const double> point) {
   machine_.run(arguments);
   std::vector<Real> sample = machine_.outputs();
   for (std::size_t c = 0; c < sample.size(); ++c) {
-    if (!is_count_[c]) {
-      sample[c] = round_to(sample[c], format_);
-    }
+    sample[c] = round_to(sample[c], formats_[c]);
   }
   return sample;
 }
@@ -73,21 +80,19 @@ const Block& Sampler::inputs(const Block& points) {
   return inputs_;
 }
 
-/// For binary32, whose wide format is the working one, the tape rounds its outputs too.
-void Sampler::plan_lanes(const Problem& problem) {
-  const bool narrows = format_ == Format::binary32();
-  const Rounding working = narrows ? Rounding::wide : Rounding::subject;
+/// The tape also rounds the inputs that are in binary32.
+void Sampler::plan_lanes() {
   TapeBuilder builder;
-  std::vector<Node> outputs = builder.splice(
-      domain_->recipe, builder.inputs(domain_->recipe.input_count, working), working);
+  std::vector<Node> outputs =
+      builder.splice(domain_->recipe, builder.inputs(domain_->recipe.input_count));
   for (std::size_t c = 0; c < outputs.size(); ++c) {
-    if (narrows && !is_count_[c] && !is_ready(problem, c)) {
-      outputs[c] = builder.apply(Op::convert, Rounding::subject, outputs[c]);
+    if (formats_[c] == Format::binary32() && !is_ready(c)) {
+      outputs[c] = builder.apply(Op::convert, fixed_rounding(formats_[c]), outputs[c]);
     }
   }
   const Tape tape = builder.finish(outputs);
   lane_outputs_ = tape.outputs;
-  lanes_.emplace(tape, narrows ? format_ : Format::binary64());
+  lanes_.emplace(tape, Format::binary64());
 }
 
 const Block& Sampler::with_cells(const Block& points) {
@@ -112,8 +117,8 @@ bool Sampler::run_in_lanes(const Block& points) {
   for (std::size_t c = 0; c < lane_outputs_.size(); ++c) {
     Lanes& column = inputs_.column(c);
     std::copy_n(lanes_->values(lane_outputs_[c]), block_lanes, column.begin());
-    for (std::size_t lane = 0; format_.emulated && !is_count_[c] && lane < points.size(); ++lane) {
-      column[lane] = round_to(Real(column[lane]), format_).to_double();
+    for (std::size_t lane = 0; formats_[c].emulated && lane < points.size(); ++lane) {
+      column[lane] = round_to(Real(column[lane]), formats_[c]).to_double();
     }
   }
   return true;

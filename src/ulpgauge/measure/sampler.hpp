@@ -23,15 +23,17 @@ public:
   std::vector<Real> inputs(std::span<const double> point);
 
 private:
-  void plan_lanes(const Problem& problem);
+  [[nodiscard]] bool is_ready(std::size_t column) const;
+  [[nodiscard]] bool is_identity() const;
+  void plan_lanes();
   const Block& with_cells(const Block& points);
   bool run_in_lanes(const Block& points);
   void run_one_by_one(const Block& points);
 
   const Domain* domain_;
-  Format format_;
+  /// What each input is rounded to.
+  std::vector<Format> formats_;
   bool is_identity_;
-  std::vector<bool> is_count_;
   RoundedMachine machine_;
   std::optional<lanes::LaneMachine> lanes_;
   std::vector<Node> lane_outputs_;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/map_vector.hpp"
@@ -18,7 +19,7 @@ std::string shown(const Real& x) { return to_decimal(x, 12, MPFR_RNDN); }
 } // namespace
 
 DomainBuilder::DomainBuilder(const Signature& kernel, const Format& format)
-    : groups_(kernel.inputs), writer_(columns_of(groups_).size(), format) {}
+    : groups_(kernel.inputs), writer_(column_formats(groups_, format)) {}
 
 DomainBuilder::Target DomainBuilder::find(std::string_view name) const {
   std::vector<std::string> names = columns_of(groups_);
@@ -46,9 +47,10 @@ Real DomainBuilder::fit(const Target& target, const Real& value) const {
     }
     return abs(value);
   }
-  Real nearest = round_to(value, writer_.format());
+  const Format& format = writer_.format_of(target.first);
+  Real nearest = round_to(value, format);
   if (!nearest.is_finite()) {
-    throw InputError(fmt::format("{} overflows {}", shown(value), writer_.format().name()));
+    throw InputError(fmt::format("{} overflows {}", shown(value), format.name()));
   }
   return nearest;
 }
@@ -56,7 +58,7 @@ Real DomainBuilder::fit(const Target& target, const Real& value) const {
 DomainBuilder& DomainBuilder::set_range(std::string_view name, Distribution distribution,
                                         const Real& lo, const Real& hi) {
   const Target target = find(name);
-  const Format& format = writer_.format();
+  const Format& format = writer_.format_of(target.first);
   Real least = fit(target, lo);
   Real most = fit(target, hi);
   const std::string range = fmt::format("the range [{}, {}]", shown(lo), shown(hi));

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/tape/builder.hpp"
 
@@ -54,15 +55,16 @@ Node corrupt_sum(TapeBuilder& builder, const Instruction& sum, Kind kind) {
              : builder.apply(sum.op == Op::add ? Op::sub : Op::add, rounding, a, b);
 }
 
-Tape corrupt_subject(const Tape& subject, const InjectedFault& fault) {
+Tape corrupt_subject(const Kernel& kernel, const InjectedFault& fault) {
   TapeBuilder builder;
-  const std::vector<Node> inputs = builder.inputs(subject.input_count);
+  const std::vector<Node> inputs = add_columns(builder, kernel.inputs);
   std::size_t site = 0;
   const auto at_site = [&](const Instruction& instruction) {
     const bool is_hit = fault.has_site() && is_site(instruction) && ++site == fault.site;
     return is_hit ? std::optional(corrupt_sum(builder, instruction, fault.kind)) : std::nullopt;
   };
-  return corrupt_outputs(builder, builder.splice(subject, inputs, std::nullopt, at_site), fault);
+  return corrupt_outputs(
+      builder, builder.splice(kernel.subject.tape(), inputs, std::nullopt, at_site), fault);
 }
 
 /// Passes the outputs of a subject that has no tape through `corruption`.
@@ -105,11 +107,11 @@ Kernel with_fault(Kernel kernel, const InjectedFault& fault) {
                                  fault.site, kernel.name, sites));
   }
   if (kernel.subject.has_tape()) {
-    kernel.subject = corrupt_subject(kernel.subject.tape(), fault);
+    kernel.subject = corrupt_subject(kernel, fault);
     return kernel;
   }
   TapeBuilder builder;
-  const std::vector<Node> outputs = builder.inputs(columns_of(kernel.outputs).size());
+  const std::vector<Node> outputs = add_columns(builder, kernel.outputs);
   kernel.subject = KernelSubject(
       std::make_shared<CorruptedOutputs>(kernel.subject, corrupt_outputs(builder, outputs, fault)));
   return kernel;

@@ -1,4 +1,5 @@
 front_sources += files(
+  'column_formats.cpp',
   'domain_builder.cpp',
   'fault.cpp',
   'kernel.cpp',

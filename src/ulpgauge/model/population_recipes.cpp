@@ -174,8 +174,12 @@ void fill_inertia(RecipeWriter& writer, Slots slots, const PopulationChoice& cho
 }
 
 /// A relative distance from the unit sphere that no rounding of the entries can cross.
-double sphere_margin(const Format& format) {
-  return 1 + std::ldexp(1.0, 2 - std::min(format.precision, 50));
+double sphere_margin(const RecipeWriter& writer, Slots slots) {
+  int precision = 50;
+  for (const Slot& slot : slots) {
+    precision = std::min(precision, writer.format_of(slot.first).precision);
+  }
+  return 1 + std::ldexp(1.0, 2 - precision);
 }
 
 void fill_mrps(RecipeWriter& writer, Slots slots, Distribution distribution, DoubleInterval norms,
@@ -189,7 +193,7 @@ void fill_mrps(RecipeWriter& writer, Slots slots, Distribution distribution, Dou
 
 void fill_mrp_inside(RecipeWriter& writer, Slots slots, const PopulationChoice& choice) {
   const PopulationChoice::Value norm = choice.parameters.at("norm");
-  const double most = std::min(norm.range.hi, 1 / sphere_margin(writer.format()));
+  const double most = std::min(norm.range.hi, 1 / sphere_margin(writer, slots));
   const double least = norm.is_range ? std::min(norm.range.lo, most) : 0;
   fill_mrps(writer, slots, norm.is_range ? Distribution::binades : Distribution::uniform,
             {least, most}, norm.range.hi);
@@ -197,24 +201,24 @@ void fill_mrp_inside(RecipeWriter& writer, Slots slots, const PopulationChoice& 
 
 void fill_mrp_outside(RecipeWriter& writer, Slots slots, const PopulationChoice& choice) {
   const PopulationChoice::Value norm = choice.parameters.at("norm");
-  const double least = std::max(norm.is_range ? norm.range.lo : 1, sphere_margin(writer.format()));
+  const double least = std::max(norm.is_range ? norm.range.lo : 1, sphere_margin(writer, slots));
   const double most = std::max(norm.range.hi, least);
   fill_mrps(writer, slots, Distribution::binades, {least, most}, most);
 }
 
 void fill_spread(RecipeWriter& writer, Slots slots, const PopulationChoice& choice) {
-  const Format& format = writer.format();
   const DoubleInterval sizes{parameter(choice, "min").lo, parameter(choice, "max").hi};
-  const Real lo = round_to(sizes.lo, format, MPFR_RNDU);
-  const Real hi = round_to(sizes.hi, format, MPFR_RNDD);
-  if (!round_to(sizes.hi, format).is_finite()) {
-    throw InputError(fmt::format("max = {:g} overflows {}", sizes.hi, format.name()));
-  }
-  if (lo > hi) {
-    throw InputError(fmt::format("the range from min = {:g} to max = {:g} is empty in {}", sizes.lo,
-                                 sizes.hi, format.name()));
-  }
   for (const Slot& slot : slots) {
+    const Format& format = writer.format_of(slot.first);
+    const Real lo = round_to(sizes.lo, format, MPFR_RNDU);
+    const Real hi = round_to(sizes.hi, format, MPFR_RNDD);
+    if (!round_to(sizes.hi, format).is_finite()) {
+      throw InputError(fmt::format("max = {:g} overflows {}", sizes.hi, format.name()));
+    }
+    if (lo > hi) {
+      throw InputError(fmt::format("the range from min = {:g} to max = {:g} is empty in {}",
+                                   sizes.lo, sizes.hi, format.name()));
+    }
     for (std::size_t k = 0; k < slot.group->columns.size(); ++k) {
       writer.set_range(slot.first + k, Distribution::signed_binades, lo, hi);
     }
@@ -224,8 +228,8 @@ void fill_spread(RecipeWriter& writer, Slots slots, const PopulationChoice& choi
 /// Terms cancel in pairs, x * y - x * (1 - gap) * y; a last one without a partner is zero. The gap
 /// is exactly zero in half of the samples.
 void fill_cancelling(RecipeWriter& writer, Slots slots, const PopulationChoice& /*choice*/) {
-  const DoubleInterval gaps{std::ldexp(1.0, -std::clamp(writer.format().precision, 8, 1000)),
-                            0x1p-4};
+  const int precision = writer.format_of(slots[0].first).precision;
+  const DoubleInterval gaps{std::ldexp(1.0, -std::clamp(precision, 8, 1000)), 0x1p-4};
   const auto is_exact = writer.choice() < 0.5;
   const Traced kept = select(is_exact, Traced(1), 1 - writer.free(Distribution::binades, gaps));
 

@@ -6,7 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/number/round_outward.hpp"
 #include "ulpgauge/support/error.hpp"
 
@@ -20,7 +21,20 @@ constexpr double tail_step = 0x1p-48;
 /// A NaN becomes `lo`.
 Traced clamp(Traced value, Traced lo, Traced hi) { return min(max(lo, value), hi); }
 
+/// Whether a range needs binades that the format has and that normal doubles lack.
+bool is_past_doubles(Distribution distribution, const Real& lo, const Real& hi,
+                     const Format& format) {
+  constexpr Format doubles = Format::binary64();
+  const Real most = std::max(abs(lo), abs(hi));
+  const Real& least = distribution == Distribution::uniform ? most : lo;
+  return format.emax > doubles.emax &&
+         (most.binade() >= doubles.emax || least.binade() < doubles.emin);
+}
+
 } // namespace
+
+RecipeWriter::RecipeWriter(std::vector<Format> formats)
+    : formats_(std::move(formats)), format_(widest_format(formats_)), columns_(formats_.size()) {}
 
 Traced RecipeWriter::coordinate(const Coordinate& coordinate) {
   inputs_.emplace_back(coordinate);
@@ -28,8 +42,9 @@ Traced RecipeWriter::coordinate(const Coordinate& coordinate) {
 }
 
 Traced RecipeWriter::constant(const Real& value) {
-  return value.is_zero() ? Traced(value.to_double())
-                         : Traced::of(builder_.literal(to_hex(value), Rounding::subject));
+  return value.is_zero()
+             ? Traced(value.to_double())
+             : Traced::of(builder_.literal(to_rational(value).get_str(), Rounding::subject));
 }
 
 /// A coordinate is a double. For a wider format, more coordinates add random bits, the tail, below
@@ -46,6 +61,9 @@ Traced RecipeWriter::with_tail(Traced head) {
 }
 
 Traced RecipeWriter::wide_range(Distribution distribution, const Real& lo, const Real& hi) {
+  if (is_past_doubles(distribution, lo, hi, format_)) {
+    return far_range(distribution, lo, hi);
+  }
   const Traced low = constant(lo);
   const Traced high = constant(hi);
   const DoubleInterval heads{lo.to_double(MPFR_RNDU), hi.to_double(MPFR_RNDD)};
@@ -62,6 +80,27 @@ Traced RecipeWriter::wide_range(Distribution distribution, const Real& lo, const
   }
   const Traced size = clamp(abs(value), low, high);
   return select(value < 0, -size, size);
+}
+
+/// No double can be the head, so the coordinates are the binade and the place within it.
+Traced RecipeWriter::far_range(Distribution distribution, const Real& lo, const Real& hi) {
+  Traced low = constant(lo);
+  Traced high = constant(hi);
+  if (distribution != Distribution::uniform) {
+    // An upper end that is a power of two does not count as a binade.
+    const long last = hi.binade() - (lo < hi && mpfr_min_prec(hi.get()) == 1 ? 1 : 0);
+    const Traced binade = coordinate(
+        {Distribution::integer, {static_cast<double>(lo.binade()), static_cast<double>(last)}});
+    const Traced start =
+        Traced::of(builder_.apply(Op::ldexp, Rounding::subject, Traced(1).node(), binade.node()));
+    low = max(low, start);
+    high = min(high, start + start);
+  }
+  const Traced place = with_tail(coordinate({Distribution::uniform, {0, 1}}));
+  // high - low could overflow.
+  const Traced value = clamp(low * (1 - place) + high * place, low, high);
+  return distribution == Distribution::signed_binades ? select(choice() < 0.5, value, -value)
+                                                      : value;
 }
 
 Traced RecipeWriter::free(Distribution distribution, DoubleInterval range) {
@@ -88,10 +127,11 @@ void RecipeWriter::set_range(std::size_t column, Distribution distribution, cons
   const TraceScope scope(builder_);
   const DoubleInterval hull = round_outward({lo, hi});
   const bool is_count = distribution == Distribution::integer;
+  const Format format = formats_[column].gradual();
   // Rounding to a narrower format is monotone and leaves the ends alone, so it stays inside.
   const Traced value =
-      is_count || format_.fits_double()
-          ? coordinate({distribution, hull, !is_count && format_ == Format::binary32()})
+      is_count || format.fits_double()
+          ? coordinate({distribution, hull, !is_count && format == Format::binary32()})
           : wide_range(distribution, lo, hi);
   columns_[column] = {value.node(), distribution == Distribution::signed_binades
                                         ? DoubleInterval{-hull.hi, hull.hi}
@@ -99,14 +139,14 @@ void RecipeWriter::set_range(std::size_t column, Distribution distribution, cons
 }
 
 void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval range) {
+  const Format& format = formats_[column];
   const double size = range.magnitude();
-  if (!round_to(size, format_).is_finite()) {
-    throw InputError(
-        fmt::format("its values reach {:g}, which overflows {}", size, format_.name()));
+  if (!round_to(Real(size), format).is_finite()) {
+    throw InputError(fmt::format("its values reach {:g}, which overflows {}", size, format.name()));
   }
-  const Real largest = largest_finite(format_);
-  const Real lo = std::max(round_to(range.lo, format_, MPFR_RNDD), -largest);
-  const Real hi = std::min(round_to(range.hi, format_, MPFR_RNDU), largest);
+  const Real largest = largest_finite(format);
+  const Real lo = std::max(round_to(Real(range.lo), format, MPFR_RNDD), -largest);
+  const Real hi = std::min(round_to(Real(range.hi), format, MPFR_RNDU), largest);
   columns_[column] = {clamp(value, constant(lo), constant(hi)).node(), round_outward({lo, hi})};
 }
 

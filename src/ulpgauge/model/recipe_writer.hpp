@@ -15,9 +15,12 @@ namespace ulpgauge {
 /// A column may be set again; coordinates that no column needs in the end are dropped.
 class RecipeWriter {
 public:
-  RecipeWriter(std::size_t columns, const Format& format) : format_(format), columns_(columns) {}
+  /// `formats` has one for each column.
+  explicit RecipeWriter(std::vector<Format> formats);
 
+  /// Includes the format of every column.
   [[nodiscard]] const Format& format() const { return format_; }
+  [[nodiscard]] const Format& format_of(std::size_t column) const { return formats_[column]; }
   [[nodiscard]] bool is_set(std::size_t column) const { return columns_[column].has_value(); }
   /// Functions that take or give a Traced need a TraceScope on this.
   [[nodiscard]] TapeBuilder& builder() { return builder_; }
@@ -28,12 +31,12 @@ public:
   /// double's.
   Traced choice();
 
-  /// `value` must be a number of the format, unless the column is a count.
+  /// `value` must be a number of the column's format, unless the column is a count.
   void set_constant(std::size_t column, const Real& value);
-  /// lo <= hi must be numbers of the format, or whole numbers under Distribution::integer.
+  /// lo <= hi must be numbers of the column's format, or whole numbers under Distribution::integer.
   void set_range(std::size_t column, Distribution distribution, const Real& lo, const Real& hi);
   /// Clamps `value` to `range`, rounded outward, so the box holds whatever rounding did on the way.
-  /// Throws InputError if the range is past the format's.
+  /// Throws InputError if the range is past the column's format.
   void set_within(std::size_t column, Traced value, DoubleInterval range);
   /// Cell k of a row goes to columns[k]. There is at least one row, and at most one table.
   void set_table(std::span<const std::size_t> columns, std::vector<std::vector<Real>> rows);
@@ -51,7 +54,9 @@ private:
   Traced constant(const Real& value);
   Traced with_tail(Traced head);
   Traced wide_range(Distribution distribution, const Real& lo, const Real& hi);
+  Traced far_range(Distribution distribution, const Real& lo, const Real& hi);
 
+  std::vector<Format> formats_;
   Format format_;
   TapeBuilder builder_;
   /// For each input of the builder, its coordinate; nothing for a cell of the table.

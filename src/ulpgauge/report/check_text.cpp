@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/report/wording.hpp"
-#include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {
@@ -44,10 +44,12 @@ std::string row_lines(const check::Result& result, std::size_t most) {
   return text_table(rows, {{12}, {11}, {29}}, 1);
 }
 
-std::string in_full(const RowResult& row, const ClaimResult& claim, const Format& format) {
-  const auto digits = static_cast<int>(mpfr_get_str_ndigits(10, format.precision));
+std::string in_full(const RowResult& row, const ClaimResult& claim,
+                    std::span<const Format> formats) {
   std::vector<TextRow> rows{{"output", "computed", "exact"}};
-  for (const RowResult::Output& output : row.outputs) {
+  for (std::size_t k = 0; k < row.outputs.size(); ++k) {
+    const RowResult::Output& output = row.outputs[k];
+    const auto digits = static_cast<int>(mpfr_get_str_ndigits(10, formats[k].precision));
     rows.push_back({output.column, to_decimal(output.computed, digits, MPFR_RNDN),
                     approximately(output.exact, digits + 3)});
   }
@@ -70,8 +72,8 @@ std::string check_text(const check::Request& request, const check::Result& resul
     text += "\nWorst rows:\n" + row_lines(result, rows_listed);
   }
   if (!result.rows.empty()) {
-    text += '\n' + in_full(result.rows.front(), claim,
-                           check::output_format(*request.kernel, request.format));
+    text +=
+        '\n' + in_full(result.rows.front(), claim, output_formats(*request.kernel, request.format));
   }
   text += result.remarks.empty() ? "" : '\n' + join(result.remarks, "\n") + '\n';
   return text;

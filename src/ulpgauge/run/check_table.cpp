@@ -1,7 +1,7 @@
 #include "ulpgauge/run/check_table.hpp"
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/study/check/given.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::check {
@@ -12,8 +12,9 @@ class TableCheck {
 public:
   TableCheck(const Request& request, TableReader& table, TableReader* outputs)
       : judge_(request), scan_(judge_), table_(&table), outputs_(outputs),
-        columns_(row_columns(request)), input_digits_(request.format),
-        output_digits_(columns_.back().format) {}
+        columns_(row_columns(request)),
+        input_digits_(widest_format(request.kernel->inputs, request.format)),
+        output_digits_(widest_format(output_formats(*request.kernel, request.format))) {}
 
   Result run() {
     if (scan_.takes_doubles()) {
@@ -70,7 +71,8 @@ private:
         digits.observe(text(c));
       }
     }
-    if (table_->row_number() <= first_rows_kept && columns_.back().format == Format::binary32()) {
+    if (table_->row_number() <= first_rows_kept &&
+        columns_.back().format.gradual() == Format::binary32()) {
       const std::string_view last = text(columns_.size() - 1);
       Digits own(Format::binary64());
       own.observe(last);
@@ -100,10 +102,11 @@ private:
 } // namespace
 
 std::vector<TableColumn> output_columns(const Request& request) {
-  std::vector<TableColumn> columns =
-      table_columns(request.kernel->outputs, output_format(*request.kernel, request.format));
-  for (TableColumn& column : columns) {
-    column.any_value = true;
+  std::vector<TableColumn> columns = table_columns(request.kernel->outputs, request.format);
+  const std::vector<Format> formats = output_formats(*request.kernel, request.format);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    columns[k].format = formats[k];
+    columns[k].any_value = true;
   }
   return columns;
 }

@@ -157,7 +157,8 @@ std::vector<Audit::Fault> audit_faults(const Trial& trial, std::size_t claim, Ex
   audit_size(sweeper, Kind::relative, "relative error", std::max(-format.precision, least_double),
              64, audit);
   audit_size(sweeper, Kind::offset, "offset",
-             std::max(format.emin + 1 - format.precision, least_double), format.emax, audit);
+             std::max(format.emin + 1 - format.precision, least_double),
+             std::min(format.emax, Format::binary64().emax), audit);
   audit_result(sweeper, Kind::zero, "zero result", audit);
   audit_result(sweeper, Kind::negated, "negated result", audit);
   if (columns_of(kernel.outputs).size() > 1) {

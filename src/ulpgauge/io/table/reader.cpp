@@ -120,7 +120,8 @@ std::vector<TableColumn> table_columns(std::span<const Group> groups, const Form
   for (const Group& group : groups) {
     const bool is_count = group.role == Role::count;
     for (const std::string& name : group.columns) {
-      columns.push_back({name, is_count ? Format::binary64() : format, is_count});
+      columns.push_back(
+          {name, is_count ? Format::binary64() : group.format.value_or(format), is_count});
     }
   }
   return columns;

@@ -111,12 +111,13 @@ bool may_group_thousands(std::string_view cell) {
 }
 
 std::optional<double> parse_quickly(std::string_view text, const Format& format) {
-  if (format != Format::binary32() && format != Format::binary64()) {
+  if (format.gradual().emulated) {
     return std::nullopt;
   }
   // Straight to the format: rounding to binary64 on the way to binary32 would round twice.
-  const auto magnitude = format == Format::binary32() ? parse_unsigned<float>(without_sign(text))
-                                                      : parse_unsigned<double>(without_sign(text));
+  const auto magnitude = format.gradual() == Format::binary32()
+                             ? parse_unsigned<float>(without_sign(text))
+                             : parse_unsigned<double>(without_sign(text));
   return magnitude && text.starts_with('-') ? -*magnitude : magnitude;
 }
 

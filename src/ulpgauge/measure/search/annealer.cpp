@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/sample/draw.hpp"
 
 namespace ulpgauge::searching {
@@ -33,7 +34,8 @@ bool only_scales(const Move& move) {
 
 Annealer::Annealer(const Problem& problem, std::size_t criterion)
     : problem_(&problem), objective_(problem, criterion),
-      generator_(problem.domain.coordinates, problem.format, objective_.points) {}
+      generator_(problem.domain.coordinates, widest_format(problem.kernel.inputs, problem.format),
+                 objective_.points) {}
 
 CriterionTally Annealer::anneal(const AnnealingRun& run) {
   CriterionTally tally;
@@ -76,11 +78,11 @@ void Annealer::start(const AnnealingRun& run) {
 }
 
 /// Underflow has worst cases of its own, which small moves from ordinary numbers never reach. So in
-/// binary32, where subnormals cost no more than other numbers, some runs look there first: each
-/// lane keeps the best of many fresh tries.
+/// a format with a short range, where subnormals cost no more than other numbers, and in one that
+/// flushes them, some runs look there first: each lane keeps the best of many fresh tries.
 bool Annealer::is_trying_underflow(const AnnealingRun& run, std::uint64_t step) const {
   return run.start == nullptr && run.number % 4 == 1 && step < run.steps / 2 &&
-         problem_->format == Format::binary32();
+         (problem_->format.emax < Format::binary64().emax || problem_->format.flushes);
 }
 
 void Annealer::try_underflow() {

@@ -76,38 +76,52 @@ double special_value(const Coordinate& coordinate, SplitMix64& random) {
   return sign * places[random.below(places.size())];
 }
 
-} // namespace
-
-MoveGenerator::MoveGenerator(std::span<const Coordinate> coordinates, const Format& format,
-                             Block& points)
-    : coordinates_(coordinates), count_(static_cast<std::uint32_t>(coordinates.size())),
-      format_(format), precision_(std::min(format.precision, 53)), points_(&points) {}
-
-Move MoveGenerator::draw_move(SplitMix64& random) const {
-  return {weighted_kinds[random.below(weighted_kinds.size())],
-          static_cast<std::uint8_t>(random.below(static_cast<unsigned>(precision_))),
-          random.below(count_)};
-}
-
-double MoveGenerator::last_place(double x) const {
-  return power_of_two(std::max(binade(x), format_.emin) + 1 - precision_);
+double last_place(double x, const Format& format) {
+  return power_of_two(std::max(binade(x), format.emin) + 1 - format.precision);
 }
 
 /// Near a number whose power `root` is at an edge of the subnormals, or among them.
-double MoveGenerator::underflowing(int root, SplitMix64& random) const {
-  const int last = format_.emin - precision_;
-  const int between = last + static_cast<int>(random.below(static_cast<unsigned>(precision_)));
-  const std::array edges{format_.emin, format_.emin, between, last, last};
+double underflowing(int root, const Format& format, SplitMix64& random) {
+  const int last = format.emin - format.precision;
+  const int between =
+      last + static_cast<int>(random.below(static_cast<unsigned>(format.precision)));
+  const std::array edges{format.emin, format.emin, between, last, last};
   const int edge = edges[random.below(edges.size())];
   const int exponent = edge / root + static_cast<int>(random.below(3)) - 1;
   const double sign = random.sign();
   return sign * power_of_two(exponent) * (1 + random.fraction());
 }
 
+} // namespace
+
+MoveGenerator::MoveGenerator(std::span<const Coordinate> coordinates, const Format& format,
+                             Block& points)
+    : coordinates_(coordinates), count_(static_cast<std::uint32_t>(coordinates.size())),
+      format_{std::min(format.precision, 53), std::max(format.emin, -1022),
+              std::min(format.emax, 1023)},
+      points_(&points) {}
+
+const Format& MoveGenerator::format_of(std::uint32_t coordinate) const {
+  static constexpr Format binary32 = Format::binary32();
+  return coordinates_[coordinate].binary32 ? binary32 : format_;
+}
+
+Move MoveGenerator::draw_move(SplitMix64& random) const {
+  Move move{weighted_kinds[random.below(weighted_kinds.size())],
+            static_cast<std::uint8_t>(random.below(static_cast<unsigned>(format_.precision))),
+            random.below(count_)};
+  if (const int precision = format_of(move.coordinate).precision; precision < format_.precision) {
+    move.scale = static_cast<std::uint8_t>(move.scale * precision / format_.precision);
+  }
+  return move;
+}
+
 void MoveGenerator::move_to_underflow(std::size_t lane, SplitMix64& random) {
   for (std::uint32_t c = 0; c < count_; ++c) {
     set(c, lane,
-        random.one_in(4) ? 0 : underflowing(1 + static_cast<int>(random.below(2)), random));
+        random.one_in(4)
+            ? 0
+            : underflowing(1 + static_cast<int>(random.below(2)), format_of(c), random));
   }
 }
 
@@ -116,8 +130,9 @@ void MoveGenerator::move_to_underflow(std::size_t lane, SplitMix64& random) {
 void MoveGenerator::move_to_extremes(const Move& move, std::size_t lane, SplitMix64& random) {
   const std::uint32_t end = move.coordinate + random.any_size(count_ - move.coordinate);
   const int root = 1 + static_cast<int>(random.below(4));
+  const Format& format = format_of(move.coordinate);
   const double size =
-      random.one_in(2) ? power_of_two(format_.emax / root + 1) : underflowing(root, random);
+      random.one_in(2) ? power_of_two(format.emax / root + 1) : underflowing(root, format, random);
   for (std::uint32_t c = move.coordinate; c < end; ++c) {
     set(c, lane, size * (2 * random.fraction() - 1));
   }
@@ -130,20 +145,23 @@ double MoveGenerator::moved(const Move& move, double x, SplitMix64& random) cons
     const double most = std::clamp(2 * half_width(coordinate.range), 1.0, 0x1p31);
     return x + sign * random.any_size(static_cast<std::uint32_t>(most));
   }
+  const Format& format = format_of(move.coordinate);
+  const double ulp = last_place(x, format);
   const double step =
       random.sign() * power_of_two(move.kind == Kind::nudge ? move.scale : -move.scale);
   switch (move.kind) {
   case Kind::nudge:
     if (x != 0) {
-      return x + last_place(x) * step * (0.5 + random.fraction());
+      return x + ulp * step * (0.5 + random.fraction());
     }
-    return half_width(coordinate.range) * step * power_of_two(-precision_) * random.fraction();
+    return half_width(coordinate.range) * step * power_of_two(-format.precision) *
+           random.fraction();
   case Kind::stride: return x + half_width(coordinate.range) * step * random.fraction();
   case Kind::shift: return x * any_factor(random);
   case Kind::shorten: {
-    const double unit = last_place(x) * power_of_two(precision_ - 1 - move.scale / 2);
+    const double unit = ulp * power_of_two(format.precision - 1 - move.scale / 2);
     const double near = std::floor(x / unit + 0.5) * unit;
-    return near + last_place(x) * (static_cast<double>(random.below(3)) - 1) * (x == 0 ? 0 : 1);
+    return near + ulp * (static_cast<double>(random.below(3)) - 1) * (x == 0 ? 0 : 1);
   }
   case Kind::negate: return -x;
   case Kind::special_value: return special_value(coordinate, random);

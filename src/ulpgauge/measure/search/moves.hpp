@@ -47,7 +47,8 @@ struct Move {
 /// Moves the lanes of a block within the box of coordinates, and can take the moves back.
 class MoveGenerator {
 public:
-  /// There is at least one coordinate. They and the block must outlive the generator.
+  /// There is at least one coordinate. They and the block must outlive the generator. `format`
+  /// serves the coordinates that are not in binary32.
   MoveGenerator(std::span<const Coordinate> coordinates, const Format& format, Block& points);
 
   [[nodiscard]] Move draw_move(SplitMix64& random) const;
@@ -66,9 +67,8 @@ private:
     double before;
   };
 
-  [[nodiscard]] double last_place(double x) const;
+  [[nodiscard]] const Format& format_of(std::uint32_t coordinate) const;
   [[nodiscard]] double moved(const Move& move, double x, SplitMix64& random) const;
-  [[nodiscard]] double underflowing(int root, SplitMix64& random) const;
   [[nodiscard]] std::uint32_t other_than(std::uint32_t coordinate, SplitMix64& random) const;
   void compensate(const Move& move, std::size_t lane, SplitMix64& random);
   void copy(const Move& move, std::size_t lane, SplitMix64& random);
@@ -78,9 +78,8 @@ private:
 
   std::span<const Coordinate> coordinates_;
   std::uint32_t count_;
+  /// As much of the format as a double has.
   Format format_;
-  /// The format's, or a double's if that is less.
-  int precision_;
   Block* points_;
   std::vector<Change> changes_;
 };

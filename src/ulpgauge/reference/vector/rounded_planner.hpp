@@ -84,6 +84,10 @@ private:
 
   /// The hardware has two formats. It would round a wider operand first, and so round twice.
   [[nodiscard]] bool runs_in_lanes(const Instruction& instruction) const {
+    if (instruction.op == Op::input) {
+      const Format format = format_of(instruction.rounding, plan_->format);
+      return !is_fixed(instruction.rounding) || (format.fits_double() && !format.flushes);
+    }
     const bool takes_any_format = instruction.op == Op::convert || instruction.op == Op::is_finite;
     return !(is_fixed(instruction.rounding) && format_of(instruction.rounding, {}).emulated) &&
            (takes_any_format || operands_fit(*tape_, instruction, plan_->format));

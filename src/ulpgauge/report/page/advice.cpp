@@ -14,9 +14,10 @@ namespace {
 
 using Candidates = std::vector<Candidate>;
 
+/// Code to paste works in doubles, and is for formats that programs have.
 bool is_in_hardware_format(const ClaimResult& claim) {
   const std::optional<Format> format = format_of(claim);
-  return format && !format->emulated;
+  return format && format->fits_double() && *format != Format::mpfr(format->precision);
 }
 
 /// Words, with a link to the claim that they rest on.

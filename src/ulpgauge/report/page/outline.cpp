@@ -48,7 +48,7 @@ std::map<KernelKey, std::vector<Candidate>> candidates_in(const std::vector<Chap
   const auto order = [](const Candidate& candidate) {
     const Format format =
         format_of(candidate.worst()).value_or(Format::mpfr(Format::max_precision));
-    return std::pair(format.emulated, format.precision);
+    return std::tuple(format.emulated, format.precision, format.emax, format.flushes);
   };
   for (auto& [kernel, candidates] : kernels) {
     std::ranges::stable_sort(candidates, {}, order);

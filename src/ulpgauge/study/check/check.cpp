@@ -165,6 +165,9 @@ std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned
     std::sort(rows.begin(), rows.end());
     remarks.push_back(fmt::format("{}: {}: {}.", row_list(rows, rows.size()), name_of(reason),
                                   explanation_of(reason)));
+    if (reason == Reason::flushing && !result.claim.format.ends_with("-ftz")) {
+      remarks.back() += " To gauge such code, give --format " + result.claim.format + "-ftz.";
+    }
   }
   const ClaimResult& claim = result.claim;
   if (lost != nullptr) {

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
 namespace ulpgauge::check {
 namespace {
 
-/// The kernel's meaning in the table's units and forms.
-Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
+/// The kernel's meaning in the table's units and forms. `outputs` are the groups of the given ones.
+Tape given_meaning(const Kernel& kernel, std::span<const Group> outputs,
+                   const Conventions& conventions) {
   TapeBuilder builder;
   const TraceScope tracing(builder);
   const TracedExact degree = TracedExact::pi() / 180;
@@ -37,14 +39,14 @@ Tape given_meaning(const Kernel& kernel, const Conventions& conventions) {
     return nodes;
   };
 
-  const auto inputs = convert(
-      kernel.inputs, values_of(builder.inputs(kernel.reference.tape().input_count)), degree);
-  std::vector<Node> given = builder.inputs(kernel.reference.tape().outputs.size());
+  const auto inputs =
+      convert(kernel.inputs, values_of(add_columns(builder, kernel.inputs)), degree);
+  std::vector<Node> given = add_columns(builder, outputs);
   auto exact = values_of(builder.splice(kernel.reference.tape(), nodes_of(inputs)));
   if (conventions.as_rotations) {
     // A NaN is an infinite error, and must not leave the row without an exact value.
     for (Node& node : given) {
-      node = select(is_finite(Traced::of(node)), Traced::of(node), Traced(0)).node();
+      node = select(is_finite(Traced::of(node)), TracedExact::of(node), 0).node();
     }
     take_nearest_forms<TracedExact>(kernel, convert(kernel.outputs, values_of(given), degree),
                                     exact);
@@ -85,33 +87,31 @@ private:
 
 } // namespace
 
-Format output_format(const Kernel& kernel, const Format& format) {
-  Format widest = format;
-  for (std::size_t k = 0; k < columns_of(kernel.outputs).size(); ++k) {
-    const Format own = kernel.subject.output_format(k, format);
-    widest = widest.includes(own) ? widest : own;
-  }
-  return widest;
-}
-
-Kernel with_given_outputs(const Kernel& kernel, const Conventions& conventions) {
+Kernel with_given_outputs(const Kernel& kernel, const Format& format,
+                          const Conventions& conventions) {
   Kernel given = kernel;
-  for (const std::string& column : columns_of(kernel.outputs)) {
-    given.inputs.push_back(scalar_group("given." + column));
+  const std::vector<std::string> columns = columns_of(kernel.outputs);
+  const std::vector<Format> formats = output_formats(kernel, format);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    Group& group = given.inputs.emplace_back(scalar_group("given." + columns[k]));
+    group.format = formats[k] == format ? std::nullopt : std::optional(formats[k]);
   }
   const std::size_t width = columns_of(given.inputs).size();
   for (RoundedBase& base : given.rounded_bases) {
     base.tape.input_count = width;
   }
-  if (given.precondition) {
-    given.precondition->input_count = width;
+  for (std::optional<Tape>* conditions : {&given.precondition, &given.termination}) {
+    if (*conditions) {
+      (*conditions)->input_count = width;
+    }
   }
-  given.subject = trace(width, [&](const std::vector<Traced>& row) {
-    return std::span(row).subspan(columns_of(kernel.inputs).size());
-  });
+  TapeBuilder builder;
+  const std::vector<Node> row = add_columns(builder, given.inputs);
+  given.subject = builder.finish(std::span(row).last(columns.size()));
   given.reference =
       kernel.reference.has_tape()
-          ? KernelReference(given_meaning(kernel, conventions))
+          ? KernelReference(
+                given_meaning(kernel, std::span(given.inputs).last(columns.size()), conventions))
           : KernelReference(std::make_shared<GivenReference>(kernel, conventions.as_rotations));
   return given;
 }

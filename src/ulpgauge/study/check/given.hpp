@@ -6,11 +6,9 @@
 
 namespace ulpgauge::check {
 
-/// The format of the kernel's outputs: the wide one for a kernel that returns bases.
-Format output_format(const Kernel& kernel, const Format& format);
-
 /// `kernel` with one more input for each output, and a subject that only passes those on. Its rows
 /// must be rearranged already; its meaning takes care of the other conventions.
-Kernel with_given_outputs(const Kernel& kernel, const Conventions& conventions);
+Kernel with_given_outputs(const Kernel& kernel, const Format& format,
+                          const Conventions& conventions);
 
 } // namespace ulpgauge::check

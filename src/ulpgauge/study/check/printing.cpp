@@ -66,7 +66,8 @@ Interval Digits::before_printing(const Real& value) const {
   }
   mpfr_exp10(power.get(), Real(static_cast<double>(last_place)).get(), MPFR_RNDU);
   // Reading the cell rounded it once more.
-  return around(Interval(value), Interval(power) / 2 + abs(Interval(value)) * Interval::eps() / 2);
+  const Interval ulp = max(abs(Interval(value)), Interval::tiny()) * Interval::eps();
+  return around(Interval(value), (Interval(power) + ulp) / 2);
 }
 
 LostDigits lost_digits_of(const Digits& inputs, const Digits& outputs, bool most_rows_fail) {
@@ -91,6 +92,7 @@ PrintingTest::PrintingTest(const RowJudge& judge, const LostDigits& lost)
 std::vector<Interval> PrintingTest::unprinted(std::span<const Real> row) const {
   std::vector<Interval> cells;
   for (const Group& group : judge_->trial().problem.kernel.inputs) {
+    const FormatScope own(group.format.value_or(judge_->request().format));
     for (const Real& cell : row.subspan(cells.size(), group.columns.size())) {
       const auto& digits = cells.size() < judge_->input_count() ? lost_.inputs : lost_.outputs;
       const bool is_exact = !digits || group.role == Role::count || !cell.is_finite();

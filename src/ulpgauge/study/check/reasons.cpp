@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/study/check/samples.hpp"
 
 namespace ulpgauge::check {
@@ -12,10 +14,14 @@ namespace {
 constexpr int far_exponent = 1 << 20;
 
 /// The name and the explanation of each Reason.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> wordings{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> wordings{{
     {},
     {"overflow", "a value inside the formula is too large for the format; scale the inputs"},
     {"underflow", "a value inside the formula is too small for the format; scale the inputs"},
+    {"flushing",
+     "the outputs are those of code that takes subnormal numbers for zero, as a program "
+     "that is linked with -ffast-math does. Turn that off, or add a term such as "
+     "tiny / eps to the base"},
     {"conditioning", "one ulp in the inputs moves the exact result about as far; no formula does "
                      "much better without more precision"},
     {"conditioning of the formula",
@@ -30,11 +36,27 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> wordings
      "the file seems to end inside this row's last number, so the code may not be to blame"},
 }};
 
+Format finer_than(const Format& format) {
+  return {2 * format.precision + 64, -far_exponent, far_exponent, true};
+}
+
+/// An opaque subject can be slow to emulate, so it is tried only on a row with a very small number.
+bool is_worth_flushing(const KernelSubject& formula, const Format& format,
+                       std::span<const Real> cells) {
+  const auto is_small = [&](const Real& cell) {
+    return cell.is_finite() && !cell.is_zero() && cell.binade() < format.emin / 4;
+  };
+  return formula.has_tape() ||
+         (formula.runs_in(format.flushing()) && formula.runs_in(format.gradual()) &&
+          std::ranges::any_of(cells, is_small));
+}
+
 /// Judges other outputs on the inputs of one row.
 class Substitution {
 public:
   Substitution(RowJudge& judge, std::span<const Real> cells)
-      : judge_(&judge), inputs_(judge.arrangement()(cells)) {
+      : judge_(&judge), inputs_(judge.arrangement()(cells)),
+        outputs_(inputs_.begin() + std::ptrdiff_t(judge.input_count()), inputs_.end()) {
     inputs_.resize(judge.input_count());
   }
 
@@ -45,20 +67,36 @@ public:
   /// The sum of what one ulp in each input does, in twice the precision and any range.
   double sensitivity() {
     const Request& request = judge_->request();
-    const Format fine{2 * request.format.precision + 64, -far_exponent, far_exponent, true};
+    const Format fine = finer_than(widest_format(request.kernel->inputs, request.format));
     double sum = 0;
     std::size_t column = 0;
     for (const Group& group : request.kernel->inputs) {
       for (std::size_t k = 0; k < group.columns.size(); ++k, ++column) {
         if (group.role != Role::count && !inputs_[column].is_zero()) {
           std::vector<Real> moved = inputs_;
-          moved[column] = round_to(moved[column], request.format);
+          moved[column] = round_to(moved[column], group.format.value_or(request.format));
           mpfr_nextabove(moved[column].get());
           sum += error_of(request.kernel->subject.run(moved, fine));
         }
       }
     }
     return sum;
+  }
+
+  /// The row's error once its outputs are rid of what flushing does to those of the formula.
+  double error_without_flushing() {
+    const Request& request = judge_->request();
+    const KernelSubject& formula = request.kernel->subject;
+    const std::vector<Real> flushing = formula.run(inputs_, request.format.flushing());
+    std::vector<Real> mended = formula.run(inputs_, request.format.gradual());
+    const Format fine = finer_than(widest_format(output_formats(*request.kernel, request.format)));
+    for (std::size_t k = 0; k < outputs_.size(); ++k) {
+      if (outputs_[k] != flushing[k] && !(outputs_[k].is_nan() && flushing[k].is_nan())) {
+        const Real rest = rounded(fine, mpfr_sub, outputs_[k], flushing[k]);
+        mended[k] = rounded(fine, mpfr_add, mended[k], rest);
+      }
+    }
+    return error_of(mended);
   }
 
   /// Whether code that takes its quaternions for unit ones could be off by `error`.
@@ -81,6 +119,8 @@ private:
 
   RowJudge* judge_;
   std::vector<Real> inputs_;
+  /// Empty if they are the formula's own.
+  std::vector<Real> outputs_;
 };
 
 } // namespace
@@ -102,6 +142,12 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   const auto fails_alike = [&](double other) { return other > limit && other >= alike; };
 
   Substitution row(judge, cells);
+  if (is_worth_flushing(kernel.subject, format, cells)) {
+    const double rest = row.error_without_flushing();
+    if (rest < error / 2 && rest <= std::max(limit, error / 8)) {
+      return Reason::flushing;
+    }
+  }
   const double own = row.error_of(kernel, format);
   if (!fails_alike(own)) {
     if (row.could_be_for_length(error)) {
@@ -119,7 +165,8 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
                : Reason::unexplained;
   }
   const auto is_mended_in = [&](int emin, int emax) {
-    const double lifted = row.error_of(kernel, {format.precision, emin, emax, true});
+    const double lifted =
+        row.error_of(kernel, {format.precision, emin, emax, true, format.flushes});
     return lifted <= limit || lifted < own / 1024;
   };
   if (is_mended_in(-far_exponent, far_exponent)) {

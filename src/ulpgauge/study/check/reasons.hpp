@@ -14,6 +14,8 @@ enum class Reason : std::uint8_t {
   not_sought,
   overflow,
   underflow,
+  /// Most of the error is what flushing subnormals does to the kernel's formula.
+  flushing,
   /// Moving the inputs by an ulp moves the exact result about as far as the error.
   conditioning,
   /// The formula fails in any range, and by more than the conditioning accounts for.

@@ -19,12 +19,10 @@ Trial trial_of(const Request& request) {
   const Kernel& kernel = *request.kernel;
   Trial trial;
   Problem& problem = trial.problem;
-  problem.kernel = request.own_outputs ? kernel : with_given_outputs(kernel, request.conventions);
+  problem.kernel = request.own_outputs
+                       ? kernel
+                       : with_given_outputs(kernel, request.format, request.conventions);
   problem.format = request.format;
-  if (!request.own_outputs && output_format(kernel, request.format) != request.format) {
-    // A fast filter may rely on every input being a number of the subject's format.
-    problem.filter = nullptr;
-  }
   CriterionText text = request.criterion;
   if (compares_by_definition(request)) {
     text.error = "rotation_error";

@@ -13,6 +13,7 @@
 #include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/study/check/conventions.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::check {
 namespace {
@@ -80,10 +81,15 @@ DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
 }
 
 void add_populations(std::vector<RowKind>& kinds, const Kernel& kernel, const Format& format) {
+  // Fourth powers stay in range.
+  const auto at_most = [&](double size) {
+    return std::min(size, std::ldexp(1.0, std::min(format.emax / 4, 64)));
+  };
   const std::vector<PopulationChoice> choices{
-      {"mrp_outside", {{"norm", 1e6}}},
-      {"inertia", {{"cond", {100, format.precision < 53 ? 1e3 : 1e8}}}},
-      {"inverse_pair", {{"scale", {1e-3, 1e3}}, {"translation", {1, 1e5}}}},
+      {"mrp_outside", {{"norm", at_most(1e6)}}},
+      {"inertia", {{"cond", {at_most(100), at_most(format.precision < 53 ? 1e3 : 1e8)}}}},
+      {"inverse_pair",
+       {{"scale", {1 / at_most(1e3), at_most(1e3)}}, {"translation", {1, at_most(1e5)}}}},
       {"cancelling"}};
   // A thin body under an ordinary torque would spin too fast for any ordinary step.
   const bool integrates = std::any_of(kernel.inputs.begin(), kernel.inputs.end(), is_time_step);
@@ -96,7 +102,7 @@ void add_populations(std::vector<RowKind>& kinds, const Kernel& kernel, const Fo
   for (const Group& group : kernel.inputs) {
     const bool is_free = group.role != Role::inertia && group.role != Role::rotation_matrix;
     if (is_free && group.shape.size() > 1) {
-      spread.binades(group.name, 1e-4, integrates ? 1 : 1e4, true);
+      spread.binades(group.name, 1 / at_most(1e4), integrates ? 1 : at_most(1e4), true);
     }
   }
   kinds.push_back({"spread", spread.build()});
@@ -169,7 +175,8 @@ double normalise_quaternions(const Kernel& kernel, const Format& format, std::sp
     if (certainly(sum > 0)) {
       excess = std::max(excess, abs(sum - 1).upper().to_double());
       for (Real& cell : cells) {
-        cell = round_to((Interval(cell) / sqrt(sum)).midpoint(), format);
+        cell =
+            round_to((Interval(cell) / sqrt(sum)).midpoint(), slot.group->format.value_or(format));
       }
     }
   }
@@ -189,7 +196,10 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
     samplers.emplace_back(problems.emplace_back(Problem{kernel, plan.format, kind.domain}));
   }
 
-  const FormatScope subject(plan.format);
+  // Hard cases are worked out where nothing underflows or overflows on the way.
+  const FormatScope roomy(plan.format.emax < Format::binary32().emax
+                              ? Format::mpfr(plan.format.precision)
+                              : plan.format.gradual());
   const std::size_t hard_kinds = kinds.size() - 1;
   constexpr std::uint64_t most_misses = 100'000;
   std::uint64_t misses = 0;
@@ -214,7 +224,8 @@ void make_samples(const Kernel& kernel, const SamplePlan& plan, const SampleSink
     if (kinds[k].perturb) {
       std::vector<Number> cells = convert_all<Number>(row);
       kinds[k].perturb(cells, gap_of(n / 2 / hard_kinds, plan.format));
-      row = convert_all<Real>(cells);
+      row = map_vector(cells,
+                       [&](const Number& cell) { return round_to(cell.value(), plan.format); });
     }
     if (plan.has_unit_quaternions) {
       normalise_quaternions(kernel, plan.format, row);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "ulpgauge/study/check/given.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 
 namespace ulpgauge::check {
 namespace {
@@ -13,9 +13,9 @@ constexpr std::size_t for_histogram = 0;
 constexpr std::size_t for_worst = 1;
 
 Block block_for(const RowJudge& judge) {
-  const Request& request = judge.request();
-  return {columns_of(judge.trial().problem.kernel.inputs).size(),
-          request.own_outputs ? request.format : output_format(*request.kernel, request.format)};
+  const Problem& problem = judge.trial().problem;
+  return {columns_of(problem.kernel.inputs).size(),
+          widest_format(problem.kernel.inputs, problem.format)};
 }
 
 void widen(DoubleInterval& range, double lo, double hi) {

@@ -1,5 +1,6 @@
 // The [inputs] of an experiment on chains or on models.
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -88,9 +89,12 @@ void add_group(Inputs& result, const Group& group, const Setting& inputs,
       continue;
     }
     range = {round_to(range.lo, narrow).to_double(), round_to(range.hi, narrow).to_double()};
+    if (!std::isfinite(range.magnitude())) {
+      inputs.refuse(fmt::format("the range of {} overflows {}", quote(column), format.name()));
+    }
     const bool by_binades = parameter.spacing != uniform && range.lo > 0 && range.lo < range.hi;
     result.coordinates.push_back({by_binades ? Distribution::binades : Distribution::uniform, range,
-                                  format == Format::binary32()});
+                                  format.gradual() == Format::binary32()});
   }
 }
 
