@@ -28,7 +28,7 @@ test_programs = {
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
-  'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp'),
+  'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp', 'model/roles_test.cpp'),
   'number': files(
     'number/enclosures_test.cpp',
     'number/interval_test.cpp',
@@ -65,11 +65,12 @@ test_programs = {
     'subjects/formulas/scalars_test.cpp',
     'subjects/fpcore/domain_test.cpp',
     'subjects/fpcore/fpcore_test.cpp',
+    'subjects/meaning_test.cpp',
     'subjects/registry_test.cpp',
     'subjects/rigid_body/enclosure_test.cpp',
     'subjects/skeleton/chain_test.cpp',
   ),
-  'support': files('support/text_test.cpp'),
+  'support': files('support/process_test.cpp', 'support/text_test.cpp'),
   'tape': files(
     'tape/expression_test.cpp',
     'tape/libm_test.cpp',

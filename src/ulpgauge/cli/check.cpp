@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/io/results_json.hpp"
 #include "ulpgauge/report/check_text.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/run/check_table.hpp"
+#include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -37,7 +38,6 @@ Request request_of(const Arguments& arguments, const NamedKernel& named) {
   const Kernel& kernel = named.kernel;
   Request request = check::default_request(kernel);
   request.kernel_argument = arguments.text("KERNEL");
-  request.catalog = named.is_built_in() ? all_kernels() : Catalog();
   request.format = arguments.format(request.format);
   request.unit = arguments.has("--unit") ? arguments.text("--unit") : "ulps";
   request.own_outputs = arguments.has("--own");
@@ -107,16 +107,29 @@ check::Result check_files(const Request& request, const Arguments& arguments) {
 
 int run_check(const Arguments& arguments) {
   constexpr std::uint64_t rows_listed = 10;
-  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  const KernelRequest about_kernel = kernel_request(arguments);
+  const ResolvedKernel named = resolve_kernel(arguments.text("KERNEL"), about_kernel);
   Request request = request_of(arguments, named);
+  request.catalog =
+      named.is_built_in() && about_kernel.options().empty() ? all_kernels() : Catalog();
   const bool is_one_row = arguments.has("--at");
   if (is_one_row == arguments.has("TABLE")) {
     throw InputError("check needs either a TABLE or --at");
   }
   const std::uint64_t listed = arguments.count("--worst").value_or(rows_listed);
-  const check::Result result =
+  check::Result result =
       is_one_row ? check_one_row(request, arguments.text("--at")) : check_files(request, arguments);
   fmt::print(stderr, "{}", result.table_notes);
+  if (result.claim.worst) {
+    result.claim.worst->replay += shell_words(about_kernel.options());
+  }
+  if (named.build && request.own_outputs) {
+    fmt::print(stderr, "{}\n", named.build->description());
+    // A failure on a row that has an exact value is an infinite error already.
+    if (report_failures(named) && result.claim.verdict != Verdict::refuted) {
+      result.claim.verdict = Verdict::undecided;
+    }
+  }
   if (arguments.has("--json")) {
     fmt::print("{}", to_json(result.claim));
     if (result.claim.verdict == Verdict::undecided && !result.remarks.empty()) {
@@ -136,27 +149,28 @@ int run_check(const Arguments& arguments) {
 Verb check_verb() {
   using enum Parameter::Kind;
   return {
-      "check",
-      "Judge the outputs of your own code, and get a tolerance to paste",
-      {{required, "KERNEL", std::string("What the code should compute. ") + kernel_help},
-       {optional, "TABLE", "The kernel's input and output columns, or - for standard input"},
-       {optional, "OUTPUTS", "The output columns, if they are in a second table"},
-       {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
-       {option, "--base", "What an ulp is counted against (default: the kernel's)"},
-       {option, "--ulps", "The limit (default: the kernel's)"},
-       {option, "--abs", "An absolute error to forgive first"},
-       {option, "--rel", "A relative error to forgive first"},
-       {option, "--error", "An expression to measure in place of computed - out"},
-       {option, "--unit", "Divide the error by the base alone, and call the result this"},
-       {option, "--outputs", "The output groups or columns that count, with commas"},
-       {option, "--columns", "NAME=HEADING,NAME=POSITION,... or, with no header, NAME,NAME,..."},
-       {option, "--convention",
-        "Any of scalar-last,column-major,inverse,degrees; add :in or :out for one side"},
-       {flag, "--as-rotations", "Accept -q, an MRP's shadow set, and angles a turn apart"},
-       {flag, "--own", "The table has inputs alone; judge ulpgauge's own outputs"},
-       {option, "--at", "One row in place of a table: NAME=VALUE,...; outputs may be left out"},
-       {option, "--worst", "How many failing rows to list (default: 10)"},
-       {flag, "--json", "Print one claim object"}},
+      "check", "Judge the outputs of your own code, and get a tolerance to paste",
+      with_kernel_flags(
+          {{required, "KERNEL", fmt::format("What the code should compute. {}", kernel_help)},
+           {optional, "TABLE", "The kernel's input and output columns, or - for standard input"},
+           {optional, "OUTPUTS", "The output columns, if they are in a second table"},
+           {option, "--format", format_help},
+           {option, "--base", "What an ulp is counted against (default: the kernel's)"},
+           {option, "--ulps", "The limit (default: the kernel's)"},
+           {option, "--abs", "An absolute error to forgive first"},
+           {option, "--rel", "A relative error to forgive first"},
+           {option, "--error", "An expression to measure in place of computed - out"},
+           {option, "--unit", "Divide the error by the base alone, and call the result this"},
+           {option, "--outputs", "The output groups or columns that count, with commas"},
+           {option, "--columns",
+            "NAME=HEADING,NAME=POSITION,... or, with no header, NAME,NAME,..."},
+           {option, "--convention",
+            "Any of scalar-last,column-major,inverse,degrees; add :in or :out for one side"},
+           {flag, "--as-rotations", "Accept -q, an MRP's shadow set, and angles a turn apart"},
+           {flag, "--own", "The table has inputs alone; judge ulpgauge's own outputs"},
+           {option, "--at", "One row in place of a table: NAME=VALUE,...; outputs may be left out"},
+           {option, "--worst", "How many failing rows to list (default: 10)"},
+           {flag, "--json", "Print one claim object"}}),
       run_check};
 }
 

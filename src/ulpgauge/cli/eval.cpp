@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/measure/enclose.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/results.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -35,17 +37,27 @@ bool append_enclosures(ErrorEvaluator& evaluator, std::vector<std::string>& cell
 }
 
 int eval(const Arguments& arguments) {
-  const Kernel kernel = resolve_kernel(arguments.text("KERNEL")).kernel;
+  const ResolvedKernel resolved =
+      resolve_kernel(arguments.text("KERNEL"), kernel_request(arguments));
+  const Kernel& kernel = resolved.kernel;
   const Format format = arguments.format(kernel.default_format);
+  if (resolved.build) {
+    resolved.build->lift_limit();
+  }
   const bool encloses = arguments.has("--enclose");
   const bool in_hex = arguments.has("--hex");
   const std::vector<TableColumn> columns = table_columns(kernel.inputs, format);
   TableReader table(arguments.text("TABLE"), columns, arguments.text("--columns"));
   ErrorEvaluator evaluator(kernel, format, {});
+  const std::vector<Format> formats = output_formats(kernel, format);
 
   Outcome outcome = Outcome::as_expected;
   for (std::vector<Real> inputs; table.next(inputs);) {
     at_place(table.place(), [&] { evaluator.load(inputs); });
+    if (const auto failure = BuildLog::take_latest()) {
+      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), failure->text());
+      outcome = Outcome::open;
+    }
     std::vector<std::string> cells;
     for (std::size_t k = 0; k < inputs.size(); ++k) {
       cells.push_back(in_hex && !columns[k].is_count ? to_hex(inputs[k])
@@ -53,8 +65,7 @@ int eval(const Arguments& arguments) {
     }
     const std::vector<Real> outputs = evaluator.computed();
     for (std::size_t k = 0; k < outputs.size(); ++k) {
-      cells.push_back(in_hex ? to_hex(outputs[k])
-                             : to_decimal(outputs[k], kernel.subject.output_format(k, format)));
+      cells.push_back(in_hex ? to_hex(outputs[k]) : to_decimal(outputs[k], formats[k]));
     }
     if (encloses && !append_enclosures(evaluator, cells)) {
       fmt::print(stderr, "ulpgauge: {}: the top precision cannot enclose this row tightly\n",
@@ -74,15 +85,16 @@ int eval(const Arguments& arguments) {
 
 Verb eval_verb() {
   using enum Parameter::Kind;
-  return {"eval",
-          "Run a kernel on the rows of a table, and print inputs and outputs as CSV",
+  return {
+      "eval", "Run a kernel on the rows of a table, and print inputs and outputs as CSV",
+      with_kernel_flags(
           {{required, "KERNEL", kernel_help},
            {required, "TABLE", "A table with the kernel's input columns, or - for standard input"},
-           {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
+           {option, "--format", format_help},
            {option, "--columns", "Map the table's own column names to the kernel's"},
            {flag, "--hex", "Print C99 hex"},
-           {flag, "--enclose", "Add OUTPUT_lo and OUTPUT_hi around each exact value"}},
-          eval};
+           {flag, "--enclose", "Add OUTPUT_lo and OUTPUT_hi around each exact value"}}),
+      eval};
 }
 
 } // namespace ulpgauge::cli

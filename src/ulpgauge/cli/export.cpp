@@ -1,6 +1,8 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/prove/gappa.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
@@ -12,9 +14,15 @@ namespace ulpgauge::cli {
 namespace {
 
 /// NAME=LO,HI is rounded inward, and NAME=VALUE to nearest, as in an experiment's [inputs].
-void read_input(const std::string& text, const Format& format, DomainBuilder& domain) {
+void read_input(const std::string& text, const Kernel& kernel, Format format,
+                DomainBuilder& domain) {
   const std::size_t equals = text.find('=');
   const std::string name = text.substr(0, equals);
+  for (const Group& group : kernel.inputs) {
+    if (group.format && (group.name == name || std::ranges::count(group.columns, name) != 0)) {
+      format = *group.format;
+    }
+  }
   const std::string ends = equals == std::string::npos ? "" : text.substr(equals + 1);
   const std::size_t comma = ends.find(',');
   const auto lo = parse_rational(ends.substr(0, comma));
@@ -34,12 +42,12 @@ int run(const Arguments& arguments) {
   if (language != "fpcore" && language != "gappa") {
     throw InputError("--as", unknown_name("language", language, {"fpcore", "gappa"}));
   }
-  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"), kernel_request(arguments));
   const Kernel& kernel = named.kernel;
   const Format format = arguments.format(kernel.default_format);
   DomainBuilder domain = default_domain(named, format);
   for (const std::string& text : arguments.list("--input")) {
-    at_place("--input " + quote(text), [&] { read_input(text, format, domain); });
+    at_place("--input " + quote(text), [&] { read_input(text, kernel, format, domain); });
   }
   const std::vector<DoubleInterval> box = domain.build().box;
   fmt::print("{}", language == "gappa" ? gappa_script(kernel, format, box)
@@ -50,14 +58,15 @@ int run(const Arguments& arguments) {
 } // namespace
 
 Verb export_verb() {
-  return {"export",
-          "Print a kernel as FPCore or as a Gappa script, for other tools to check",
+  return {
+      "export", "Print a kernel as FPCore or as a Gappa script, for other tools to check",
+      with_kernel_flags(
           {{Parameter::Kind::required, "KERNEL", kernel_help},
            {Parameter::Kind::option, "--as", "fpcore (the default) or gappa"},
-           {Parameter::Kind::option, "--format", "binary32, binary64 or mpfr:BITS"},
+           {Parameter::Kind::option, "--format", format_help},
            {Parameter::Kind::repeated_option, "--input",
-            "NAME=LO,HI or NAME=VALUE, for a group or a column; the rest lie in :pre or [-1, 1]"}},
-          run};
+            "NAME=LO,HI or NAME=VALUE, for a group or a column; the rest lie in :pre or [-1, 1]"}}),
+      run};
 }
 
 } // namespace ulpgauge::cli

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/model/populations.hpp"
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -22,8 +22,10 @@ void print_field(const char* label, const std::vector<std::string>& lines) {
 
 std::vector<std::string> describe(const std::vector<Group>& groups) {
   return map_vector(groups, [](const Group& group) {
-    return group.columns.size() == 1 ? group.name
-                                     : fmt::format("{}: {}", group.name, join(group.columns, " "));
+    const bool is_bare = group.columns == std::vector{group.name};
+    const std::string_view role = group.role == Role::count ? "" : name_of(group.role);
+    return fmt::format("{}{}{}", group.name, is_bare ? "" : ": " + join(group.columns, " "),
+                       role.empty() ? "" : fmt::format(" ({})", role));
   });
 }
 
@@ -57,13 +59,20 @@ void print_briefly(const Kernel& kernel) {
              kernel.summary, kernel.default_format.name(), default_tolerance(kernel));
 }
 
-void print_named(const std::vector<NamedKernel>& all) {
-  for (const NamedKernel& named : all) {
-    if (!named.unsupported.empty()) {
-      fmt::print("{}: it uses {}, which is not supported\n", printable(named.name),
-                 named.unsupported);
+void print_named(const std::vector<ResolvedKernel>& all) {
+  for (const ResolvedKernel& named : all) {
+    if (!named.unsupported.empty() && (all.size() > 1 || named.kernel.outputs.empty())) {
+      fmt::print("{}: it {}\n", printable(named.name), named.refusal);
+    } else if (all.size() > 1) {
+      print_briefly(named.kernel);
     } else {
-      (all.size() > 1 ? print_briefly : print_in_full)(named.kernel);
+      print_in_full(named.kernel);
+      if (!named.renamed.empty()) {
+        print_field("matched", {join(named.renamed, ", ")});
+      }
+      if (!named.unsupported.empty()) {
+        print_field("meaning", {"It " + named.refusal + '.'});
+      }
     }
   }
 }
@@ -78,7 +87,9 @@ int list(const Arguments& arguments) {
     return 0;
   }
   if (arguments.has("KERNEL")) {
-    print_named(resolve_kernels(arguments.text("KERNEL")));
+    KernelRequest request = kernel_request(arguments);
+    request.is_only_listed = true;
+    print_named(resolve_kernels(arguments.text("KERNEL"), request));
     return 0;
   }
   std::for_each(all_kernels().begin(), all_kernels().end(), print_briefly);
@@ -90,10 +101,8 @@ int list(const Arguments& arguments) {
 } // namespace
 
 Verb list_verb() {
-  return {"list",
-          "Show the kernels, or all about one",
-          {{Parameter::Kind::optional, "KERNEL", kernel_help}},
-          list};
+  return {"list", "Show the kernels, or all about one",
+          with_kernel_flags({{Parameter::Kind::optional, "KERNEL", kernel_help}}), list};
 }
 
 } // namespace ulpgauge::cli

@@ -92,6 +92,8 @@ int main(int argc, char** argv) {
   using namespace ulpgauge::cli;
   // A write past the limit on file size should fail with a message, and not kill.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  // If the caller ignores it, the exit status of a compiler is lost.
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   try {
     return dispatch(argc, argv);
   } catch (const ulpgauge::InputError& error) {

@@ -4,6 +4,7 @@ cli_sources = files(
   'compare.cpp',
   'eval.cpp',
   'export.cpp',
+  'kernel_flags.cpp',
   'list.cpp',
   'main.cpp',
   'proof_flags.cpp',

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -79,8 +80,8 @@ std::vector<fs::path> files_of(const Arguments& arguments, const fs::path& out) 
   return files;
 }
 
-std::vector<LoadedExperiment> load_all(const Arguments& arguments,
-                                       const std::vector<fs::path>& files) {
+/// Takes out of `files` those that are skipped.
+std::vector<LoadedExperiment> load_all(const Arguments& arguments, std::vector<fs::path>& files) {
   Fields overrides;
   for (const std::string key : {"samples", "seed"}) {
     if (const auto value = arguments.count("--" + key)) {
@@ -89,8 +90,14 @@ std::vector<LoadedExperiment> load_all(const Arguments& arguments,
   }
   std::vector<LoadedExperiment> experiments;
   experiments.reserve(files.size());
-  for (const fs::path& file : files) {
-    experiments.push_back(load_experiment(file, overrides, read_named_problem));
+  const auto read = arguments.has("--run-source") ? read_trusted_problem : read_named_problem;
+  for (const fs::path& file : std::exchange(files, {})) {
+    try {
+      experiments.push_back(load_experiment(file, overrides, read));
+      files.push_back(file);
+    } catch (const SkippedExperiment& reason) {
+      fmt::print(stderr, "{}: skipped: {}\n", printable(file.string()), reason.what());
+    }
   }
   return experiments;
 }
@@ -120,10 +127,10 @@ void prepare_files(const Arguments& arguments, const fs::path& out,
 int run(const Arguments& arguments) {
   const std::unique_ptr<Ranks> ranks = join_ranks();
   const RunOptions options = options_of(arguments, *ranks);
-  const std::vector<fs::path> files = files_of(arguments, options.out);
+  std::vector<fs::path> files = files_of(arguments, options.out);
+  std::vector<LoadedExperiment> experiments = load_all(arguments, files);
   ranks->require_same(fmt::format("{} {} {}", version(), files.size(), options.resume),
                       "their version, their number of experiments or --resume");
-  std::vector<LoadedExperiment> experiments = load_all(arguments, files);
   std::optional<FolderLock> lock;
   if (ranks->is_leader()) {
     prepare_files(arguments, options.out, files, experiments);
@@ -168,6 +175,7 @@ Verb run_verb() {
            {option, "--threads", "Threads for each process (default: all cores)"},
            {option, "--reference", "auto, or mpfr to turn the vector tier off"},
            {flag, "--resume", "Go on from the checkpoints, and keep finished results"},
+           {flag, "--run-source", "Let a results file compile and run the source that it names"},
            {option, "--junit", "Also write the verdicts to this file as JUnit XML"}},
           run};
 }

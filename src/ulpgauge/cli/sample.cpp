@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/check/samples.hpp"
@@ -14,7 +14,8 @@ namespace ulpgauge::cli {
 namespace {
 
 int sample(const Arguments& arguments) {
-  const NamedKernel named = resolve_kernel(arguments.text("KERNEL"));
+  const KernelRequest request = kernel_request(arguments);
+  const ResolvedKernel named = resolve_kernel(arguments.text("KERNEL"), request);
   const Kernel& kernel = named.kernel;
   check::SamplePlan plan{.format = arguments.format(kernel.default_format),
                          .has_hard_cases = !arguments.has("--ordinary"),
@@ -29,7 +30,9 @@ int sample(const Arguments& arguments) {
     fmt::print(stderr,
                "note: --unit-inputs changes nothing: no input is known to be a quaternion\n");
   }
-  if (!named.is_built_in()) {
+  // Hard cases would leave a precondition's box, and a bare core has nothing to choose them by.
+  if (kernel.precondition ||
+      (!named.is_built_in() && named.compiled.empty() && request.options().empty())) {
     plan.domain = default_domain(named, plan.format).build();
   }
   const bool in_hex = arguments.has("--hex");
@@ -52,16 +55,16 @@ int sample(const Arguments& arguments) {
 
 Verb sample_verb() {
   using enum Parameter::Kind;
-  return {"sample",
-          "Print a table of inputs for your own code, hard cases included",
-          {{required, "KERNEL", kernel_help},
-           {option, "--samples", "How many rows (default: 1000)"},
-           {option, "--seed", "Which rows (default: 1)"},
-           {option, "--format", "binary32, binary64 or mpfr:BITS (default: the kernel's)"},
-           {flag, "--ordinary", "Leave the hard cases out"},
-           {flag, "--unit-inputs", "Give every quaternion unit length, for code that assumes it"},
-           {flag, "--labels", "Add a column that names each row's kind"},
-           {flag, "--hex", "Print C99 hex"}},
+  return {"sample", "Print a table of inputs for your own code, hard cases included",
+          with_kernel_flags({{required, "KERNEL", kernel_help},
+                             {option, "--samples", "How many rows (default: 1000)"},
+                             {option, "--seed", "Which rows (default: 1)"},
+                             {option, "--format", format_help},
+                             {flag, "--ordinary", "Leave the hard cases out"},
+                             {flag, "--unit-inputs",
+                              "Give every quaternion unit length, for code that assumes it"},
+                             {flag, "--labels", "Add a column that names each row's kind"},
+                             {flag, "--hex", "Print C99 hex"}}),
           sample};
 }
 

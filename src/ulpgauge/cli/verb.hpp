@@ -36,7 +36,10 @@ struct Arguments {
   [[nodiscard]] Format format(const Format& fallback) const;
 };
 
-constexpr const char* kernel_help = "A name from list, or FILE.fpcore#NAME";
+constexpr const char* kernel_help = "A name from list, or FILE#NAME for FPCore, C, C++, Rust or IR";
+constexpr const char* format_help =
+    "binary16, bfloat16, binary32, binary64, binary80, binary128, float:E:N or mpfr:BITS; add -ftz "
+    "to flush (default: the kernel's)";
 
 struct Verb {
   std::string name;

@@ -38,13 +38,18 @@ std::string domain_of(std::vector<std::string> entries, const Setting& root, con
   if (join(entries, "; ").size() > longest_domain) {
     entries = {"the experiment's [inputs]"};
   }
-  if (root.text_or("kernel").find(".fpcore") != std::string::npos) {
+  if ((root.text_or("kernel") + root.text_or("meaning")).find(".fpcore") != std::string::npos) {
     entries.emplace_back("within the core's :pre");
   }
   if (!varied.empty()) {
     entries.push_back(join(varied, ", "));
   }
   return entries.empty() ? "the kernel's default inputs" : join(entries, "; ");
+}
+
+/// Another meaning or other roles make it a kernel of the user's own.
+bool is_built_in(const Setting& root, const std::string& kernel) {
+  return root.text_or("kernel") == kernel && !root.find("meaning") && !root.find("roles");
 }
 
 void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
@@ -60,7 +65,7 @@ void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {
     claim.setup = own == cases.end()
                       ? unreadable()
                       : CaseSetup{.may_have_fault = static_cast<bool>(read_fault(own->second)),
-                                  .is_built_in = own->second.text_or("kernel") == claim.kernel,
+                                  .is_built_in = is_built_in(own->second, claim.kernel),
                                   .as_rotations = own->second.flag("as_rotations"),
                                   .inputs = domain_of(written, own->second, claim.vary)};
   }

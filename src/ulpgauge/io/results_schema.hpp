@@ -129,6 +129,7 @@ void describe(Is<Provenance> auto& experiment, auto& field) {
   field("text", experiment.text);
   field("overrides", experiment.overrides);
   field("input_files", experiment.input_files);
+  field("compiled", experiment.compiled, Presence::rare);
 }
 
 void describe(Is<RunRecord> auto& run, auto& field) {

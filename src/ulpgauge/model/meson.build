@@ -6,5 +6,7 @@ front_sources += files(
   'population_recipes.cpp',
   'populations.cpp',
   'recipe_writer.cpp',
+  'roles.cpp',
   'signature.cpp',
+  'wiring.cpp',
 )

@@ -1,7 +1,6 @@
 #include "ulpgauge/run/checkpoint.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <charconv>
 
@@ -33,10 +32,16 @@ std::string on_one_line(const Fields& fields) {
   return line;
 }
 
-std::array<HeaderLine, 3> header_of(const Provenance& experiment) {
-  return {{{"experiment " + sha256(experiment.text), "the experiment file has changed"},
-           {"overrides" + on_one_line(experiment.overrides), "--samples or --seed has changed"},
-           {"inputs" + on_one_line(experiment.input_files), "an input file has changed"}}};
+std::vector<HeaderLine> header_of(const Provenance& experiment) {
+  std::vector<HeaderLine> lines{
+      {"experiment " + sha256(experiment.text), "the experiment file has changed"},
+      {"overrides" + on_one_line(experiment.overrides), "--samples or --seed has changed"},
+      {"inputs" + on_one_line(experiment.input_files), "an input file has changed"}};
+  if (!experiment.compiled.empty()) {
+    lines.push_back({"compiled " + sha256(on_one_line(experiment.compiled)),
+                     "a compiler, or what it makes of the source, has changed"});
+  }
+  return lines;
 }
 
 std::string_view take_line(std::string_view& text) {

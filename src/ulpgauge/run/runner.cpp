@@ -16,6 +16,7 @@
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/progress.hpp"
 #include "ulpgauge/run/stop_signals.hpp"
+#include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -45,6 +46,17 @@ std::uint64_t samples_in(const Journal& journal) {
   return samples;
 }
 
+void report_failures(const Experiment& experiment) {
+  for (const Trial& trial : experiment.trials) {
+    if (const auto failure = trial.build ? trial.build->example() : std::nullopt) {
+      fmt::print(stderr, "{}: {}{}\n", place_of(experiment, trial), failure->text(),
+                 trial.build->is_abandoned()
+                     ? "; it failed too often to go on, so the samples left are unresolved"
+                     : "");
+    }
+  }
+}
+
 } // namespace
 
 Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ranks& ranks)
@@ -56,9 +68,10 @@ Runner::Runner(LoadedExperiment loaded, std::string stem, RunOptions options, Ra
     }
   }
   const Provenance& provenance = loaded_.experiment.provenance;
-  ranks.require_same(
-      write_checkpoint(provenance, {}),
-      fmt::format("the text of {}, its input files, --samples or --seed", quote(provenance.file)));
+  ranks.require_same(write_checkpoint(provenance, {}),
+                     fmt::format("the text of {}, its input files{}, --samples or --seed",
+                                 quote(provenance.file),
+                                 provenance.compiled.empty() ? "" : ", their compilers"));
   if (!options_.resume) {
     return;
   }
@@ -97,7 +110,7 @@ std::optional<Results> Runner::finished_results() const {
   const Provenance& then = results.experiment;
   const Provenance& now = loaded_.experiment.provenance;
   if (then.text != now.text || then.overrides != now.overrides ||
-      then.input_files != now.input_files) {
+      then.input_files != now.input_files || then.compiled != now.compiled) {
     return std::nullopt;
   }
   return results;
@@ -195,6 +208,8 @@ Results Runner::run() {
   const std::scoped_lock lock(writing);
   save(results);
   is_written = true;
+  progress.erase();
+  report_failures(loaded_.experiment);
   return results;
 }
 

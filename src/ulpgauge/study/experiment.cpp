@@ -22,15 +22,6 @@ std::string place_of(const Trial& trial, const std::string& base) {
   return {};
 }
 
-/// "e.toml", or in a study "e.toml, with steps = 1000".
-std::string place_of(const Experiment& experiment, const Trial& trial) {
-  std::string place = experiment.provenance.file;
-  for (const auto& [key, value] : trial.vary) {
-    place += fmt::format(", with {} = {}", key, value);
-  }
-  return printable(place);
-}
-
 /// Whether a key of [vary] changes only which inputs are tried, and not what is claimed.
 bool sets_effort(const Fields::value_type& setting) {
   const std::string key = setting.first.substr(0, setting.first.find('.'));
@@ -68,6 +59,28 @@ void share_refutations(std::vector<ClaimResult>& claims) {
 }
 
 } // namespace
+
+std::string place_of(const Experiment& experiment, const Trial& trial) {
+  std::string place = experiment.provenance.file;
+  for (const auto& [key, value] : trial.vary) {
+    place += fmt::format(", with {} = {}", key, value);
+  }
+  return printable(place);
+}
+
+void add_distinct(Fields& fields, const Fields::value_type& field) {
+  for (int copy = 1;; ++copy) {
+    const std::string name = copy == 1 ? field.first : fmt::format("{} ({})", field.first, copy);
+    const auto found = std::ranges::find(fields, name, &Fields::value_type::first);
+    if (found == fields.end()) {
+      fields.emplace_back(name, field.second);
+      return;
+    }
+    if (found->second == field.second) {
+      return;
+    }
+  }
+}
 
 Results run_experiment(const Experiment& experiment, Executor& executor) {
   const Trial& first = experiment.trials.front();

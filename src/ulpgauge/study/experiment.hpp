@@ -19,6 +19,12 @@ struct Experiment {
   Provenance provenance;
 };
 
+/// "e.toml", or in a study "e.toml, with steps = 1000".
+std::string place_of(const Experiment& experiment, const Trial& trial);
+
+/// Adds a field unless it is there. If its name has another value already, it becomes "NAME (2)".
+void add_distinct(Fields& fields, const Fields::value_type& field);
+
 /// Everything but the results' `run`.
 Results run_experiment(const Experiment& experiment, Executor& executor);
 

@@ -34,7 +34,7 @@ std::string replay_command(const Replay& replay, const ClaimResult& claim, const
   for (const auto& [column, value] : inputs) {
     row.push_back(fmt::format("{}={}", column, value));
   }
-  const std::string operand = shell_word(replay.operand);
+  const std::string operand = shell_word(replay.operand) + shell_words(replay.kernel_options);
   const std::string options = shell_words(replay.options);
   switch (replay.verb) {
   case Replay::Verb::none: break;

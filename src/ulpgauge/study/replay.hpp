@@ -19,6 +19,8 @@ struct Replay {
   std::string operand;
   /// Further words, beyond those that the claim and the inputs give.
   std::vector<std::string> options;
+  /// Those that say more of the kernel, such as --meaning. They follow the operand.
+  std::vector<std::string> kernel_options;
 };
 
 /// Empty for Verb::none.

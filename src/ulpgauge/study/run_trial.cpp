@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/measure/search.hpp"
@@ -10,8 +12,10 @@
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
+#include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/verdict.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -130,13 +134,48 @@ void share_witnesses(const Trial& trial, std::vector<OpenClaim>& claims, Tally& 
   }
 }
 
+/// Says how the build was made and how it failed, if it did. A failure is the witness if it has an
+/// exact value, and otherwise keeps the claim from holding. Call it just after `set_witness`.
+void account_for_build(const Trial& trial, std::size_t claim, ClaimResult& result) {
+  const Problem& problem = trial.problem;
+  std::optional<BuildFailure> failure = BuildLog::take_latest();
+  bool is_witness = failure.has_value();
+  failure = is_witness ? failure : trial.build->example();
+  result.note += (result.note.empty() ? "" : " ") + trial.build->description();
+  result.proof_detail = "a build is machine code, which is measured and never proved";
+  if (!failure) {
+    return;
+  }
+  if (!is_witness) {
+    const auto inputs = map_vector(columns_of(problem.kernel.inputs), [&](const auto& name) {
+      return Real(failure->inputs.at(name));
+    });
+    ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
+    is_witness = evaluator.confirm(inputs, claim).status == SampleStatus::counted;
+    if (is_witness) {
+      set_witness(trial, claim, inputs, result);
+      result.worst->found_by = "sweep";
+    }
+  }
+  if (is_witness) {
+    result.worst->place.emplace_back("failure", "the build " + failure->cause);
+  }
+  if (!is_witness || !result.ulps) {
+    result.unresolved = std::max<std::uint64_t>(result.unresolved, 1);
+  }
+  result.note += fmt::format(" A call failed: {}.", failure->text());
+}
+
 ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult* same) {
   ClaimResult result = std::move(claim.result);
+  BuildLog::take_latest();
   if (claim.worst) {
     set_witness(trial, claim.index, Sampler(trial.problem).inputs(claim.worst->point), result);
     result.worst->found_by = claim.is_searched ? "search" : "sweep";
   }
-  if (same != nullptr) {
+  if (trial.build) {
+    account_for_build(trial, claim.index, result);
+  } else if (same != nullptr) {
     result.proved_ulps = same->proved_ulps;
     result.proved_by = same->proved_by;
     result.proof_detail = same->proof_detail;
@@ -154,15 +193,26 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
 
 } // namespace
 
-void run_trial(const Trial& trial, Executor& executor, Results& results,
+void run_trial(const Trial& trial, Executor& plain_executor, Results& results,
                std::optional<std::size_t> same_as) {
+  std::optional<BuildExecutor> on_build;
+  Executor& executor = trial.build
+                           ? on_build.emplace(plain_executor, *trial.build, trial.claims.size())
+                           : plain_executor;
   Tally tally = executor.run(sweep_stage(trial.problem, trial.seed, trial.samples));
   tally.resize(trial.claims.size());
   std::vector<OpenClaim> claims;
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {
+    if (trial.build) {
+      // These include the samples that an abandoned build was never given.
+      tally[k].unresolved = trial.samples - tally[k].counted - tally[k].excluded;
+    }
     if (!trial.claims[k].is_finding) {
       claims.push_back(search_and_audit(trial, k, tally[k], executor));
     }
+  }
+  if (trial.build) {
+    trial.build->lift_limit();
   }
   share_witnesses(trial, claims, tally);
   for (std::size_t k = 0; k < trial.claims.size(); ++k) {

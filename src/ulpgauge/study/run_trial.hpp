@@ -13,7 +13,7 @@ namespace ulpgauge {
 /// Appends the trial's claims and findings to `results`. Throws InputError, with no place.
 /// If an earlier trial had the same problem, `same_as` is where its claims start in `results`, and
 /// their proofs are used again.
-void run_trial(const Trial& trial, Executor& executor, Results& results,
+void run_trial(const Trial& trial, Executor& plain_executor, Results& results,
                std::optional<std::size_t> same_as = {});
 
 /// A claim's settings and counts. It has no witness and no verdict yet.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "ulpgauge/study/results.hpp"
 
 namespace ulpgauge {
+
+class BuildLog;
 
 /// What a claim or a finding has besides its criterion.
 struct Claim {
@@ -44,6 +47,8 @@ struct Trial {
   std::string notes;
   /// Its part of Provenance::compiled.
   Fields compiled;
+  /// Null unless the subject is machine code from a user's source.
+  std::shared_ptr<BuildLog> build;
 };
 
 } // namespace ulpgauge

@@ -1,5 +1,8 @@
 front_sources += files(
+  'meaning.cpp',
+  'problem.cpp',
   'registry.cpp',
+  'request.cpp',
 )
 
 foreach folder : ['formulas', 'fpcore', 'rigid_body', 'skeleton']

@@ -10,77 +10,115 @@
 #include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/subjects/meaning.hpp"
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
-#include "ulpgauge/subjects/skeleton/chain/problem.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-namespace fs = std::filesystem;
 using Name = std::optional<std::string>;
+using Kernels = std::vector<ResolvedKernel>;
 
-std::vector<NamedKernel> read_fpcore(const fs::path& path, const Name& name) {
-  const std::vector<fpcore::Core> cores = fpcore::read_cores(path);
-  return name ? std::vector{fpcore::find_core(cores, *name)} : cores;
-}
-
-struct FileKind {
-  std::string_view extension;
-  /// What messages call its kernels.
-  std::string_view plural;
-  /// The kernel of that name or, without a name, all of them; at least one.
-  std::vector<NamedKernel> (*read)(const fs::path&, const Name&);
-};
-
-constexpr std::array file_kinds{FileKind{".fpcore", "cores", read_fpcore}};
-
-struct KernelPath {
-  const FileKind* kind;
-  std::string file;
-  Name name;
-};
-
-/// Both FILE and NAME may hold a '#', so FILE ends at the first one that follows an extension.
-std::optional<KernelPath> split_path(const std::string& text) {
-  const std::string marked = lower_case(text) + '#';
-  for (std::size_t at = 0; (at = marked.find('#', at)) != std::string::npos; ++at) {
-    for (const FileKind& kind : file_kinds) {
-      if (std::string_view(marked).substr(0, at).ends_with(kind.extension)) {
-        return KernelPath{&kind, text.substr(0, at),
-                          at < text.size() ? Name(text.substr(at + 1)) : std::nullopt};
-      }
-    }
+Kernels read_fpcore(const KernelPath& path, const KernelRequest& request) {
+  std::vector<fpcore::Core> cores = fpcore::read_cores(request.folder / path.file);
+  if (path.name) {
+    cores = {fpcore::find_core(cores, *path.name)};
   }
-  return std::nullopt;
+  return map_vector(cores, [&](const fpcore::Core& core) {
+    ResolvedKernel resolved{core, "", {path.file}};
+    if (!core.unsupported.empty()) {
+      resolved.refusal = fmt::format("uses {}, which is not supported", core.unsupported);
+    }
+    return resolved;
+  });
 }
+
+constexpr std::array extensions{".fpcore"};
 
 const Kernel& find_unless_file(const std::string& text) {
   if (text.find_first_of("./#") == std::string::npos) {
     return find_kernel(text);
   }
-  std::vector<std::string> extensions(file_kinds.size());
-  std::transform(file_kinds.begin(), file_kinds.end(), extensions.begin(),
-                 [](const FileKind& kind) { return kind.extension; });
   throw InputError(fmt::format("{} is no built-in kernel, and kernels are read only from {} files",
-                               quote(text), join(extensions, ", ")));
+                               quote(text), join({extensions.begin(), extensions.end()}, ", ")));
 }
 
-NamedKernel read_only_kernel(const KernelPath& path, const fs::path& folder) {
-  const std::vector<NamedKernel> all = path.kind->read(folder / path.file, path.name);
-  const NamedKernel& first = all.front();
-  if (all.size() > 1) {
-    throw InputError(printable(path.file),
-                     fmt::format("the file has {} {}; choose one, as in {}", all.size(),
-                                 path.kind->plural, quote(path.file + '#' + first.name)));
+/// With `is_one`, a file without a name stands for its only kernel.
+Kernels read_kernels(const std::string& text, const KernelRequest& request, bool is_one) {
+  std::optional<KernelPath> path = split_path(text);
+  if (!request.build.empty()) {
+    throw InputError("a build compiles a function of a source file, and " + quote(text) +
+                     " is not one");
   }
-  if (!first.unsupported.empty()) {
-    throw InputError(first.place, fmt::format("{} uses {}, which is not supported",
-                                              quote(first.name), first.unsupported));
+  if (!path) {
+    return {{{.name = text, .kernel = find_unless_file(text)}}};
   }
-  return first;
+  Kernels all = read_fpcore(*path, request);
+  if (is_one && all.size() > 1) {
+    throw InputError(printable(path->file),
+                     fmt::format("the file has {} cores; choose one, as in {}", all.size(),
+                                 quote(path->file + '#' + all.front().name)));
+  }
+  return all;
+}
+
+void require_support(const ResolvedKernel& resolved) {
+  if (!resolved.unsupported.empty()) {
+    throw InputError(resolved.place, quote(resolved.name) + ' ' + resolved.refusal);
+  }
+}
+
+/// A built-in meaning has its columns in the order of its roles, so the subject must be put in that
+/// order first. One from a file is taken to store them as the subject does.
+void give_meaning_and_roles(ResolvedKernel& subject, const KernelRequest& request) {
+  const bool is_from_file = is_kernel_file(request.meaning);
+  if (!is_from_file) {
+    subject.kernel = with_roles(std::move(subject.kernel), request.roles);
+  }
+  if (!request.meaning.empty()) {
+    KernelRequest plain = request;
+    plain.meaning.clear();
+    plain.build.clear();
+    adopt_meaning(subject, at_place("the meaning", [&] {
+                    ResolvedKernel meaning = read_kernels(request.meaning, plain, true).front();
+                    require_support(meaning);
+                    return meaning;
+                  }));
+  }
+  if (is_from_file) {
+    subject.kernel = with_roles(std::move(subject.kernel), request.roles);
+  }
+}
+
+void refuse_unused(const Kernels& all, const KernelRequest& request) {
+  if (!request.cflags.empty() && all.front().compiled.empty()) {
+    throw InputError("cflags are for a source file, and neither the kernel nor a meaning is one");
+  }
+  for (const auto& given :
+       request.has_spare_integers ? KernelRequest::Integers() : request.integers) {
+    if (std::ranges::none_of(all, [&](const ResolvedKernel& one) {
+          return one.integers.contains(given.first) || !one.unsupported.empty();
+        })) {
+      throw InputError("--integer", "there is no integer parameter " + quote(given.first));
+    }
+  }
+}
+
+Kernels resolve(const std::string& text, const KernelRequest& request, bool is_one) {
+  Kernels all = read_kernels(text, request, is_one);
+  for (ResolvedKernel& one : all) {
+    if (one.unsupported.empty()) {
+      give_meaning_and_roles(one, request);
+    } else if (is_one || (all.size() == 1 && !one.compiled.empty() && !request.is_only_listed)) {
+      require_support(one);
+    }
+  }
+  refuse_unused(all, request);
+  return all;
 }
 
 /// A heading is matched in any letter case, stands in NAME=VALUE lists, and must not start as a
@@ -91,8 +129,12 @@ void require_headings(const NamedKernel& named) {
   std::set<std::string> taken(outputs.begin(), outputs.end());
   for (const std::string& column : columns_of(named.kernel.inputs)) {
     const std::string key = lower_case(column);
-    if (key.find_first_not_of(allowed) != std::string::npos ||
-        allowed.find(key[0]) > allowed.find('_') || !taken.insert(key).second) {
+    // Any character outside ASCII counts as a letter.
+    std::string plain = key;
+    std::ranges::replace_if(
+        plain, [](unsigned char byte) { return byte >= 0x80; }, 'a');
+    if (plain.find_first_not_of(allowed) != std::string::npos ||
+        allowed.find(plain[0]) > allowed.find('_') || !taken.insert(key).second) {
       throw InputError(named.place,
                        fmt::format("rename the argument {}: a column's name starts with a letter, "
                                    "has only letters, digits and _.*+-, and differs from the "
@@ -100,26 +142,6 @@ void require_headings(const NamedKernel& named) {
                                    quote(column)));
     }
   }
-}
-
-void read_file_problem(KernelPath path, const CaseSource& source, Trial& trial) {
-  const Setting& root = source.root;
-  const Setting kernel = root.at("kernel");
-  if (const auto core = root.find("core")) {
-    if (path.name) {
-      core->refuse("the core is named twice: here, and after the '#' in kernel");
-    }
-    path.name = core->text();
-  }
-  const NamedKernel named = at_place(root.find("core").value_or(kernel).place(),
-                                     [&] { return read_only_kernel(path, source.folder); });
-  at_place(kernel.place(), [&] { refuse_reserved_names(named); });
-  if (!root.find("inputs")) {
-    root.set("inputs", kernel.sibling_table());
-  }
-  trial.input_files.push_back(path.file);
-  read_problem_of(named.kernel, source, trial);
-  trial.replay = {Replay::Verb::bound, path.file, {"--name=" + named.name}};
 }
 
 } // namespace
@@ -151,6 +173,21 @@ const Kernel& find_kernel(std::string_view name) {
   throw InputError(unknown_name("kernel", name, names));
 }
 
+bool KernelPath::is_source() const { return !lower_case(file).ends_with(".fpcore"); }
+
+std::optional<KernelPath> split_path(const std::string& text) {
+  const std::string marked = lower_case(text) + '#';
+  for (std::size_t at = 0; (at = marked.find('#', at)) != std::string::npos; ++at) {
+    for (const char* const extension : extensions) {
+      if (std::string_view(marked).substr(0, at).ends_with(extension)) {
+        return KernelPath{text.substr(0, at),
+                          at < text.size() ? Name(text.substr(at + 1)) : std::nullopt};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 bool is_kernel_file(const std::string& text) { return split_path(text).has_value(); }
 
 std::string file_of(const std::string& text) {
@@ -159,16 +196,22 @@ std::string file_of(const std::string& text) {
 }
 
 std::vector<NamedKernel> resolve_kernels(const std::string& text) {
-  const std::optional<KernelPath> path = split_path(text);
-  return path ? path->kind->read(path->file, path->name) : std::vector{resolve_kernel(text)};
+  const Kernels all = resolve(text, {}, false);
+  return {all.begin(), all.end()};
 }
 
-NamedKernel resolve_kernel(const std::string& text) {
-  const std::optional<KernelPath> path = split_path(text);
-  NamedKernel named = path ? read_only_kernel(*path, {})
-                           : NamedKernel{.name = text, .kernel = find_unless_file(text)};
-  require_headings(named);
-  return named;
+Kernels resolve_kernels(const std::string& text, const KernelRequest& request) {
+  return resolve(text, request, false);
+}
+
+ResolvedKernel resolve_only_kernel(const std::string& text, const KernelRequest& request) {
+  return resolve(text, request, true).front();
+}
+
+ResolvedKernel resolve_kernel(const std::string& text, const KernelRequest& request) {
+  ResolvedKernel resolved = resolve_only_kernel(text, request);
+  require_headings(resolved);
+  return resolved;
 }
 
 void refuse_reserved_names(const NamedKernel& named) {
@@ -204,19 +247,6 @@ DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
     });
   }
   return domain;
-}
-
-void read_named_problem(const CaseSource& source, Trial& trial) {
-  if (chain::read_problem(source, trial)) {
-    return;
-  }
-  const Setting kernel = source.root.at("kernel");
-  if (const std::optional<KernelPath> path = split_path(kernel.text())) {
-    read_file_problem(*path, source, trial);
-  } else {
-    read_problem_of(kernel.parsed(find_unless_file), source, trial);
-    trial.replay = {Replay::Verb::check, kernel.text()};
-  }
 }
 
 } // namespace ulpgauge

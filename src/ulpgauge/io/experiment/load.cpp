@@ -110,6 +110,11 @@ LoadedExperiment repeat(const fs::path& path, const Fields& overrides,
   if (experiment.provenance.input_files != provenance.input_files) {
     throw InputError(printable(path.string()), "the experiment now reads other input files");
   }
+  if (experiment.provenance.compiled != provenance.compiled) {
+    experiment.trials.front().notes +=
+        printable(path.string()) + ": a compiler, or what it makes of the source, is not as it was "
+                                   "for these results, so they may differ\n";
+  }
   return {std::move(experiment), folder};
 }
 
@@ -150,6 +155,7 @@ std::optional<InjectedFault> read_fault(const Setting& root) {
 Experiment read_experiment(Provenance provenance, const fs::path& path, const fs::path& folder,
                            const ProblemReader& read_problem) {
   Experiment experiment;
+  provenance.compiled.clear();
   const fs::path label = holds_results(path) ? path / "experiment" : path;
   for (const Case& each : cases_of(Setting::parse(provenance.text, label.string()))) {
     const Setting& root = each.root;
@@ -165,6 +171,9 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
     trial.problem.proof_options = read_proof_options(root);
     read_claims(root, trial);
     experiment.statements = read_statements(root, trial);
+    for (const auto& field : trial.compiled) {
+      add_distinct(provenance.compiled, field);
+    }
     root.refuse_unknown_keys();
     if (trial.claims.empty()) {
       root.refuse("there is nothing to run: add a [[claim]] or a [[finding]]");

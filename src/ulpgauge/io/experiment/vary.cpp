@@ -112,8 +112,9 @@ void refuse_repeats(const Axis& axis) {
 
 /// A key belongs to [inputs] unless it starts with the name of something at the top level.
 void assign(const Setting& root, const std::string& key, const Setting& value) {
-  constexpr std::array top_level{"format", "kernel", "core",  "fault",     "samples", "seed",
-                                 "inputs", "search", "carry", "libm_ulps", "fused",   "proof"};
+  constexpr std::array top_level{"format", "kernel",    "core",  "fault", "samples", "seed",
+                                 "inputs", "search",    "carry", "build", "meaning", "cflags",
+                                 "roles",  "libm_ulps", "fused", "proof"};
   const bool is_rooted =
       std::count(top_level.begin(), top_level.end(), key.substr(0, key.find('.'))) != 0;
   std::string path = is_rooted ? key : "inputs." + key;

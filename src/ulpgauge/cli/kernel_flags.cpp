@@ -1,0 +1,71 @@
+#include "ulpgauge/cli/kernel_flags.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/study/build_log.hpp"
+#include "ulpgauge/support/text.hpp"
+
+namespace ulpgauge::cli {
+namespace {
+
+Fields assignments(const Arguments& arguments, const std::string& flag, const char* form) {
+  Fields pairs;
+  for (const std::string& text : arguments.list(flag)) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(flag + ' ' + quote(text), std::string("write ") + form);
+    }
+    pairs.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return pairs;
+}
+
+std::int64_t integer_of(const std::string& text) {
+  std::int64_t value = text == "true" ? 1 : 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, failure] = std::from_chars(text.data(), end, value);
+  if ((failure != std::errc() || stop != end) && text != "true" && text != "false") {
+    throw InputError("--integer", quote(text) + " is not a whole number, true or false");
+  }
+  return value;
+}
+
+} // namespace
+
+std::vector<Parameter> with_kernel_flags(std::vector<Parameter> parameters) {
+  using enum Parameter::Kind;
+  parameters.insert(
+      parameters.end(),
+      {{repeated_option, "--cflag", "For compiling a source file, as in --cflag=-Iinclude"},
+       {option, "--meaning", "The kernel that this one should equal in real arithmetic"},
+       {option, "--build", "Measure the machine code of this command, such as 'gcc -O2'"},
+       {repeated_option, "--role", "GROUP=ROLE, such as q=quaternion:xyzw"},
+       {repeated_option, "--integer", "NAME=VALUE, for an integer or boolean parameter"}});
+  return parameters;
+}
+
+KernelRequest kernel_request(const Arguments& arguments) {
+  KernelRequest request{.cflags = arguments.list("--cflag"),
+                        .meaning = arguments.text("--meaning"),
+                        .build = arguments.text("--build"),
+                        .roles = assignments(arguments, "--role", "GROUP=ROLE")};
+  for (const auto& [name, value] : assignments(arguments, "--integer", "NAME=VALUE")) {
+    request.integers[name] = integer_of(value);
+  }
+  if (arguments.has("--format")) {
+    request.format = arguments.format({});
+  }
+  return request;
+}
+
+bool report_failures(const ResolvedKernel& resolved) {
+  const auto failure = resolved.build ? resolved.build->example() : std::nullopt;
+  if (failure) {
+    fmt::print(stderr, "ulpgauge: {}: {}\n", resolved.place, failure->text());
+  }
+  return failure.has_value();
+}
+
+} // namespace ulpgauge::cli
