@@ -5,6 +5,7 @@ test_programs = {
     'cli/check_test.cpp',
     'cli/compare_test.cpp',
     'cli/eval_test.cpp',
+    'cli/formats_test.cpp',
     'cli/results_output_test.cpp',
     'cli/rig_test.cpp',
     'cli/run_test.cpp',

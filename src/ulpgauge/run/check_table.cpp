@@ -30,9 +30,9 @@ public:
     result.table_notes = table_->notes() + (outputs_ != nullptr ? outputs_->notes() : "");
     result.claim.note.insert(0, result.table_notes);
     if (has_extra_bits_) {
-      result.remarks.emplace_back(
-          "The table's numbers have more bits than binary32, and were "
-          "rounded to it. If the code is binary64, give --format binary64.");
+      result.remarks.push_back(
+          "The table's numbers have more bits than " + columns_.back().format.name() +
+          ", and were rounded to it. If the code is binary64, give --format binary64.");
     }
     return result;
   }
@@ -71,15 +71,15 @@ private:
         digits.observe(text(c));
       }
     }
+    const Format& format = columns_.back().format;
     if (table_->row_number() <= first_rows_kept &&
-        columns_.back().format.gradual() == Format::binary32()) {
+        format.precision < Format::binary64().precision) {
       const std::string_view last = text(columns_.size() - 1);
       Digits own(Format::binary64());
       own.observe(last);
       has_extra_bits_ =
-          has_extra_bits_ ||
-          (own.suffice() && last.find_first_of("nN") == std::string_view::npos &&
-           parse_number(last, Format::binary32()) != parse_number(last, Format::binary64()));
+          has_extra_bits_ || (own.suffice() && last.find_first_of("nN") == std::string_view::npos &&
+                              parse_number(last, format) != parse_number(last, Format::binary64()));
     }
   }
 

@@ -7,6 +7,7 @@
 #include "ulpgauge/subjects/rigid_body/enclosure/rk4_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/true_enclosure.hpp"
 #include "ulpgauge/subjects/rigid_body/integrator.hpp"
+#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::trajectory {
@@ -96,6 +97,11 @@ Gap History::peak(Gap Split::*part) const {
 }
 
 History follow(const Scenario& scenario, const Format& format, const HistoryOptions& options) {
+  // Times are reported as doubles.
+  const double dt = scenario.dt.to_double();
+  if (format.emax > Format::binary64().emax && !scenario.dt.is_zero() && !std::isnormal(dt)) {
+    throw InputError("dt must lie within the range of binary64");
+  }
   const Steps steps = spaced_steps(scenario.steps, options.points);
   const auto top = [&](Meaning meaning) {
     return options.top_precision.value_or(top_precision_for(meaning, format));
@@ -132,7 +138,7 @@ History follow(const Scenario& scenario, const Format& format, const HistoryOpti
                        std::min(format.precision, Format::binary64().precision) + spare_bits);
   }
 
-  History history{format, scenario.dt.to_double(), {}, truth.loss ? truth.loss : rk4.loss};
+  History history{format, dt, {}, truth.loss ? truth.loss : rk4.loss};
   for (std::size_t k = 0; k < steps.size(); ++k) {
     Split& point =
         history.points.emplace_back(Split{steps[k], static_cast<double>(steps[k]) * history.dt});
