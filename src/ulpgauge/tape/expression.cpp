@@ -61,7 +61,10 @@ private:
   }
 
   Tensor look_up(const std::string& name) {
-    if (const auto value = scope_->values.find(name); value != scope_->values.end()) {
+    // No input hides these two, since the default bases rely on them.
+    const bool is_of_format = name == "eps" || name == "tiny";
+    if (const auto value = scope_->values.find(name);
+        value != scope_->values.end() && !is_of_format) {
       return value->second;
     }
     if (const auto value = known_.find(name); value != known_.end()) {

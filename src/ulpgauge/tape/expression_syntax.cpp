@@ -33,7 +33,10 @@ struct Numeral : seq<sor<seq<plus<Digit>, opt<one<'.'>, star<Digit>>>, seq<one<'
                      opt<one<Lower, Upper>, opt<one<'+', '-'>>, Digits>> {};
 struct Number
     : sor<seq<one<'0'>, one<'x', 'X'>, Numeral<xdigit, 'p', 'P'>>, Numeral<digit, 'e', 'E'>> {};
-struct Name : list<identifier, one<'.'>> {};
+/// Any character from U+00C0 to U+1FFF or from U+2070 on counts as a letter, as do primes.
+struct Letter : sor<identifier_first,
+                    utf8::ranges<0xb5, 0xb5, 0xc0, 0x1fff, 0x2032, 0x2034, 0x2070, 0x10ffff>> {};
+struct Name : list<seq<Letter, star<sor<Letter, digit>>>, one<'.'>> {};
 
 template <std::size_t Operands, class Rule> struct Opens : seq<Rule> {};
 struct Closes : success {};
