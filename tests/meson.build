@@ -64,9 +64,12 @@ test_programs = {
   'subjects': files(
     'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',
+    'subjects/fpcore/benchmarks_test.cpp',
     'subjects/fpcore/domain_test.cpp',
     'subjects/fpcore/fpcore_test.cpp',
     'subjects/meaning_test.cpp',
+    'subjects/fpcore/loops_test.cpp',
+    'subjects/fpcore/numbers_test.cpp',
     'subjects/registry_test.cpp',
     'subjects/rigid_body/enclosure_test.cpp',
     'subjects/skeleton/chain_test.cpp',

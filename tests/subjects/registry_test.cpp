@@ -17,7 +17,7 @@ struct Files : Scratch {
     write("one.fpcore", "(FPCore (x y) :name \"sum\" :pre (and (<= 2 x 3) (<= 8 y)) (+ x y))");
     write("a#b.fpcore", "(FPCore (x) :name \"it's #1\" (* x x))\n"
                         "(FPCore (x) :name \"quat_log\" (- (+ x 1) 1))\n"
-                        "(FPCore ((v 3)) :name \"array\" 1)");
+                        "(FPCore ((v n)) :name \"array\" 1)");
   }
 
   void expect(const std::string& command, int code, const std::string& part) const {
@@ -105,9 +105,9 @@ BOOST_FIXTURE_TEST_CASE(an_argument_must_be_able_to_name_a_column, Files) {
     write("f.fpcore", "(FPCore (" + arguments + ") 1)");
     expect("ulpgauge sample f.fpcore", 2, "f.fpcore:1: rename the argument");
   }
-  write("f.fpcore", "(FPCore (eps) eps)");
-  expect("ulpgauge sample f.fpcore", 0, "eps\n");
-  expect("ulpgauge check f.fpcore --at eps=1", 2, "rename the argument 'eps'");
+  write("f.fpcore", "(FPCore (table) table)");
+  expect("ulpgauge sample f.fpcore", 0, "table\n");
+  expect("ulpgauge check f.fpcore --at table=1", 2, "rename the argument 'table'");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

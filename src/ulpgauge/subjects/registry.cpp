@@ -24,14 +24,14 @@ using Name = std::optional<std::string>;
 using Kernels = std::vector<ResolvedKernel>;
 
 Kernels read_fpcore(const KernelPath& path, const KernelRequest& request) {
-  std::vector<fpcore::Core> cores = fpcore::read_cores(request.folder / path.file);
+  std::vector<fpcore::Core> cores = fpcore::read_cores(request.folder / path.file, request.format);
   if (path.name) {
     cores = {fpcore::find_core(cores, *path.name)};
   }
   return map_vector(cores, [&](const fpcore::Core& core) {
     ResolvedKernel resolved{core, "", {path.file}};
     if (!core.unsupported.empty()) {
-      resolved.refusal = fmt::format("uses {}, which is not supported", core.unsupported);
+      resolved.refusal = fpcore::why_skipped(core);
     }
     return resolved;
   });

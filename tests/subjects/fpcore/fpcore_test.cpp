@@ -4,34 +4,23 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/harness.hpp"
+#include "subjects/fpcore/cores.hpp"
 #include "ulpgauge/measure/precondition.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/support/map_vector.hpp"
+#include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 using namespace ulpgauge;
-using testing::contains;
+using namespace ulpgauge::testing;
 
 namespace {
-
-fpcore::Core core_of(const std::string& text) { return fpcore::parse_cores(text, "f")[0]; }
-
-std::string refusal_of(const std::string& text) {
-  return testing::refusal([&] { core_of(text); });
-}
 
 std::vector<Real> run(const Tape& tape, const Format& format, const std::vector<Real>& inputs) {
   RoundedMachine machine(tape, format);
   machine.run(inputs);
   return machine.outputs();
-}
-
-/// At x = 2 and y = 3.
-double value_of(const std::string& rest) {
-  const Kernel kernel = core_of("(FPCore (x y) " + rest + ")").kernel;
-  return run(kernel.subject.tape(), kernel.default_format, {2, 3})[0].to_double();
 }
 
 void check_round_trip(const Kernel& kernel, const Format& format, std::mt19937_64& random) {
@@ -44,7 +33,7 @@ void check_round_trip(const Kernel& kernel, const Format& format, std::mt19937_6
     std::vector<Real> inputs;
     for (std::size_t i = 0; i < box.size(); ++i) {
       const double x = static_cast<double>(random() >> 11U) * 0x1p-52 - 1;
-      inputs.push_back(round_to(std::ldexp(x, scale), format));
+      inputs.push_back(round_to(Real(std::ldexp(x, scale)), format));
     }
     const std::vector<Real> expected = run(kernel.subject.tape(), format, inputs);
     for (std::size_t k = 0; k < cores.size(); ++k) {
@@ -60,7 +49,7 @@ void check_round_trip(const Kernel& kernel, const Format& format, std::mt19937_6
 
 constexpr std::string_view three_cores = R"(
 (FPCore (x y) :name "sum" :pre (and (<= 1 x 2) (<= 1 y 2)) (+ x y))
-(FPCore (x) :name "growth" :pre (<= 0 x 1) (exp x))
+(FPCore (x) :name "growth" :pre (<= 0 x 1) (j0 x))
 (FPCore (x) :name "pole" :pre (<= -1 x 1) (/ 1 x))
 )";
 
@@ -163,11 +152,57 @@ BOOST_AUTO_TEST_CASE(malformed_text_is_refused_with_its_place) {
   BOOST_TEST(core_of("\xef\xbb\xbf;; é\r\n(FPCore f (x)\r\n x)\r\n").name == "f");
 }
 
+BOOST_AUTO_TEST_CASE(a_malformed_core_costs_only_itself) {
+  const std::string before = "(FPCore a (x) (- x))\n";
+  const std::string after = "\n; (FPCore z () 0)\n(FPCore c (x) :name \"c\" (- x)) (FPCore d () 1)";
+  for (const auto& [text, place, cause] : std::vector<std::array<std::string, 3>>{
+           {"(FPCore b (x) (+ x y))", "f:2:20", "'y' is not defined"},
+           {"(FPCore b (x) (+ x 1)", "f:2:1", "this '(' is never closed"},
+           {"(FPCore b (x) (let ([y (+ x 1", "f:2:24", "this '(' is never closed"},
+           {"(FPCore b (x) (- x)) (+ x 1) 2))", "f:2:31", "')' closes nothing"},
+           {"(FPCore b (x] x)", "f:2:13", "']' does not match"},
+           {"(FPCore b (x) {x})", "f:2:15", "'{' has no place"},
+           {"(FPCore b (x) :cite \"x)", "f:4:23", "this string is never closed"},
+           {"(FPCore b (x) " + std::string(1000, '('), "f:2:214", "nested more than 200"}}) {
+    BOOST_TEST_INFO_SCOPE(text);
+    const auto cores = fpcore::parse_cores(before + text + after, "f");
+    BOOST_TEST_REQUIRE(join(map_vector(cores, &fpcore::Core::name), " ") == "a b c d");
+    BOOST_TEST(std::ranges::count(cores, "", &fpcore::Core::unsupported) == 3);
+    BOOST_TEST(cores[1].place == place);
+    BOOST_TEST(fpcore::why_skipped(cores[1]).starts_with("is malformed: "));
+    BOOST_TEST(contains(fpcore::why_skipped(cores[1]), cause));
+    BOOST_TEST(contains(refusal([&] { fpcore::find_core(cores, "b"); }), place + ": "));
+    BOOST_TEST(cores[2].place == "f:4");
+  }
+  BOOST_TEST(core_of("(FPCore (x) :alt (FPCore (x) x) x)").unsupported == "");
+  std::string huge;
+  for (int k = 0; k < 500; ++k) {
+    huge += " 1e-20000";
+  }
+  const auto long_numbers =
+      fpcore::parse_cores("(FPCore () (+" + huge + ")) (FPCore () 1e-300)", "f");
+  BOOST_TEST(contains(long_numbers[0].unsupported, "have over 8388608 digits"));
+  BOOST_TEST(long_numbers[1].unsupported == "");
+  BOOST_TEST(fpcore::parse_cores("(define a 1) b c (FPCore () 1)", "f").size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(the_verbs_go_on_past_a_malformed_core) {
+  const Scratch scratch;
+  scratch.write("f.fpcore", "(FPCore bad (x) (+ x 1)\n(FPCore good (x) :pre (<= 1 x 2) (+ x 1))");
+  const Finished all = scratch.shell("ulpgauge bound f.fpcore");
+  BOOST_TEST(contains(all.out, "proved"));
+  BOOST_TEST(contains(all.err, "f.fpcore:1:1: skipped 'bad': it is malformed: this '(' is never"));
+  BOOST_TEST(contains(scratch.shell("ulpgauge list f.fpcore").out, "bad: it is malformed: this"));
+  BOOST_TEST(scratch.shell("ulpgauge bound f.fpcore --name bad").code == 2);
+  BOOST_TEST(scratch.shell("ulpgauge sample f.fpcore#bad").code == 2);
+  BOOST_TEST(scratch.shell("ulpgauge sample f.fpcore#good").code == 0);
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_be_run_is_named) {
-  BOOST_TEST(contains(core_of("(FPCore (x) (+ 1 (pow x 2)))").unsupported, "pow"));
-  BOOST_TEST(contains(core_of("(FPCore (x) :precision binary16 x)").unsupported, "binary16"));
-  BOOST_TEST(contains(core_of("(FPCore (x) :round toZero x)").unsupported, "toZero"));
-  BOOST_TEST(contains(core_of("(FPCore (x) (! :precision real x))").unsupported, "real"));
+  BOOST_TEST(obstacle_in("(+ 1 (j0 x))") == "'j0'");
+  BOOST_TEST(obstacle_in(":precision posit16 x") == "the precision 'posit16'");
+  BOOST_TEST(obstacle_in(":precision (float 21 64) x") == "this :precision");
+  BOOST_TEST(obstacle_in(":round toZero x") == "the rounding mode 'toZero'");
 }
 
 BOOST_AUTO_TEST_CASE(every_exported_kernel_reads_back_bit_for_bit) {
@@ -185,7 +220,7 @@ BOOST_AUTO_TEST_CASE(bound_brackets_each_core_and_skips_the_unsupported) {
   scratch.write("f.fpcore", three_cores);
   const testing::Finished all = scratch.shell("ulpgauge bound f.fpcore --json");
   BOOST_TEST(all.code == 3);
-  BOOST_TEST(contains(all.err, "f.fpcore:3: skipped 'growth': it uses 'exp'"));
+  BOOST_TEST(contains(all.err, "f.fpcore:3: skipped 'growth': it uses 'j0'"));
   const auto cores = nlohmann::json::parse(all.out);
   BOOST_REQUIRE(cores.size() == 3U);
   // Half an ulp of [2, 4], which any tie attains.
@@ -238,7 +273,7 @@ BOOST_AUTO_TEST_CASE(an_experiment_takes_its_kernel_and_its_box_from_a_core) {
   BOOST_TEST(contains(scratch.shell(replay).out, "error >= 2.22e-16"));
   BOOST_TEST(run_with("kernel = 'f.fpcore'\ncore = 'sum'\n[inputs]\ny = 1.5").code == 0);
   BOOST_TEST(contains(run_with("kernel = 'f.fpcore'").err, "3 cores"));
-  BOOST_TEST(contains(run_with("kernel = 'f.fpcore#growth'").err, "'exp'"));
+  BOOST_TEST(contains(run_with("kernel = 'f.fpcore#growth'").err, "'j0'"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -6,101 +6,79 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/io/files.hpp"
-#include "ulpgauge/subjects/fpcore/translator.hpp"
+#include "ulpgauge/subjects/fpcore/core_kernel.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
-#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
 
-constexpr std::size_t max_arguments = 256;
+constexpr std::string_view malformed = "is malformed: ";
 
-/// What `read` makes of a property, if the core has it. Anything unsupported is traced to its key.
-template <class Read>
-std::optional<Tape> read_property(const Annotated& core, const std::string& key, Read read) try {
-  const Datum* const value = core.find(key);
-  return value != nullptr ? std::optional(read(*value)) : std::nullopt;
-} catch (const Unsupported& unsupported) {
-  throw Unsupported{unsupported.feature + " in " + key};
+bool is_malformed(const Core& core) { return core.unsupported.starts_with(malformed); }
+
+InputError refusal_of(const Core& core) {
+  return {core.place, core.unsupported.substr(malformed.size())};
 }
 
-Tape read_meaning(Translator& translator, const Datum& spec) {
-  const Tape tape = translator.number(spec, Rounding::exact);
-  if (std::ranges::any_of(tape.code, [](const Instruction& instruction) {
-        return instruction.rounding != Rounding::exact && can_round(instruction.op);
-      })) {
-    throw Unsupported{"a rounding context"};
-  }
-  return without_rounding(tape);
+std::string place_of(const Malformed& fault, const std::string& file) {
+  return fmt::format("{}:{}:{}", printable(file), fault.line, fault.column);
 }
 
-void translate(const Datum& arguments, const Annotated& rest, std::size_t& literal_bytes,
-               Core& core) {
-  const Format format = rest.format().value_or(Format::binary64());
-  if (format.emax > Format::binary64().emax) {
-    throw Unsupported{"an exponent range wider than binary64's"};
+/// It asks nothing of the form, so that a malformed core has its name too.
+std::string name_of_core(const Datum& form, std::size_t number) {
+  const auto key = std::ranges::find_if(form.items, [](const Datum& x) { return x.is(":name"); });
+  if (form.items.end() - key > 1 && !key[1].is_list()) {
+    return key[1].text;
   }
-  Translator translator(arguments.items, format, literal_bytes);
-  core.kernel = {{.name = core.name,
-                  .summary = "An FPCore formula",
-                  .conventions = "Literals are real numbers, so their rounding counts.",
-                  .default_format = format,
-                  .outputs = {scalar_group("out")}}};
-  for (const Datum& argument : arguments.items) {
-    core.kernel.inputs.push_back(scalar_group(argument.text));
-  }
-  core.kernel.define(translator.number(*rest.body, Rounding::subject));
-  core.kernel.precondition =
-      read_property(rest, ":pre", [&](const Datum& pre) { return translator.precondition(pre); });
-  if (const auto meaning = read_property(
-          rest, ":spec", [&](const Datum& spec) { return read_meaning(translator, spec); })) {
-    core.kernel.reference = *meaning;
-  }
+  const Datum* const identifier = identifier_of(form);
+  return identifier != nullptr ? identifier->text : fmt::format("core {}", number);
 }
 
-Core read_core(const Datum& form, std::size_t number, std::size_t& literal_bytes) {
-  if (form.items.empty() || !form.items[0].is("FPCore")) {
-    throw Malformed(form, "(FPCore (ARGUMENTS) PROPERTIES EXPRESSION) is expected here");
-  }
-  const bool has_identifier = form.items.size() > 1 && form.items[1].kind == Datum::Kind::atom;
-  const std::size_t at = has_identifier ? 2 : 1;
-  if (at >= form.items.size() || !form.items[at].is_list()) {
-    throw Malformed(form, "the core has no list of arguments");
-  }
-  if (form.items[at].items.size() > max_arguments) {
-    throw Malformed(form.items[at], fmt::format("a core has at most {} arguments", max_arguments));
-  }
-  const Annotated rest(form, at + 1);
-  Core core{.name = has_identifier ? form.items[1].text : fmt::format("core {}", number)};
-  if (const Datum* name = rest.find(":name"); name != nullptr && !name->is_list()) {
-    core.name = name->text;
-  }
+Core read_core(const Form& form, File& shared, const std::string& file,
+               const std::optional<Format>& format) {
+  Core core{.place = fmt::format("{}:{}", printable(file), form.datum.line)};
   try {
-    translate(form.items[at], rest, literal_bytes, core);
+    if (form.fault) {
+      throw Malformed(*form.fault);
+    }
+    core.kernel = core_kernel(Definition(form.datum), shared, format);
   } catch (const Unsupported& unsupported) {
     core.unsupported = unsupported.feature;
-    core.kernel = {{.name = core.name}};
+  } catch (const Malformed& fault) {
+    core.place = place_of(fault, file);
+    core.unsupported = std::string(malformed) + fault.cause;
   }
   return core;
 }
 
 } // namespace
 
-std::vector<Core> parse_cores(std::string_view text, const std::string& file) {
-  std::vector<Core> cores;
+std::vector<Core> parse_cores(std::string_view text, const std::string& file,
+                              const std::optional<Format>& format) {
+  std::vector<Form> forms;
   try {
-    std::size_t literal_bytes = 0;
-    for (const Datum& form : read_data(text)) {
-      cores.push_back(read_core(form, cores.size() + 1, literal_bytes));
-      cores.back().place = fmt::format("{}:{}", printable(file), form.line);
-    }
+    forms = read_forms(text);
   } catch (const Malformed& fault) {
-    throw InputError(fmt::format("{}:{}:{}", printable(file), fault.line, fault.column),
-                     fault.cause);
+    throw InputError(place_of(fault, file), fault.cause);
   }
-  if (cores.empty()) {
+  if (forms.empty()) {
     throw InputError(printable(file), "the file has no core");
+  }
+  File shared;
+  for (const Form& form : forms) {
+    if (const Datum* identifier = identifier_of(form.datum)) {
+      shared.named[identifier->text].push_back(&form);
+    }
+  }
+  std::vector<Core> cores;
+  for (const Form& form : forms) {
+    Core& core = cores.emplace_back(read_core(form, shared, file, format));
+    core.name = core.kernel.name = name_of_core(form.datum, cores.size());
+  }
+  const auto faulty = std::ranges::find_if(cores, is_malformed);
+  if (faulty != cores.end() && std::ranges::count(cores, "", &Core::unsupported) == 0) {
+    throw refusal_of(*faulty);
   }
   std::map<std::string, std::size_t> uses;
   for (const Core& core : cores) {
@@ -112,8 +90,14 @@ std::vector<Core> parse_cores(std::string_view text, const std::string& file) {
   return cores;
 }
 
-std::vector<Core> read_cores(const std::filesystem::path& path) {
-  return parse_cores(read_file(path, max_file_bytes), path.string());
+std::vector<Core> read_cores(const std::filesystem::path& path,
+                             const std::optional<Format>& format) {
+  return parse_cores(read_file(path, max_file_bytes), path.string(), format);
+}
+
+std::string why_skipped(const Core& core) {
+  return is_malformed(core) ? core.unsupported
+                            : "uses " + core.unsupported + ", which is not supported";
 }
 
 const Core& find_core(std::span<const Core> cores, const std::string& name) {
@@ -131,6 +115,9 @@ const Core& find_core(std::span<const Core> cores, const std::string& name) {
   }
   if (found.empty()) {
     throw InputError(unknown_name("core", name, names));
+  }
+  if (is_malformed(*found[0])) {
+    throw refusal_of(*found[0]);
   }
   return *found[0];
 }

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,9 +29,23 @@ struct Datum {
   [[nodiscard]] bool is_list() const { return kind == Kind::list; }
   /// Whether it is an atom that starts as a number does.
   [[nodiscard]] bool is_numeral() const;
+  /// Whether it is an atom such as `:name`.
+  [[nodiscard]] bool is_key() const { return kind == Kind::atom && text[0] == ':'; }
+  /// Whether it is a list that starts with that atom.
+  [[nodiscard]] bool is_form(std::string_view atom) const {
+    return !items.empty() && items[0].is(atom);
+  }
+  /// Throws Malformed unless it is an atom, and not a number.
+  [[nodiscard]] const std::string& name() const;
+
+  /// These are for a list that is not empty.
+  [[nodiscard]] const std::string& head() const { return items[0].text; }
+  [[nodiscard]] std::span<const Datum> operands() const { return std::span(items).subspan(1); }
+  /// Throws Malformed for another count, or with `or_more` for a smaller one.
+  void require_operands(std::size_t count, bool or_more = false) const;
 };
 
-/// Text that is not FPCore. `read_cores` turns it into an InputError that names the file.
+/// Text that is not FPCore.
 struct Malformed {
   Malformed(const Datum& where, std::string why)
       : line(where.line), column(where.column), cause(std::move(why)) {}
@@ -39,7 +55,14 @@ struct Malformed {
   std::string cause;
 };
 
-/// The top-level data. Throws Malformed, also for text past the limits above.
-std::vector<Datum> read_data(std::string_view text);
+/// A top-level datum. With a fault, it holds the items that ended before the fault.
+struct Form {
+  Datum datum;
+  std::optional<Malformed> fault;
+};
+
+/// After a fault, such as text past the limits above, reading goes on at the next `(FPCore`. Of the
+/// data between two cores only the first is kept. Throws Malformed if the text is of no use at all.
+std::vector<Form> read_forms(std::string_view text);
 
 } // namespace ulpgauge::fpcore

@@ -1,7 +1,15 @@
 front_sources += files(
+  'arrays.cpp',
+  'conditions.cpp',
+  'constant_values.cpp',
   'core.cpp',
+  'core_kernel.cpp',
   'datum.cpp',
+  'definition.cpp',
   'export.cpp',
+  'loops.cpp',
+  'operation_writer.cpp',
+  'operators.cpp',
   'properties.cpp',
   'translator.cpp',
 )

@@ -1,32 +1,39 @@
 #include "ulpgauge/subjects/fpcore/properties.hpp"
 
-#include <charconv>
+#include <algorithm>
+#include <array>
+#include <utility>
 
+#include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
 
-int whole_number(const Datum& datum) {
-  int value = 0;
-  const char* const end = datum.text.data() + datum.text.size();
-  return std::from_chars(datum.text.data(), end, value).ptr == end ? value : 0;
-}
+constexpr std::uint64_t max_exponent_bits = 20;
+static_assert(Format::ieee(max_exponent_bits, 2).emax == Format::max_exponent);
 
-Format read_precision(const Datum& datum) {
-  if (datum.is("binary32") || datum.is("binary64")) {
-    return Format::parse(datum.text);
-  }
-  if (datum.items.size() == 3 && datum.items[0].is("float")) {
-    const int exponent_bits = whole_number(datum.items[1]);
-    const long bits = static_cast<long>(whole_number(datum.items[2])) - exponent_bits;
-    if (exponent_bits == 8 && bits == 24) {
-      return Format::binary32();
+constexpr auto named_formats =
+    std::to_array<std::pair<std::string_view, Format>>({{"binary16", Format::binary16()},
+                                                        {"bfloat16", Format::bfloat16()},
+                                                        {"binary32", Format::binary32()},
+                                                        {"binary64", Format::binary64()},
+                                                        {"binary80", Format::binary80()},
+                                                        {"binary128", Format::binary128()}});
+
+Format read_format(const Datum& datum) {
+  for (const auto& [name, format] : named_formats) {
+    if (datum.is(name)) {
+      return format;
     }
-    if ((datum.items[1].is("11") || datum.items[1].is("15")) && bits >= Format::min_precision &&
+  }
+  if (datum.is_form("float") && datum.items.size() == 3) {
+    const std::uint64_t exponent_bits = parse_count(datum.items[1].text).value_or(0);
+    const std::uint64_t all_bits = parse_count(datum.items[2].text).value_or(0);
+    const std::uint64_t bits = all_bits - std::min(all_bits, exponent_bits);
+    if (exponent_bits >= 2 && exponent_bits <= max_exponent_bits && bits >= Format::min_precision &&
         bits <= Format::max_precision) {
-      const int emax = (1 << (exponent_bits - 1)) - 1;
-      return {static_cast<int>(bits), 1 - emax, emax, exponent_bits != 11 || bits != 53};
+      return Format::ieee(static_cast<int>(exponent_bits), static_cast<int>(bits));
     }
   }
   throw Unsupported{datum.is_list() ? "this :precision" : "the precision " + quote(datum.text)};
@@ -34,44 +41,45 @@ Format read_precision(const Datum& datum) {
 
 } // namespace
 
-Annotated::Annotated(const Datum& list, std::size_t first) {
-  const auto rest = std::span(list.items).subspan(first);
+Properties::Properties(const Datum& list, std::size_t first) {
+  const auto items = std::span(list.items).subspan(first);
   std::size_t k = 0;
-  for (; k < rest.size() && rest[k].kind == Datum::Kind::atom && rest[k].text[0] == ':'; k += 2) {
-    if (k + 1 == rest.size()) {
-      throw Malformed(rest[k], "the property " + quote(rest[k].text) + " has no value");
+  for (; k < items.size() && items[k].is_key(); k += 2) {
+    if (k + 1 == items.size()) {
+      throw Malformed(items[k], "the property " + quote(items[k].text) + " has no value");
     }
   }
-  if (k == rest.size()) {
-    throw Malformed(list, "the expression is missing");
-  }
-  if (k + 1 < rest.size()) {
-    throw Malformed(rest[k + 1], "nothing may follow the expression");
-  }
-  properties = rest.first(k);
-  body = &rest[k];
+  pairs = items.first(k);
+  rest = items.subspan(k);
 }
 
-const Datum* Annotated::find(std::string_view key) const {
-  for (std::size_t k = 0; k < properties.size(); k += 2) {
-    if (properties[k].is(key)) {
-      return &properties[k + 1];
+const Datum* Properties::find(std::string_view key) const {
+  for (std::size_t k = 0; k < pairs.size(); k += 2) {
+    if (pairs[k].is(key)) {
+      return &pairs[k + 1];
     }
   }
   return nullptr;
 }
 
-bool Annotated::is_real() const {
-  const Datum* const precision = find(":precision");
-  return precision != nullptr && precision->is("real");
-}
-
-std::optional<Format> Annotated::format() const {
+std::optional<Precision> Properties::precision() const {
+  const Datum* const given = find(":precision");
+  if (given != nullptr && (given->is("real") || given->is("integer"))) {
+    return Precision{given->is("real") ? Precision::Kind::real : Precision::Kind::integer};
+  }
   if (const Datum* mode = find(":round"); mode != nullptr && !mode->is("nearestEven")) {
     throw Unsupported{"the rounding mode " + quote(mode->text)};
   }
-  const Datum* precision = find(":precision");
-  return precision != nullptr ? std::optional(read_precision(*precision)) : std::nullopt;
+  return given != nullptr ? std::optional(Precision{.format = read_format(*given)}) : std::nullopt;
+}
+
+Annotated::Annotated(const Datum& list, std::size_t first) : Properties(list, first) {
+  if (rest.empty()) {
+    throw Malformed(list, "the expression is missing");
+  }
+  if (rest.size() > 1) {
+    throw Malformed(rest[1], "nothing may follow the expression");
+  }
 }
 
 } // namespace ulpgauge::fpcore

@@ -1,4 +1,4 @@
-// The properties of a core or of an annotation.
+// The properties of a core, of an argument or of an annotation.
 #pragma once
 
 #include <optional>
@@ -12,19 +12,37 @@ namespace ulpgauge::fpcore {
 /// Valid FPCore that no tape can express.
 struct Unsupported {
   std::string feature;
+  /// Whether it is past a limit that fewer passes of its open loops might meet.
+  bool may_shrink = false;
 };
 
-/// The `:key value` pairs at the front of a list's items, and the expression that follows them.
-struct Annotated {
-  Annotated(const Datum& list, std::size_t first);
+struct Precision {
+  enum class Kind : std::uint8_t { floating, integer, real };
 
-  /// Of :precision. Throws Unsupported, also for a :round other than to nearest, ties to even.
-  [[nodiscard]] std::optional<Format> format() const;
-  [[nodiscard]] bool is_real() const;
+  Kind kind = Kind::floating;
+  /// Integers are held in binary64.
+  Format format;
+};
+
+/// The `:key value` pairs that start at a list's item `first`.
+struct Properties {
+  Properties() = default;
+  Properties(const Datum& list, std::size_t first);
+
+  /// Throws Unsupported, also for a :round other than to nearest, ties to even.
+  [[nodiscard]] std::optional<Precision> precision() const;
   [[nodiscard]] const Datum* find(std::string_view key) const;
 
-  std::span<const Datum> properties;
-  const Datum* body = nullptr;
+  std::span<const Datum> pairs;
+  /// The items after them.
+  std::span<const Datum> rest;
+};
+
+/// Properties, and the one expression that follows them.
+struct Annotated : Properties {
+  Annotated(const Datum& list, std::size_t first);
+
+  [[nodiscard]] const Datum& body() const { return rest[0]; }
 };
 
 } // namespace ulpgauge::fpcore

@@ -4,41 +4,57 @@
 
 #include <fmt/core.h>
 
-#include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
-#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
 namespace {
 
-/// A literal such as 1e-20000 is short to write and long to hold.
-constexpr std::size_t max_literal_bytes = 8U << 20U;
+enum class Kind : std::uint8_t {
+  let,
+  branch,
+  annotation,
+  digits,
+  comparison,
+  logic,
+  classification,
+  // From here on, the forms that need constants decided.
+  while_loop,
+  for_loop,
+  tensor,
+  array,
+};
 
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
+/// Of a form that is neither a function nor a call.
+std::optional<Kind> kind_of(std::string_view name) {
+  static const auto kinds = [] {
+    std::map<std::string_view, Kind> all;
+    const auto add = [&](Kind kind, std::initializer_list<std::string_view> names) {
+      for (const std::string_view one : names) {
+        all.emplace(one, kind);
+      }
+    };
+    add(Kind::let, {"let", "let*"});
+    add(Kind::branch, {"if"});
+    add(Kind::annotation, {"!", "#"});
+    add(Kind::digits, {"digits"});
+    add(Kind::comparison, {"<", "<=", ">", ">=", "==", "!="});
+    add(Kind::logic, {"and", "or", "not"});
+    add(Kind::classification, {"isfinite", "isinf", "isnan", "isnormal", "signbit"});
+    add(Kind::while_loop, {"while", "while*"});
+    add(Kind::for_loop, {"for", "for*"});
+    add(Kind::tensor, {"tensor", "tensor*"});
+    add(Kind::array, {"array", "ref", "dim", "size"});
+    return all;
+  }();
+  const auto found = kinds.find(name);
+  return found != kinds.end() ? std::optional(found->second) : std::nullopt;
 }
 
-const std::string& head(const Datum& form) { return form.items[0].text; }
-std::span<const Datum> operands(const Datum& form) { return std::span(form.items).subspan(1); }
-
-void require_operands(const Datum& form, std::size_t count) {
-  if (operands(form).size() != count) {
-    throw Malformed(form, fmt::format("{} takes {} operand{}, but has {}", quote(head(form)), count,
-                                      count == 1 ? "" : "s", operands(form).size()));
-  }
-}
-
-const std::string& name_in(const Datum& datum) {
-  if (datum.kind != Datum::Kind::atom || datum.is_numeral()) {
-    throw Malformed(datum, "a name is expected here");
-  }
-  return datum.text;
-}
-
-/// The X of (! :precision real (pow 2 (floor (log2 (fmax (fabs X) TINY))))), which is how an export
+/// The X of (pow 2 (floor (log2 (fmax (fabs X) TINY)))), which in real precision is how an export
 /// spells the power of two at or below X; null for anything else.
-const Datum* binade_operand(const Annotated& annotated, const Format& format) {
-  const Datum* at = annotated.is_real() ? annotated.body : nullptr;
+const Datum* binade_operand(const Datum& body, const Format& format) {
+  const Datum* at = &body;
   // Each form's items, with an empty one where the next form stands.
   const std::vector<std::vector<std::string>> forms{
       {"pow", "2", ""},
@@ -50,8 +66,7 @@ const Datum* binade_operand(const Annotated& annotated, const Format& format) {
     return word.empty() || item.is(word);
   };
   for (const std::vector<std::string>& form : forms) {
-    if (at == nullptr ||
-        !std::equal(form.begin(), form.end(), at->items.begin(), at->items.end(), matches)) {
+    if (!std::equal(form.begin(), form.end(), at->items.begin(), at->items.end(), matches)) {
       return nullptr;
     }
     at = &*(at->items.begin() + (std::find(form.begin(), form.end(), "") - form.begin()));
@@ -61,274 +76,178 @@ const Datum* binade_operand(const Annotated& annotated, const Format& format) {
 
 } // namespace
 
-Translator::Translator(std::span<const Datum> arguments, const Format& format,
-                       std::size_t& literal_bytes)
-    : format_(format), literal_bytes_(&literal_bytes) {
-  for (const Datum& argument : arguments) {
-    if (argument.is_list()) {
-      throw Unsupported{"an argument that is an array or has an annotation"};
-    }
-    if (!scope_.try_emplace(name_in(argument), std::vector<Value>{{builder_.input()}}).second) {
-      throw Malformed(argument, "the argument " + quote(argument.text) + " is repeated");
-    }
+Translator::Translator(const Request& request, Purpose purpose)
+    : request_(request), purpose_(purpose),
+      writer_(request.format, purpose == Purpose::meaning, purpose == Purpose::property) {
+  const Definition& core = *request.core;
+  const std::vector<Group> groups = core.inputs();
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    const Argument& argument = core.arguments[k];
+    bind_argument(argument, inputs(core.sizes_of(argument), groups[k]), *argument.name);
   }
 }
 
-Tape Translator::number(const Datum& expression, Rounding rounding) {
-  is_real_ = rounding == Rounding::exact;
-  const Value result = translate(expression, rounding);
-  if (result.is_condition) {
-    throw Unsupported{"a result that is a condition"};
+Translation Translator::run(const Datum& expression) {
+  decides_ = is_structured(expression);
+  const Precision& own = request_.core->own_precision;
+  const Context body =
+      own.kind == Precision::Kind::floating ? Context{Rounding::subject} : context_of(own);
+  const Value value = translate(expression, purpose_ == Purpose::property ? Context() : body);
+  Translation result{.is_condition = value.is_condition,
+                     .has_decisions = writer_.constants.was_consulted(),
+                     .has_open_loop = has_open_loop_,
+                     .has_rounding_context = has_rounding_context_};
+  const auto tape_of = [&](std::optional<Node> node) {
+    return node ? std::optional(writer_.builder.finish({&*node, 1})) : std::nullopt;
+  };
+  result.tape = writer_.builder.finish(flatten(value, result.sizes));
+  result.termination = tape_of(required_);
+  result.format_condition = tape_of(writer_.constants.format_condition(writer_.builder));
+  request_.file->steps += steps_ > 0 ? writer_.builder.size() : 0;
+  return result;
+}
+
+Translator::Value Translator::translate(const Datum& datum, Context context) {
+  if (loops_and_calls_ > 0) {
+    spend(1);
   }
-  return builder_.finish({&result.node, 1});
-}
-
-Tape Translator::precondition(const Datum& expression) {
-  is_real_ = true;
-  const Node result = expect(true, expression, Rounding::exact);
-  return builder_.finish({&result, 1});
-}
-
-Translator::Value Translator::translate(const Datum& datum, Rounding rounding) {
   if (datum.kind == Datum::Kind::atom) {
-    return atom(datum, rounding);
+    return atom(datum, context);
   }
   if (datum.items.empty()) {
     throw Malformed(datum, "an expression is expected here");
   }
-  const std::string& name = name_in(datum.items[0]);
-  if (name == "let" || name == "let*") {
-    return let(datum, rounding);
+  if (++nesting_ > max_nesting) {
+    throw Unsupported{fmt::format("calls that nest expressions over {} deep", max_nesting)};
   }
-  if (name == "if") {
-    return branch(datum, rounding);
-  }
-  if (name == "!") {
-    return annotation(datum, rounding);
-  }
-  if (is_among(name, {"<", "<=", ">", ">=", "==", "!="})) {
-    return {comparison(datum, rounding), true};
-  }
-  if (is_among(name, {"and", "or", "not", "isfinite"})) {
-    return {logic(datum, rounding), true};
-  }
-  return {arithmetic(datum, rounding)};
+  Value value = compound(datum, context);
+  --nesting_;
+  return value;
 }
 
-Node Translator::expect(bool is_condition, const Datum& datum, Rounding rounding) {
-  const Value value = translate(datum, rounding);
-  if (value.is_condition != is_condition) {
-    throw Malformed(datum, is_condition ? "a condition is expected here, and not a number"
-                                        : "a number is expected here, and not a condition");
+Translator::Value Translator::compound(const Datum& form, Context context) {
+  const std::optional<Kind> kind = kind_of(form.items[0].name());
+  if (!kind) {
+    const Definition* const callee = callee_of(form);
+    return callee != nullptr ? call(form, *callee, context) : Value{arithmetic(form, context)};
+  }
+  switch (*kind) {
+  case Kind::let: return let(form, context);
+  case Kind::branch: return branch(form, context);
+  case Kind::annotation: return annotation(form, context);
+  case Kind::digits: return {literal(form, context)};
+  case Kind::comparison: return {comparison(form, context), true};
+  case Kind::logic: return {logic(form, context), true};
+  case Kind::while_loop: return while_loop(form, context);
+  case Kind::for_loop: return for_loop(form, context);
+  case Kind::tensor: return tensor(form, context);
+  case Kind::array: return array_form(form, context);
+  case Kind::classification: break;
+  }
+  form.require_operands(1);
+  return {writer_.classify(form.head(), expect(false, form.items[1], context)), true};
+}
+
+Node Translator::expect(bool is_condition, const Datum& datum, Context context) {
+  const Value value = translate(datum, context);
+  const auto word = [](bool condition) { return condition ? "a condition" : "a number"; };
+  if (value.entries || value.is_condition != is_condition) {
+    throw Malformed(datum, fmt::format("{} is expected here, and not {}", word(is_condition),
+                                       value.entries ? "an array" : word(!is_condition)));
   }
   return value.node;
 }
 
-Translator::Value Translator::atom(const Datum& datum, Rounding rounding) {
-  if (datum.is_numeral()) {
-    return {literal(datum, rounding)};
-  }
-  if (const auto bound = scope_.find(datum.text); bound != scope_.end() && !bound->second.empty()) {
-    return bound->second.back();
-  }
-  if (datum.is("TRUE") || datum.is("FALSE")) {
-    return {builder_.constant(datum.is("TRUE") ? 1 : 0, rounding), true};
-  }
-  for (const Operation& row : all_operations()) {
-    if (row.arity == 0 && datum.is(row.fpcore)) {
-      return {builder_.apply(row.id, rounding)};
+Translator::Value Translator::annotation(const Datum& form, Context context) {
+  const Annotated annotated(form, 1);
+  const std::optional<Precision> precision =
+      form.head() == "#" ? Precision{Precision::Kind::integer} : annotated.precision();
+  if (precision && precision->kind == Precision::Kind::real) {
+    const Format& own = request_.core->own_precision.format;
+    if (const Datum* operand = binade_operand(annotated.body(), own)) {
+      const Node size = expect(false, *operand, context);
+      if (is_fixed(writer_.builder.at(size).rounding)) {
+        throw Unsupported{"the precision 'real'"};
+      }
+      return {writer_.unrounded(Op::ulp_base, {size})};
     }
   }
-  if (is_among(datum.text, {"E", "LOG2E", "LOG10E", "LN2", "LN10", "PI_2", "PI_4", "M_1_PI",
-                            "M_2_PI", "M_2_SQRTPI", "SQRT2", "SQRT1_2", "INFINITY", "NAN"})) {
-    throw Unsupported{"the constant " + quote(datum.text)};
-  }
-  throw Malformed(datum, quote(datum.text) + " is not defined");
+  return translate(annotated.body(), precision ? context_of(*precision) : context);
 }
 
-Node Translator::literal(const Datum& datum, Rounding rounding) {
-  Node node = 0;
-  try {
-    node = builder_.literal(datum.text, rounding);
-  } catch (const InputError& error) {
-    throw Malformed(datum, error.what());
+/// A format is fixed even if it is the core's own, since --format replaces only that.
+Translator::Context Translator::context_of(const Precision& precision) {
+  const bool is_integer = precision.kind == Precision::Kind::integer;
+  if (is_all_real_ || precision.kind == Precision::Kind::real ||
+      (is_integer && purpose_ == Purpose::property)) {
+    return {};
   }
-  *literal_bytes_ += builder_.literal_at(node).size();
-  if (*literal_bytes_ > max_literal_bytes) {
-    throw Malformed(datum, fmt::format("written out, the file's numbers have over {} digits",
-                                       max_literal_bytes));
-  }
-  return node;
+  has_rounding_context_ = true;
+  return {fixed_rounding(precision.format), is_integer};
 }
 
-Translator::Value Translator::let(const Datum& form, Rounding rounding) {
-  require_operands(form, 2);
-  const Datum& bindings = form.items[1];
-  if (!bindings.is_list()) {
-    throw Malformed(bindings, "a list of bindings is expected here");
+/// The last core of that identifier to start before the call, or else the first.
+const Definition* Translator::callee_of(const Datum& form) {
+  File& file = *request_.file;
+  const auto named = file.named.find(form.head());
+  if (named == file.named.end() || is_function(form.head())) {
+    return nullptr;
   }
-  const bool in_turn = head(form) == "let*";
-  std::vector<Value> values;
-  for (const Datum& binding : bindings.items) {
-    if (binding.items.size() != 2) {
-      throw Malformed(binding, "a binding is written [NAME EXPRESSION]");
-    }
-    const std::string& name = name_in(binding.items[0]);
-    values.push_back(translate(binding.items[1], rounding));
-    if (in_turn) {
-      scope_[name].push_back(values.back());
-    }
+  const auto later = std::ranges::partition_point(named->second, [&](const Form* core) {
+    return std::pair(core->datum.line, core->datum.column) < std::pair(form.line, form.column);
+  });
+  const Form* const core = *(later == named->second.begin() ? later : later - 1);
+  if (core->fault) {
+    throw Malformed(form, "the core " + quote(form.head()) + " that it calls is malformed");
   }
-  for (std::size_t k = 0; !in_turn && k < values.size(); ++k) {
-    scope_[head(bindings.items[k])].push_back(values[k]);
+  return &file.definitions.try_emplace(core, core->datum).first->second;
+}
+
+Translator::Value Translator::call(const Datum& form, const Definition& callee, Context context) {
+  form.require_operands(callee.arguments.size());
+  const std::vector<Value> values =
+      map_vector(form.operands(), [&](const Datum& one) { return translate(one, context); });
+  const bool is_property = purpose_ == Purpose::property;
+  const bool was_all_real =
+      std::exchange(is_all_real_, is_property && context.rounding == Rounding::exact);
+  const Precision& precision = callee.own_precision;
+  const bool is_subject = !is_property && precision.kind == Precision::Kind::floating &&
+                          precision.format == request_.core->own_precision.format;
+  const Context own = is_subject ? Context{Rounding::subject} : context_of(precision);
+  auto outer = std::exchange(scope_, {});
+  ++loops_and_calls_;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const Argument& argument = callee.arguments[k];
+    const Context held = argument.precision ? context_of(*argument.precision) : own;
+    bind_argument(argument, converted(values[k], held), form.operands()[k]);
   }
-  const Value result = translate(form.items[2], rounding);
-  for (const Datum& binding : bindings.items) {
-    scope_[head(binding)].pop_back();
-  }
+  Value result = translate(callee.body(), own);
+  --loops_and_calls_;
+  scope_ = std::move(outer);
+  is_all_real_ = was_all_real;
   return result;
 }
 
-Translator::Value Translator::branch(const Datum& form, Rounding rounding) {
-  require_operands(form, 3);
-  const Node condition = expect(true, form.items[1], rounding);
-  const Value yes = translate(form.items[2], rounding);
-  const Node no = expect(yes.is_condition, form.items[3], rounding);
-  return {unrounded(Op::select, {condition, yes.node, no}), yes.is_condition};
-}
-
-Translator::Value Translator::annotation(const Datum& form, Rounding rounding) {
-  const Annotated annotated(form, 1);
-  if (const Datum* operand = binade_operand(annotated, format_)) {
-    const Node size = expect(false, *operand, rounding);
-    if (is_fixed(builder_.at(size).rounding)) {
-      throw Unsupported{"the precision 'real'"};
-    }
-    return {unrounded(Op::ulp_base, {size})};
+bool Translator::is_structured(const Datum& datum) const {
+  if (datum.items.empty()) {
+    return datum.is("INFINITY") && !scope_.contains(datum.text);
   }
-  if (is_real_ && annotated.is_real()) {
-    return translate(*annotated.body, Rounding::exact);
+  const std::optional<Kind> kind = kind_of(datum.head());
+  if (kind ? *kind >= Kind::while_loop
+           : request_.file->named.contains(datum.head()) && !is_function(datum.head())) {
+    return true;
   }
-  // The format is fixed even if it is the core's own, since --format replaces only that.
-  const std::optional<Format> format = annotated.format();
-  return translate(*annotated.body, format ? fixed_rounding(*format) : rounding);
-}
-
-Node Translator::arithmetic(const Datum& form, Rounding rounding) {
-  // Of the rows with this name, such as the two of "-", the one with that arity, or else the last.
-  const Operation* found = nullptr;
-  for (const Operation& row : all_operations()) {
-    if (row.fpcore == head(form) && row.arity > 0 &&
-        (found == nullptr || found->arity != operands(form).size())) {
-      found = &row;
-    }
+  const auto any = [&](std::span<const Datum> data) {
+    return std::ranges::any_of(data, [&](const Datum& one) { return is_structured(one); });
+  };
+  // The name in a binding is not an operator, nor is the value of a property an expression.
+  if (kind == Kind::let && datum.items.size() == 3) {
+    return is_structured(datum.items[2]) ||
+           std::ranges::any_of(datum.items[1].items, [&](const Datum& binding) {
+             return !binding.items.empty() && any(binding.operands());
+           });
   }
-  if (found == nullptr) {
-    throw Unsupported{quote(head(form))};
-  }
-  const Op op = found->id;
-  require_operands(form, arity(op));
-  std::vector<Node> in;
-  for (const Datum& operand : operands(form)) {
-    in.push_back(expect(false, operand, rounding));
-  }
-  if (can_round(op)) {
-    return rounded(op, rounding, in);
-  }
-  const Node result =
-      op == Op::min || op == Op::max ? extreme(op, in[0], in[1]) : unrounded(op, in);
-  return includes(rounding, builder_.at(result).rounding)
-             ? result
-             : rounded(Op::convert, rounding, {&result, 1});
-}
-
-Node Translator::comparison(const Datum& form, Rounding rounding) {
-  const std::string& name = head(form);
-  if (operands(form).size() < 2) {
-    require_operands(form, 2);
-  }
-  if (name == "!=" && operands(form).size() > 2) {
-    throw Unsupported{"'!=' on more than two numbers"};
-  }
-  const bool descends = name[0] == '>';
-  const Op order = name.size() == 1 ? Op::less : Op::less_equal;
-  const Op op = descends || name[0] == '<' ? order : Op::equal;
-  std::optional<Node> all;
-  Node left = expect(false, form.items[1], rounding);
-  for (const Datum& operand : operands(form).subspan(1)) {
-    const Node right = expect(false, operand, rounding);
-    const Node link = descends ? unrounded(op, {right, left}) : unrounded(op, {left, right});
-    all = all ? unrounded(Op::min, {*all, link}) : link;
-    left = right;
-  }
-  return name == "!=" ? negation(*all) : *all;
-}
-
-Node Translator::logic(const Datum& form, Rounding rounding) {
-  const std::string& name = head(form);
-  if (name == "not" || name == "isfinite") {
-    require_operands(form, 1);
-    const Node operand = expect(name == "not", form.items[1], rounding);
-    return name == "not" ? negation(operand) : unrounded(Op::is_finite, {operand});
-  }
-  std::optional<Node> all;
-  for (const Datum& operand : operands(form)) {
-    const Node next = expect(true, operand, rounding);
-    // A select, so that an operand which is not reached need have no value.
-    const bool is_and = name == "and";
-    all = all ? unrounded(Op::select, {*all, is_and ? next : *all, is_and ? *all : next}) : next;
-  }
-  return all ? *all : builder_.constant(name == "and" ? 1 : 0, rounding);
-}
-
-Node Translator::negation(Node condition) {
-  return unrounded(Op::sub, {builder_.constant(1, builder_.at(condition).rounding), condition});
-}
-
-/// C's fmin or fmax, which ignore a NaN. Ours ignore only one in `b`, so a NaN in `a` is replaced.
-Node Translator::extreme(Op op, Node a, Node b) {
-  if (builder_.at(a).op != Op::constant && builder_.at(a).rounding != Rounding::exact) {
-    // The analyser cannot decide a == a, but it knows that a is finite, and so never asks.
-    const Node unless_nan = unrounded(Op::select, {unrounded(Op::equal, {a, a}), a, b});
-    a = unrounded(Op::select, {unrounded(Op::is_finite, {a}), a, unless_nan});
-  }
-  return unrounded(op, {a, b});
-}
-
-Node Translator::rounded(Op op, Rounding rounding, std::span<const Node> operands) {
-  std::array<Node, 3> in{};
-  for (std::size_t k = 0; k < operands.size(); ++k) {
-    in[k] = operands[k];
-    if (rounding != Rounding::exact && builder_.at(in[k]).rounding == Rounding::exact) {
-      throw Unsupported{"a rounding context around a real operand"};
-    }
-  }
-  return builder_.apply(op, rounding, in[0], in[1], in[2]);
-}
-
-/// An operation that is exact in a format that holds its operands, whatever the core's format is.
-Node Translator::unrounded(Op op, std::vector<Node> operands) {
-  constexpr Rounding widest = fixed_rounding(Format::mpfr(Format::max_precision).wide());
-  // A rounded select can read its condition in any format.
-  const bool skips_condition =
-      op == Op::select && builder_.at(operands[0]).rounding != Rounding::exact;
-  const auto held = std::span(operands).subspan(skips_condition ? 1 : 0);
-  Rounding common = builder_.at(held[0]).rounding;
-  for (const Node node : held) {
-    const Rounding own = builder_.at(node).rounding;
-    const std::array choices{common, own, Rounding::wide};
-    const auto* const holds_both = std::ranges::find_if(choices, [&](Rounding choice) {
-      return includes(choice, common) && includes(choice, own);
-    });
-    common = holds_both != choices.end() ? *holds_both : widest;
-  }
-  for (Node& node : held) {
-    if (operation_of(op).result != Operation::truth &&
-        !includes(common, builder_.at(node).rounding)) {
-      node = builder_.apply(Op::convert, common, node);
-    }
-  }
-  return rounded(op, common, operands);
+  return kind == Kind::annotation ? is_structured(datum.items.back()) : any(datum.items);
 }
 
 } // namespace ulpgauge::fpcore
