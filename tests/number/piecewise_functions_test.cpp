@@ -97,4 +97,14 @@ BOOST_AUTO_TEST_CASE(gamma_knows_its_poles_and_its_extremes) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_slow_series_stop_at_a_precision_that_serves_the_widest_format) {
+  const PrecisionScope top_rung(16384);
+  const Interval x = Interval(4) / 3;
+  for (const Interval& zero : {erf(x) + erfc(x) - 1, tgamma(x + 1) - x * tgamma(x)}) {
+    BOOST_TEST(zero.contains(0));
+    BOOST_TEST((zero.width() < Real::power_of_two(-Format::max_precision - 128)));
+    BOOST_TEST((zero.width() > Real::power_of_two(-most_series_bits - 8)));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -128,20 +128,13 @@ Interval least_lgamma(const Real& x) {
   return corners(log_abs_gamma, point) + corners(mpfr_digamma, point) * (bracket - point);
 }
 
-Interval gamma_image(const Interval& operand, bool is_logarithm) {
-  if (operand.existence() == Existence::none ||
-      (operand.is_point() && operand.lower() <= 0 && is_whole(operand.lower()))) {
+Interval gamma_image(const Interval& a, bool is_logarithm) {
+  if (a.existence() == Existence::none || (a.is_point() && a.lower() <= 0 && is_whole(a.lower()))) {
     return Interval::undefined();
   }
-  const int bits = std::min(PrecisionScope::current(), most_gamma_bits);
-  const PrecisionScope limit(most_gamma_bits);
-  const bool is_long =
-      std::max(operand.lower().precision(), operand.upper().precision()) > most_gamma_bits;
-  const Interval a = is_long ? operand + 0 : operand;
   if (whole(a.lower(), MPFR_RNDU) <= std::min(a.upper(), Real())) {
     return Interval::unknown();
   }
-  const PrecisionScope working(bits);
   Interval values = corners(is_logarithm ? log_abs_gamma : mpfr_gamma, a);
   if (!a.is_point() && !lgamma_rises(a.lower()) && lgamma_rises(a.upper())) {
     const Interval least = least_lgamma(a.lower());
@@ -149,6 +142,16 @@ Interval gamma_image(const Interval& operand, bool is_logarithm) {
     values = hull(values, is_logarithm ? least : sign * corners(mpfr_exp, least));
   }
   return values;
+}
+
+/// `enclose(a)`, with the operand and the result both held to `most_series_bits`.
+template <class Enclose> Interval at_limited_precision(const Interval& a, Enclose enclose) {
+  const int bits = std::min(PrecisionScope::current(), most_series_bits);
+  const PrecisionScope limit(most_series_bits);
+  const bool is_long = std::max(a.lower().precision(), a.upper().precision()) > most_series_bits;
+  const Interval shortened = is_long ? a + 0 : a;
+  const PrecisionScope working(bits);
+  return enclose(shortened);
 }
 
 } // namespace
@@ -175,8 +178,27 @@ Interval remainder(const Interval& a, const Interval& b) {
   return Reduction{mpfr_remainder, 0.5}.of(a, b);
 }
 
-Interval tgamma(const Interval& a) { return gamma_image(a, false); }
-Interval lgamma(const Interval& a) { return gamma_image(a, true); }
+Interval tgamma(const Interval& a) {
+  return at_limited_precision(a, [](const Interval& x) { return gamma_image(x, false); });
+}
+
+Interval lgamma(const Interval& a) {
+  return at_limited_precision(a, [](const Interval& x) { return gamma_image(x, true); });
+}
+
+Interval erf(const Interval& a) {
+  return at_limited_precision(a, [](const Interval& x) { return corners(mpfr_erf, x); });
+}
+
+Interval erfc(const Interval& a) {
+  // In this range MPFR has an asymptotic series up to about 1,000 bits. For more it subtracts erf
+  // from 1, and loses thousands.
+  const auto is_slow = [](const Real& x) { return x >= 32 && x < 128; };
+  const int bits = PrecisionScope::current();
+  const PrecisionScope working(is_slow(a.lower()) || is_slow(a.upper()) ? std::min(bits, 960)
+                                                                        : bits);
+  return at_limited_precision(a, [](const Interval& x) { return corners(mpfr_erfc, x); });
+}
 
 int log_abs_gamma(mpfr_ptr result, mpfr_srcptr a, mpfr_rnd_t direction) {
   int sign = 0;

@@ -39,6 +39,11 @@ constexpr Operation function(Operation::Accuracy accuracy, Op id, std::string_vi
   return {id, arity, name, name, name, mpfr, derivatives, variations, accuracy, enclose, jump};
 }
 
+template <Interval (*Unary)(const Interval&)>
+Interval of_first(const Interval& a, const Interval& /*unused*/) {
+  return Unary(a);
+}
+
 /// An exponent past the range of `long` saturates, and so overflows or underflows as it should.
 int times_power_of_two(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t direction) {
   if (mpfr_nan_p(b) != 0) {
@@ -107,8 +112,10 @@ constexpr auto table = std::to_array<Operation>({
              {{{monotone, 1}}}),
     function(library, Op::atanh, "atanh", mpfr_atanh, {"1 / (1 - a^2)"},
              {{{monotone, -1, 1, true}}}),
-    function(library, Op::erf, "erf", mpfr_erf, {"2 / sqrt(pi) * exp(-a^2)"}, {everywhere}),
-    function(library, Op::erfc, "erfc", mpfr_erfc, {"-2 / sqrt(pi) * exp(-a^2)"}, {everywhere}),
+    function(library, Op::erf, "erf", mpfr_erf, {"2 / sqrt(pi) * exp(-a^2)"}, {everywhere}, "",
+             of_first<erf>),
+    function(library, Op::erfc, "erfc", mpfr_erfc, {"-2 / sqrt(pi) * exp(-a^2)"}, {everywhere}, "",
+             of_first<erfc>),
     function(correctly_rounded, Op::floor, "floor", mpfr_rint_floor, {"0"}, {everywhere},
              "sin(pi * a)"),
     function(correctly_rounded, Op::ceil, "ceil", mpfr_rint_ceil, {"0"}, {everywhere},
@@ -133,10 +140,8 @@ constexpr auto table = std::to_array<Operation>({
              {everywhere, everywhere}),
     {Op::ldexp, 2, "ldexp", "", "ldexp", times_power_of_two, {"ldexp(1, b)", "0"},
      {everywhere, everywhere}, correctly_rounded, nullptr, "sin(pi * max(abs(b), 0.5))"},
-    function(library, Op{57}, "tgamma", mpfr_gamma, {}, {}, "",
-             [](const Interval& a, const Interval& /*unused*/) { return tgamma(a); }),
-    function(library, Op{58}, "lgamma", log_abs_gamma, {}, {}, "",
-             [](const Interval& a, const Interval& /*unused*/) { return lgamma(a); }),
+    function(library, Op{57}, "tgamma", mpfr_gamma, {}, {}, "", of_first<tgamma>),
+    function(library, Op{58}, "lgamma", log_abs_gamma, {}, {}, "", of_first<lgamma>),
     {Op{59}, 0, "e", "E", "", irrational<euler>},
     {Op{60}, 0, "log2e", "LOG2E", "", irrational<over_ln<2>>},
     {Op{61}, 0, "log10e", "LOG10E", "", irrational<over_ln<10>>},
