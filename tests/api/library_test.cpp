@@ -57,6 +57,53 @@ BOOST_AUTO_TEST_CASE(a_template_is_judged_against_its_meaning) {
   BOOST_TEST(verdict(Subject::from_template("b", {{"v", 2}}, stable)) == "proved");
 }
 
+/// Each formula is exactly its meaning, so a function that the tracer records as another one errs
+/// by far more than the limit.
+BOOST_AUTO_TEST_CASE(a_template_may_call_the_functions_of_libm) {
+  const Scratch scratch;
+  const auto check = [&](auto formula, auto meaning) {
+    const auto claim = Subject::from_template("f", {{"v", 2}}, formula, meaning)
+                           .gauge("samples = 200\ninputs = {v0 = [1.5, 3], v1 = [0.25, 0.75]}\n"
+                                  "search = {evaluations = 200}\n"
+                                  "claim = [{base = '1', ulps = 100}]\n",
+                                  scratch.path())
+                           .claims.at(0);
+    BOOST_TEST((claim.verdict == "held" || claim.verdict == "proved"), claim.verdict);
+    BOOST_TEST(claim.worst_ulps > 0);
+  };
+  check(
+      [](auto v) {
+        const auto x = v[0];
+        const auto y = v[1];
+        return exp2(y) + expm1(y) + log2(x) + log10(x) + log1p(y) + cbrt(x) + pow(x, y) +
+               hypot(x, y) + tan(y) + atan(x) + erfc(y);
+      },
+      [](auto v) {
+        const auto x = v[0];
+        const auto y = v[1];
+        const decltype(x) two = 2;
+        return exp(y * log(two)) + exp(y) - 1 + log(x) / log(two) + log(x) / log(5 * two) +
+               log(1 + y) + exp(log(x) / 3) + exp(y * log(x)) + sqrt(x * x + y * y) +
+               sin(y) / cos(y) + atan2(x, 1) + 1 - erf(y);
+      });
+  check(
+      [](auto v) {
+        const auto x = v[0];
+        const auto y = v[1];
+        return sinh(y) + 2 * cosh(y) + tanh(y) + asinh(x) + 2 * acosh(x) + atanh(y) + ceil(x) +
+               2 * trunc(-x) + round(x) + fmod(x, y) + 2 * remainder(x, y) + copysign(x, -y) +
+               fdim(x, 4 * y) + ldexp(y, 3);
+      },
+      [](auto v) {
+        const auto x = v[0];
+        const auto y = v[1];
+        return 1.5 * exp(y) + 0.5 * exp(-y) + 1 - 2 / (exp(2 * y) + 1) + log(x + sqrt(x * x + 1)) +
+               2 * log(x + sqrt(x * x - 1)) + log((1 + y) / (1 - y)) / 2 - floor(-x) -
+               2 * floor(x) + floor(x + 0.5) + x - y * floor(x / y) +
+               2 * (x - y * nearbyint(x / y)) - x + max(x - 4 * y, 0) + 8 * y;
+      });
+}
+
 BOOST_AUTO_TEST_CASE(a_name_never_becomes_a_path) {
   const auto twice = [](auto x) { return 2 * x[0]; };
   BOOST_TEST(
