@@ -11,6 +11,7 @@
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -175,6 +176,32 @@ std::vector<Case> proved_cases() {
                   step)};
 }
 
+/// Each function of libm on scalars, where the row has ties and both signs, and on arrays.
+void add_libm_cases(std::vector<Case>& cases) {
+  std::vector<std::string> calls{"norm(erf(b) + pow(2, b) + remainder(b, 2) + fmod(b, b * 0.3))",
+                                 "norm(round(i) * ldexp(b, b))", "copysign(1, bx * 0) + 2"};
+  for (const Operation& row : all_operations()) {
+    if (!row.libm.empty() && row.arity <= 2) {
+      const char* const first = row.id == Op::acosh || row.id == Op::pow            ? "abs(bx) + 1"
+                                : row.name.starts_with("log") || row.id == Op::sqrt ? "abs(bx)"
+                                : row.accuracy == Operation::library                ? "bx / 4"
+                                                                                    : "bx - 0";
+      calls.push_back(fmt::format("{}({}{})", row.name, first, row.arity == 2 ? ", by - 1" : ""));
+    }
+  }
+  for (const std::string& call : calls) {
+    // The large factor keeps the reference's half ulp from hiding a wrong base.
+    Case& each = cases.emplace_back(
+        held_case("inertia_solve", "1e6 * abs(" + call + " + 0.3)", Format::binary64(), 0));
+    for (const double x : {2.5, -2.5, -1.5, 0.49999999999999994, 3.75}) {
+      for (const double y : {2.0, -0.5, 1.0}) {
+        each.add({2, 0, 0, 0, 2.5, 0, 0, 0, 3, x, y, 1}, true);
+      }
+    }
+    BOOST_TEST(each.rows.size() > 10U);
+  }
+}
+
 std::vector<Case> make_cases() {
   constexpr Format single = Format::binary32();
   constexpr Format twice = Format::binary64();
@@ -202,6 +229,7 @@ std::vector<Case> make_cases() {
     Case& solve = cases.emplace_back(held_case("inertia_solve", "cond(i)", twice, 0));
     solve.add(inputs_of(solve.kernel(), [&] { return scale; }), true);
   }
+  add_libm_cases(cases);
   return cases;
 }
 

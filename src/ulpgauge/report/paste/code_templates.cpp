@@ -1,6 +1,7 @@
 #include "ulpgauge/report/paste/code_templates.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -15,6 +16,7 @@ constexpr std::size_t longest_code = 2000;
 /// {a} and {b} are the operands as they are. {A} and {B} are in brackets if they hold an operator,
 /// and {F} is the first in brackets if it is a sum. {m} by {n} is the result's shape and {s} its
 /// size, and {w} is the first operand's width. A slice runs from [{r}, {c}] to before [{R}, {C}].
+/// The variables of closures end in an underscore, so that they hide none of the reader's.
 struct CodeTemplate {
   std::string_view key;
   std::array<std::string_view, languages.size()> forms;
@@ -29,26 +31,26 @@ constexpr auto templates = std::to_array<CodeTemplate>({
       "let {b}: [f64; {s}] = {a};"}},
     {"two to the", {"0x1p{a}", "2.0**{a}", "2f64.powi({a})"}},
     {"+ ss", {"{a} + {b}", "{a} + {b}", "{a} + {b}"}},
-    {"+ mm", {"{a} + {b}", "{a} + {b}", "from_fn::<f64, {s}, _>(|k| {A}[k] + {B}[k])"}},
-    {"+ ms", {"({A}.array() + {B}).matrix()", "{a} + {b}", "{A}.map(|x| x + {B})"}},
-    {"+ sm", {"({B}.array() + {A}).matrix()", "{a} + {b}", "{B}.map(|x| {A} + x)"}},
+    {"+ mm", {"{a} + {b}", "{a} + {b}", "from_fn::<f64, {s}, _>(|k_| {A}[k_] + {B}[k_])"}},
+    {"+ ms", {"({A}.array() + {B}).matrix()", "{a} + {b}", "{A}.map(|x_| x_ + {B})"}},
+    {"+ sm", {"({B}.array() + {A}).matrix()", "{a} + {b}", "{B}.map(|x_| {A} + x_)"}},
     {"- s", {"(-{A})", "(-{A})", "(-{A})"}},
-    {"- m", {"(-{A})", "(-{A})", "{A}.map(|x| -x)"}},
+    {"- m", {"(-{A})", "(-{A})", "{A}.map(|x_| -x_)"}},
     {"- ss", {"{a} - {B}", "{a} - {B}", "{a} - {B}"}},
-    {"- mm", {"{a} - {B}", "{a} - {B}", "from_fn::<f64, {s}, _>(|k| {A}[k] - {B}[k])"}},
-    {"- ms", {"({A}.array() - {B}).matrix()", "{a} - {B}", "{A}.map(|x| x - {B})"}},
-    {"- sm", {"({A} - {B}.array()).matrix()", "{a} - {B}", "{B}.map(|x| {a} - x)"}},
+    {"- mm", {"{a} - {B}", "{a} - {B}", "from_fn::<f64, {s}, _>(|k_| {A}[k_] - {B}[k_])"}},
+    {"- ms", {"({A}.array() - {B}).matrix()", "{a} - {B}", "{A}.map(|x_| x_ - {B})"}},
+    {"- sm", {"({A} - {B}.array()).matrix()", "{a} - {B}", "{B}.map(|x_| {a} - x_)"}},
     {"* ss", {"{F} * {B}", "{F} * {B}", "{F} * {B}"}},
-    {"* sm", {"{F} * {B}", "{F} * {B}", "{B}.map(|x| {F} * x)"}},
-    {"* ms", {"{F} * {B}", "{F} * {B}", "{A}.map(|x| x * {B})"}},
+    {"* sm", {"{F} * {B}", "{F} * {B}", "{B}.map(|x_| {F} * x_)"}},
+    {"* ms", {"{F} * {B}", "{F} * {B}", "{A}.map(|x_| x_ * {B})"}},
     {"* mm",
      {"{F} * {B}", "{F} @ {B}",
-      "from_fn::<f64, {s}, _>(|k| (0..{w}).map(|j| {A}[k / {n} * {w} + j] * {B}[j * {n} + k % "
-      "{n}]).sum())"}},
+      "from_fn::<f64, {s}, _>(|k_| (0..{w}).map(|j_| {A}[k_ / {n} * {w} + j_] * {B}[j_ * {n} + "
+      "k_ % {n}]).sum())"}},
     {"/ ss", {"{F} / {B}", "{F} / {B}", "{F} / {B}"}},
-    {"/ ms", {"{F} / {B}", "{F} / {B}", "{A}.map(|x| x / {B})"}},
+    {"/ ms", {"{F} / {B}", "{F} / {B}", "{A}.map(|x_| x_ / {B})"}},
     {"/ mm",
-     {"{A}.cwiseQuotient({b})", "{F} / {B}", "from_fn::<f64, {s}, _>(|k| {A}[k] / {B}[k])"}},
+     {"{A}.cwiseQuotient({b})", "{F} / {B}", "from_fn::<f64, {s}, _>(|k_| {A}[k_] / {B}[k_])"}},
     {"^ s", {"std::pow({a}, {b})", "pow({a}, {b})", "f64::powi({a}, {b})"}},
     {"== ss", {"double({a} == {b})", "float({a} == {b})", "f64::from(u8::from({a} == {b}))"}},
     {"abs s", {"std::abs({a})", "abs({a})", "f64::abs({a})"}},
@@ -63,36 +65,47 @@ constexpr auto templates = std::to_array<CodeTemplate>({
     {"max s", {"{a}", "{a}", "{a}"}},
     {"max m", {"{A}.maxCoeff()", "np.max({a})", "{A}.into_iter().fold(f64::MIN, f64::max)"}},
     {"max ss", {"std::max({a}, {b})", "np.maximum({a}, {b})", "f64::max({a}, {b})"}},
-    {"max ms", {"{A}.cwiseMax({b})", "np.maximum({a}, {b})", "{A}.map(|x| f64::max(x, {b}))"}},
-    {"max sm", {"{B}.cwiseMax({a})", "np.maximum({a}, {b})", "{B}.map(|x| f64::max({a}, x))"}},
+    {"max ms", {"{A}.cwiseMax({b})", "np.maximum({a}, {b})", "{A}.map(|x_| f64::max(x_, {b}))"}},
+    {"max sm", {"{B}.cwiseMax({a})", "np.maximum({a}, {b})", "{B}.map(|x_| f64::max({a}, x_))"}},
     {"max mm",
      {"{A}.cwiseMax({b})", "np.maximum({a}, {b})",
-      "from_fn::<f64, {s}, _>(|k| f64::max({A}[k], {B}[k]))"}},
+      "from_fn::<f64, {s}, _>(|k_| f64::max({A}[k_], {B}[k_]))"}},
     {"min s", {"{a}", "{a}", "{a}"}},
     {"min m", {"{A}.minCoeff()", "np.min({a})", "{A}.into_iter().fold(f64::MAX, f64::min)"}},
     {"min ss", {"std::min({a}, {b})", "np.minimum({a}, {b})", "f64::min({a}, {b})"}},
-    {"min ms", {"{A}.cwiseMin({b})", "np.minimum({a}, {b})", "{A}.map(|x| f64::min(x, {b}))"}},
-    {"min sm", {"{B}.cwiseMin({a})", "np.minimum({a}, {b})", "{B}.map(|x| f64::min({a}, x))"}},
+    {"min ms", {"{A}.cwiseMin({b})", "np.minimum({a}, {b})", "{A}.map(|x_| f64::min(x_, {b}))"}},
+    {"min sm", {"{B}.cwiseMin({a})", "np.minimum({a}, {b})", "{B}.map(|x_| f64::min({a}, x_))"}},
     {"min mm",
      {"{A}.cwiseMin({b})", "np.minimum({a}, {b})",
-      "from_fn::<f64, {s}, _>(|k| f64::min({A}[k], {B}[k]))"}},
+      "from_fn::<f64, {s}, _>(|k_| f64::min({A}[k_], {B}[k_]))"}},
     {"dot mm",
      {"{A}.cwiseProduct({b}).sum()", "np.vdot({a}, {b})",
-      "{A}.iter().zip({b}).map(|(x, y)| x * y).sum::<f64>()"}},
+      "{A}.iter().zip({b}).map(|(x_, y_)| x_ * y_).sum::<f64>()"}},
     {"inv m", {"{A}.lu().inverse()", "np.linalg.inv({a})", "inverse3({a})"}},
+    // {e} is a function of the entries x_ of the first operand and y_ of the second.
+    {"each m",
+     {"{A}.unaryExpr([&](double x_) {{ return {e}; }})", "np.vectorize(lambda x_: {e})({a})",
+      "{A}.map(|x_| {e})"}},
+    {"each sm",
+     {"{B}.unaryExpr([&](double y_) {{ return {e}; }})", "np.vectorize(lambda y_: {e})({b})",
+      "{B}.map(|y_| {e})"}},
+    {"each mm",
+     {"{A}.binaryExpr({b}, [](double x_, double y_) {{ return {e}; }})",
+      "np.vectorize(lambda x_, y_: {e})({a}, {b})",
+      "from_fn::<_, {s}, _>(|k_| ({A}[k_], {B}[k_])).map(|(x_, y_)| {e})"}},
     {"entry of vector", {"{A}({r})", "{A}[{r}]", "{A}[{r}]"}},
     {"entry of matrix", {"{A}({r}, {c})", "{A}[{r}, {c}]", "{A}[{r} * {w} + {c}]"}},
     {"rows of vector",
-     {"{A}.segment<{m}>({r})", "{A}[{r}:{R}]", "from_fn::<f64, {s}, _>(|k| {A}[{r} + k])"}},
+     {"{A}.segment<{m}>({r})", "{A}[{r}:{R}]", "from_fn::<f64, {s}, _>(|k_| {A}[{r} + k_])"}},
     {"row of matrix",
      {"{A}.block<1, {n}>({r}, {c}).transpose()", "{A}[{r}, {c}:{C}]",
-      "from_fn::<f64, {s}, _>(|k| {A}[{r} * {w} + {c} + k])"}},
+      "from_fn::<f64, {s}, _>(|k_| {A}[{r} * {w} + {c} + k_])"}},
     {"column of matrix",
      {"{A}.block<{m}, 1>({r}, {c})", "{A}[{r}:{R}, {c}]",
-      "from_fn::<f64, {s}, _>(|k| {A}[({r} + k) * {w} + {c}])"}},
+      "from_fn::<f64, {s}, _>(|k_| {A}[({r} + k_) * {w} + {c}])"}},
     {"block of matrix",
      {"{A}.block<{m}, {n}>({r}, {c})", "{A}[{r}:{R}, {c}:{C}]",
-      "from_fn::<f64, {s}, _>(|k| {A}[({r} + k / {n}) * {w} + {c} + k % {n}])"}},
+      "from_fn::<f64, {s}, _>(|k_| {A}[({r} + k_ / {n}) * {w} + {c} + k_ % {n}])"}},
     {"comma", {"{a}, {b}", "{a}, {b}", "{a}, {b}"}},
     {"list of scalars",
      {"(Eigen::Vector<double, {m}>() << {a}).finished()", "np.array([{a}])", "[{a}]"}},
@@ -100,13 +113,61 @@ constexpr auto templates = std::to_array<CodeTemplate>({
     {"part m", {"{a}", "{a}", "&{A}[..]"}},
     {"list of parts",
      {"(Eigen::Vector<double, {m}>() << {a}).finished()", "np.hstack([{a}])",
-      "from_fn::<f64, {s}, _>(|k| [{a}].concat()[k])"}},
+      "from_fn::<f64, {s}, _>(|k_| [{a}].concat()[k_])"}},
+});
+
+/// Where a function of libm is not std::NAME, np.NAME and f64::NAME. Adding 0.0 makes a zero
+/// positive, as a real zero is. No exponent past 4096 changes what ldexp makes of a double.
+constexpr auto libm_spellings = std::to_array<CodeTemplate>({
+    {"asin", {"", "np.arcsin({a})", ""}},
+    {"acos", {"", "np.arccos({a})", ""}},
+    {"atan", {"", "np.arctan({a})", ""}},
+    {"atan2",
+     {"std::atan2({a} + 0.0, {b})", "np.arctan2({a} + 0.0, {b})", "f64::atan2({a} + 0.0, {b})"}},
+    {"expm1", {"", "", "f64::exp_m1({a})"}},
+    {"log", {"", "", "f64::ln({a})"}},
+    {"log1p", {"", "", "f64::ln_1p({a})"}},
+    // Rust's own three are formulas that overflow or cancel near the ends of their domains.
+    {"asinh", {"", "np.arcsinh({a})", "cmath::asinh({a})"}},
+    {"acosh", {"", "np.arccosh({a})", "cmath::acosh({a})"}},
+    {"atanh", {"", "np.arctanh({a})", "cmath::atanh({a})"}},
+    {"erf", {"", "math.erf({a})", "cmath::erf({a})"}},
+    {"erfc", {"", "math.erfc({a})", "cmath::erfc({a})"}},
+    {"tgamma", {"", "math.gamma({a})", "cmath::tgamma({a})"}},
+    {"lgamma", {"", "math.lgamma({a})", "cmath::lgamma({a})"}},
+    {"round", {"", "(np.trunc({a}) + np.trunc(2 * np.fmod({a}, 1)))", ""}},
+    {"nearbyint", {"", "np.rint({a})", "f64::round_ties_even({a})"}},
+    {"pow", {"", "np.power({a}, {b})", "f64::powf({a}, {b})"}},
+    {"fmod", {"", "", "({A} % {B})"}},
+    {"remainder", {"", "math.remainder({a}, {b})", "cmath::remainder({a}, {b})"}},
+    {"copysign",
+     {"std::copysign({a}, {b} + 0.0)", "np.copysign({a}, {b} + 0.0)",
+      "f64::copysign({a}, {b} + 0.0)"}},
+    {"fdim", {"", "np.maximum({a} - {B}, 0.0)", "f64::max({a} - {B}, 0.0)"}},
+    {"ldexp",
+     {"std::ldexp({a}, int(std::fmin(std::fmax({b}, -4096), 4096)))",
+      "np.ldexp({a}, int(np.clip({b}, -4096, 4096)))", "cmath::ldexp({a}, {B} as i32)"}},
 });
 
 /// Code that contains the first string needs the declaration that is the second.
 constexpr auto declarations = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"math.", "import math\n"},
     {"from_fn::", "use std::array::from_fn;\n"},
+    {"cmath::", R"(#[allow(dead_code)]
+mod cmath {
+    unsafe extern "C" {
+        pub safe fn asinh(x: f64) -> f64;
+        pub safe fn acosh(x: f64) -> f64;
+        pub safe fn atanh(x: f64) -> f64;
+        pub safe fn erf(x: f64) -> f64;
+        pub safe fn erfc(x: f64) -> f64;
+        pub safe fn tgamma(x: f64) -> f64;
+        pub safe fn lgamma(x: f64) -> f64;
+        pub safe fn remainder(x: f64, y: f64) -> f64;
+        pub safe fn ldexp(x: f64, n: i32) -> f64;
+    }
+}
+)"},
     {"inverse3(", R"(fn inverse3(m: [f64; 9]) -> [f64; 9] {
     let mut rows = [0, 1, 2].map(|r| [m[3 * r], m[3 * r + 1], m[3 * r + 2], 0.0, 0.0, 0.0]);
     (0..3).for_each(|r| rows[r][3 + r] = 1.0);
@@ -133,42 +194,57 @@ std::string bracketed(const std::string& code, std::string_view operators) {
   return code;
 }
 
-/// A function of libm that has no template is called by name, on scalars.
-Code forms_of(std::string_view key) {
-  if (const auto* found = std::ranges::find(templates, key, &CodeTemplate::key);
-      found != templates.end()) {
-    Code forms;
-    std::ranges::copy(found->forms, forms.begin());
-    return forms;
-  }
-  for (const Operation& row : all_operations()) {
-    if (!row.libm.empty() && row.arity <= 2 &&
-        key == fmt::format("{} {}", row.name, std::string(row.arity, 's'))) {
-      const std::string call = std::string(row.libm) + (row.arity == 1 ? "({a})" : "({a}, {b})");
-      return {"std::" + call, "math." + call, "f64::" + call};
-    }
-  }
-  throw InputError(fmt::format("'{}' has no translation", key));
+const CodeTemplate* find(std::span<const CodeTemplate> table, std::string_view key) {
+  const auto found = std::ranges::find(table, key, &CodeTemplate::key);
+  return found == table.end() ? nullptr : &*found;
 }
 
-} // namespace
+/// How each language calls a function of libm on scalars.
+Code libm_forms(const Operation& row) {
+  const std::string call = std::string(row.libm) + (row.arity == 1 ? "({a})" : "({a}, {b})");
+  Code forms{"std::" + call, "np." + call, "f64::" + call};
+  const CodeTemplate* const own = find(libm_spellings, row.name);
+  for (std::size_t k = 0; own != nullptr && k < forms.size(); ++k) {
+    forms[k] = own->forms[k].empty() ? forms[k] : own->forms[k];
+  }
+  return forms;
+}
 
-Code render(std::string_view key, const Code& a, const Code& b, const Sizes& sizes) {
-  const Code forms = forms_of(key);
+template <class Forms>
+Code fill(const Forms& forms, const Code& a, const Code& b, const Sizes& sizes,
+          const Code& entry = {}) {
   const auto [m, n, w, r, c] = sizes;
   Code code;
   for (std::size_t k = 0; k < code.size(); ++k) {
-    code[k] = fmt::format(fmt::runtime(forms[k]), fmt::arg("a", a[k]), fmt::arg("b", b[k]),
-                          fmt::arg("A", bracketed(a[k], "+-*/@")),
-                          fmt::arg("B", bracketed(b[k], "+-*/@")),
-                          fmt::arg("F", bracketed(a[k], "+-")), fmt::arg("r", r), fmt::arg("c", c),
-                          fmt::arg("m", m), fmt::arg("n", n), fmt::arg("s", m * n),
-                          fmt::arg("w", w), fmt::arg("R", r + m), fmt::arg("C", c + n));
+    code[k] = fmt::format(
+        fmt::runtime(forms[k]), fmt::arg("a", a[k]), fmt::arg("b", b[k]),
+        fmt::arg("A", bracketed(a[k], "+-*/@")), fmt::arg("B", bracketed(b[k], "+-*/@")),
+        fmt::arg("F", bracketed(a[k], "+-")), fmt::arg("r", r), fmt::arg("c", c), fmt::arg("m", m),
+        fmt::arg("n", n), fmt::arg("s", m * n), fmt::arg("w", w), fmt::arg("R", r + m),
+        fmt::arg("C", c + n), fmt::arg("e", entry[k]));
     if (code[k].size() > longest_code) {
       throw InputError("the translation is too long");
     }
   }
   return code;
+}
+
+} // namespace
+
+Code render(std::string_view key, const Code& a, const Code& b, const Sizes& sizes) {
+  if (const CodeTemplate* const found = find(templates, key)) {
+    return fill(found->forms, a, b, sizes);
+  }
+  const std::size_t space = key.rfind(' ');
+  const std::string kinds(key.substr(space + 1));
+  const auto row = std::ranges::find(all_operations(), key.substr(0, space), &Operation::name);
+  if (row == all_operations().end() || row->libm.empty() || row->arity > 2) {
+    throw InputError(fmt::format("'{}' has no translation", key));
+  }
+  const Code entry = fill(libm_forms(*row), kinds.front() == 'm' ? Code{"x_", "x_", "x_"} : a,
+                          kinds.back() == 'm' ? Code{"y_", "y_", "y_"} : b, sizes);
+  const CodeTemplate* const each = find(templates, "each " + (kinds == "ms" ? "m" : kinds));
+  return each == nullptr ? entry : fill(each->forms, a, b, sizes, entry);
 }
 
 std::string with_declarations(const std::string& statements) {

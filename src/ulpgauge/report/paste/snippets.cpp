@@ -66,7 +66,9 @@ Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& constant
   const double margin = 1.0009 + std::ldexp(8.0, 1 - format.value_or(Format::binary64()).precision);
   words.definitions = {
       {"bound", bound},
-      {"half_ulp", fmt::format("eps / 2 * (abs({}) + tiny)", outputs)},
+      // A format that flushes may have rounded anything below tiny to zero.
+      {"half_ulp", fmt::format("eps / 2 * (abs({}) + tiny){}", outputs,
+                               format && format->flushes ? " + tiny" : "")},
       {"tolerance", fmt::format("{} * {} + 2e-323", to_decimal(margin, 4, MPFR_RNDU),
                                 measures_outputs(claim) ? "(bound + half_ulp)" : "bound")}};
   return words;
@@ -93,7 +95,9 @@ Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::strin
     }
   }
   for (const auto& [name, shape] : words.given) {
-    if (name == "exact" || words.definitions.contains(name) || words.powers_of_two.contains(name)) {
+    const bool is_reserved = name == "exact" || name == "np" || name == "math" ||
+                             (name.size() == 2 && name.back() == '_');
+    if (is_reserved || words.definitions.contains(name) || words.powers_of_two.contains(name)) {
       throw InputError(name + " would mean two things");
     }
   }
@@ -104,6 +108,9 @@ Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::strin
 /// with the base and for all the outputs, and without the base.
 std::optional<Translation> translation_of(const ClaimResult& claim, const std::string& constant,
                                           const Signature* kernel) {
+  if (tiny_exponent(claim) < Format::binary64().emin) {
+    return std::nullopt;
+  }
   const std::string counted =
       claim.outputs.size() == 1 && claim.rel == 0 ? claim.outputs.front() : "out";
   for (const auto& [signature, outputs] : std::to_array<std::pair<const Signature*, std::string>>(

@@ -21,7 +21,7 @@ struct Snippet {
 };
 
 /// `constant` is that of the advice, in decimal. Without a `kernel`, the base is left to the
-/// reader. Empty for a format whose eps no double holds.
+/// reader. Empty for a format whose eps or tiny no double holds.
 std::vector<Snippet> snippets_for(const Advice& advice, const std::string& constant,
                                   const Signature* kernel);
 
