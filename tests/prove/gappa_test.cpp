@@ -85,4 +85,29 @@ BOOST_AUTO_TEST_CASE(what_gappa_cannot_take_is_refused) {
   BOOST_TEST(contains(refusal([&] { script_for(angle, {1, 2}); }), "Gappa has no 'atan2'"));
 }
 
+BOOST_AUTO_TEST_CASE(what_gappa_lacks_is_named) {
+  const Kernel growth = kernel_of([](Traced x, Traced y) { return exp(x) * y; });
+  BOOST_TEST(contains(refusal([&] { script_for(growth, {1, 2}); }), "Gappa has no 'exp'"));
+  Kernel sum = kernel_of([](Traced x, Traced y) { return x + y; });
+  BOOST_TEST(contains(refusal([&] {
+                        script_for(sum, {1, 2}, Format::binary32().flushing());
+                      }),
+                      "flushes"));
+  sum.termination = kernel_of([](Traced x, Traced /*y*/) {
+                      return select(x < 3, Traced(1), Traced(0));
+                    }).subject.tape();
+  BOOST_TEST(contains(script_for(sum, {1, 2}), "error0_out"));
+  BOOST_TEST(contains(refusal([&] { script_for(sum, {1, 4}); }), "loops"));
+}
+
+BOOST_AUTO_TEST_CASE(an_input_keeps_a_format_of_its_own, *needs_program("gappa")) {
+  Kernel kernel{{.name = "k", .inputs = {scalar_group("x")}, .outputs = {scalar_group("out")}}};
+  kernel.inputs[0].format = Format::binary64();
+  TapeBuilder builder;
+  const Node x = builder.input(fixed_rounding(Format::binary64()));
+  kernel.define(builder.finish(std::array{builder.apply(Op::convert, Rounding::subject, x)}));
+  BOOST_TEST(bounds_from_gappa(script_for(kernel, {1, 2})).at(0) == 0x1p-24,
+             boost::test_tools::tolerance(1e-5));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

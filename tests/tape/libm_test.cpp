@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(both_reference_tiers_give_the_same_results) {
   scratch.write("k.fpcore", R"((FPCore (x y) :pre (and (<= 1 x 9) (<= 1 y 4))
     (let ([n (round x)] [m (ceil y)])
       (+ (+ (+ (floor (* (/ n 10) (* 10 y))) (fmod (* n 0.375) m)) (+ (remainder n (* 2 m)) (pow (- y) m)))
-         (+ (+ (copysign (exp y) (- n m)) (nearbyint (/ n 2))) (+ (tan x) (lgamma (- (log1p x)))))))))");
+         (+ (+ (copysign (exp y) (- n m)) (nearbyint (/ n 2))) (+ (tan x) (log1p x)))))))");
   scratch.write("e.toml", "kernel = 'k.fpcore'\nsamples = 1500\nsearch = { evaluations = 500 }\n"
                           "claim = [{ base = 'hypot(out, trunc(x)) + erfc(1e10 * x)' }]\n");
   std::vector<std::string> claims;

@@ -311,6 +311,19 @@ BOOST_AUTO_TEST_CASE(an_exported_ldexp_rounds_once_at_any_exponent) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(an_export_keeps_an_arguments_format_and_refuses_one_that_flushes) {
+  Kernel kernel{{.name = "k", .inputs = {scalar_group("x")}, .outputs = {scalar_group("out")}}};
+  kernel.inputs[0].format = Format::binary32();
+  TapeBuilder builder;
+  const Node x = builder.input(fixed_rounding(Format::binary32()));
+  kernel.define(builder.finish(std::array{builder.apply(Op::exp, Rounding::subject, x)}));
+  const std::array box{DoubleInterval::whole()};
+  const std::string text = fpcore::export_cores(kernel, binary64, box);
+  BOOST_TEST(testing::contains(text, "(FPCore ((! :precision binary32 x))"));
+  BOOST_TEST(testing::contains(text, "(exp x)"));
+  BOOST_CHECK_THROW(fpcore::export_cores(kernel, binary64.flushing(), box), InputError);
+}
+
 BOOST_AUTO_TEST_CASE(expressions_call_the_functions_of_libm) {
   for_each_operation([](const Operation& row, Random& /*random*/) {
     if (!row.libm.empty()) {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/prove/coq/node_ranges.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -41,7 +42,7 @@ std::optional<Node> decided_arm(const Instruction& instruction,
 Tape without_decided_branches(const Kernel& kernel, const Format& format,
                               std::span<const DoubleInterval> box) {
   TapeBuilder builder;
-  const std::vector<Node> inputs = builder.inputs(box.size());
+  const std::vector<Node> inputs = add_columns(builder, kernel.inputs);
   std::vector<Node> outputs;
   for (Tape tape : {kernel.subject.tape(), kernel.reference.tape()}) {
     const std::vector<Interval> ranges = node_ranges(tape, format, box);
@@ -86,7 +87,21 @@ std::string operation(const Tape& tape, const Instruction& instruction, const Fo
   }
 }
 
+/// Whether the kernel's loops end, all over the box, within the passes that its tape has.
+bool always_terminates(const Kernel& kernel, const Format& format,
+                       std::span<const DoubleInterval> box) {
+  if (!kernel.termination) {
+    return true;
+  }
+  const std::vector<Interval> ranges = node_ranges(*kernel.termination, format, box);
+  return std::ranges::all_of(kernel.termination->outputs,
+                             [&](Node node) { return certainly(ranges[node] == 1); });
+}
+
 std::string rounding_operator(const Format& format) {
+  if (format.flushes) {
+    throw InputError("Gappa has no format that flushes to zero, as " + format.name() + " does");
+  }
   return fmt::format("float<{},{},ne>", format.precision, format.emin - format.precision + 1);
 }
 
@@ -181,16 +196,22 @@ std::string gappa_script(const Kernel& kernel, const Format& format,
 
   std::vector<std::string> inputs;
   std::vector<std::string> hypotheses;
+  const std::vector<Format> formats = column_formats(kernel.inputs, format);
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const auto [lo, hi] = box[k];
     if (!std::isfinite(lo) || !std::isfinite(hi) || hi < lo) {
       throw InputError("Gappa needs a finite range for the input " + quote(columns[k]));
     }
     inputs.push_back(identifier("x", k, columns[k]));
-    script += fmt::format("{0} = rnd(real_{0});\n", inputs.back());
+    script += fmt::format("{0} = {1}(real_{0});\n", inputs.back(),
+                          formats[k] == format ? "rnd" : rounding_operator(formats[k]));
     hypotheses.push_back(fmt::format("{} in [{:a}, {:a}]", inputs.back(), lo, hi));
   }
 
+  if (!always_terminates(kernel, format, box)) {
+    throw InputError("Gappa has no loops, and the inputs' ranges do not show that those of " +
+                     quote(kernel.name) + " end in time; narrow them");
+  }
   const Tape tape = without_decided_branches(kernel, format, box);
   const std::vector<std::string> names = define_nodes(tape, format, inputs, script);
   const std::vector<std::string> outputs = columns_of(kernel.outputs);

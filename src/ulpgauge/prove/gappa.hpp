@@ -11,7 +11,7 @@ namespace ulpgauge {
 /// A script that asks Gappa for each output's absolute error over `box`, which has a range for
 /// each input. Gappa has no branches, so a select, min or max is replaced by the arm that the box
 /// decides on. Throws InputError where it decides on none, and for an unbounded input, an
-/// operation that Gappa lacks or a kernel that has no tape.
+/// operation or a format that Gappa lacks, a loop that may not end, or a kernel that has no tape.
 std::string gappa_script(const Kernel& kernel, const Format& format,
                          std::span<const DoubleInterval> box);
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
@@ -58,6 +59,18 @@ std::string precondition_of(const std::vector<std::string>& names,
   return limits.empty() ? "" : "\n :pre (and " + join(limits, "\n           ") + ")";
 }
 
+std::string declarations_of(const std::vector<Group>& inputs) {
+  std::vector<std::string> arguments;
+  for (const Group& group : inputs) {
+    for (const std::string& column : group.columns) {
+      arguments.push_back(
+          group.format ? fmt::format("(! :precision {} {})", precision_of(*group.format), column)
+                       : column);
+    }
+  }
+  return join(arguments, " ");
+}
+
 bool is_comparison(Op op) { return operation_of(op).result == Operation::truth; }
 
 [[noreturn]] void refuse(const Instruction& instruction) {
@@ -80,7 +93,8 @@ public:
     std::vector<std::string> bindings;
     for (const Instruction& instruction : tape_->code) {
       std::string text = expression(instruction);
-      if (instruction.rounding != Rounding::subject || needs_own_precision(instruction)) {
+      if (instruction.op != Op::input &&
+          (instruction.rounding != Rounding::subject || needs_own_precision(instruction))) {
         text = fmt::format("(! :precision {} {})",
                            precision_of(format_of(instruction.rounding, format_)), text);
       }
@@ -101,7 +115,7 @@ public:
 private:
   /// A constant is written where it is read, so inside an annotation it would take that precision.
   [[nodiscard]] bool needs_own_precision(const Instruction& leaf) const {
-    if (arity(leaf.op) != 0 || leaf.op == Op::input) {
+    if (arity(leaf.op) != 0) {
       return false;
     }
     bool is_inexact = can_round(leaf.op);
@@ -198,14 +212,20 @@ std::string export_cores(const Kernel& kernel, const Format& format,
   const std::vector<std::string> outputs = columns_of(kernel.outputs);
   TapeBuilder builder;
   const std::vector<Node> results =
-      builder.splice(kernel.subject.tape(), builder.inputs(arguments.size()));
+      builder.splice(kernel.subject.tape(), add_columns(builder, kernel.inputs));
+  const std::string summary =
+      kernel.summary +
+      (kernel.termination
+           ? " This core is the kernel only where its loops end within the passes written out here."
+           : "");
   std::vector<std::string> cores;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     const Tape tape = builder.finish({&results[k], 1});
-    cores.push_back(fmt::format(
-        "(FPCore ({})\n :name {}\n :description {}\n :precision {}{}\n {})\n", join(arguments, " "),
-        string_of(kernel.name + "." + outputs[k]), string_of(kernel.summary), precision_of(format),
-        precondition_of(arguments, box), BodyWriter(tape, format, arguments).write()));
+    cores.push_back(
+        fmt::format("(FPCore ({})\n :name {}\n :description {}\n :precision {}{}\n {})\n",
+                    declarations_of(kernel.inputs), string_of(kernel.name + "." + outputs[k]),
+                    string_of(summary), precision_of(format), precondition_of(arguments, box),
+                    BodyWriter(tape, format, arguments).write()));
   }
   return join(cores, "\n");
 }
