@@ -2,6 +2,7 @@
 test_programs = {
   'api': files('api/environment_test.cpp', 'api/library_test.cpp'),
   'cli': files(
+    'cli/bound_test.cpp',
     'cli/check_test.cpp',
     'cli/compare_test.cpp',
     'cli/eval_test.cpp',
@@ -26,6 +27,7 @@ test_programs = {
   'measure': files(
     'measure/error_evaluator_test.cpp',
     'measure/error_measure_test.cpp',
+    'measure/narrowing_test.cpp',
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
@@ -49,6 +51,8 @@ test_programs = {
   ),
   'reference': files(
     'reference/ladder_test.cpp',
+    'reference/progress_test.cpp',
+    'reference/rational_operations_test.cpp',
     'reference/vector/lane_machine_test.cpp',
     'reference/vector/rounded_steps_test.cpp',
     'reference/vector/sums_test.cpp',

@@ -32,8 +32,8 @@ struct Files : Scratch {
 
 BOOST_FIXTURE_TEST_CASE(a_file_stands_for_all_its_cores_and_a_name_for_one, Files) {
   const std::string file = (path() / "a#b.fpcore").string();
-  BOOST_TEST(resolve_kernels(file).size() == 3U);
-  BOOST_TEST(resolve_kernels(file + "#it's #1").size() == 1U);
+  BOOST_TEST(resolve_kernels(file, {}).size() == 3U);
+  BOOST_TEST(resolve_kernels(file + "#it's #1", {}).size() == 1U);
   BOOST_TEST(is_kernel_file(file + "#x"));
   BOOST_TEST(!is_kernel_file("quat_log"));
   BOOST_TEST(resolve_kernel("quat_log").is_built_in());

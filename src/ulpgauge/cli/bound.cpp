@@ -3,149 +3,190 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/cli/bound_output.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
+#include "ulpgauge/cli/proof_flags.hpp"
 #include "ulpgauge/cli/results_output.hpp"
-#include "ulpgauge/io/json_writer.hpp"
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/open_ranges.hpp"
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/report/wording.hpp"
-#include "ulpgauge/study/absolute_bound.hpp"
+#include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/study/replay.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
 namespace {
 
-/// A core, and the inputs that its bound is to cover.
-struct Core : NamedKernel {
-  AllowedBox box;
-};
-
-/// From "NAME=VALUE", whatever :pre says.
-void fix_argument(const std::string& assignment, Core& core) {
-  const std::size_t equals = assignment.rfind('=');
-  const auto value = equals == std::string::npos
-                         ? std::nullopt
-                         : parse_number(assignment.substr(equals + 1), core.kernel.default_format);
-  if (!value || !value->is_finite()) {
-    throw InputError("write NAME=VALUE, with a finite value");
-  }
-  const std::string name = assignment.substr(0, equals);
-  const std::vector<std::string> names = columns_of(core.kernel.inputs);
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) {
-    throw InputError(unknown_name("argument", name, names));
-  }
-  core.box.ranges[static_cast<std::size_t>(found - names.begin())] = {*value, *value};
-  core.box.is_whole = true;
-}
-
-/// The claim of an unsupported core has only the reason, in `proof_detail`.
-ClaimResult bound_core(const Core& core, const std::string& file) {
-  if (!core.unsupported.empty()) {
-    return {.proof_detail = "it uses " + core.unsupported + ", which is not supported"};
-  }
-  ClaimResult claim = bound_absolute_error(core.kernel, core.box);
-  claim.name = core.name;
-  // A bare name could be taken for that of a built-in kernel.
-  claim.kernel = std::filesystem::path(file).filename().string() + '#' + core.name;
-  claim.note +=
-      !core.box.is_whole && claim.worst ? " The witness also meets the rest of :pre." : "";
-  claim.note += claim.proved_ulps ? "" : " No bound: " + claim.proof_detail + '.';
-  if (claim.worst) {
-    claim.worst->replay = replay_command({Replay::Verb::bound, file, {"--name=" + core.name}},
-                                         claim, claim.worst->inputs);
-  }
-  return claim;
-}
-
-std::string bound_text(const Core& core, const ClaimResult& claim) {
-  const std::optional<double>& bound = claim.proved_ulps;
-  std::string text = fmt::format("{} ({})\n", printable(core.name), claim.format);
-  text += bound ? fmt::format("  proved   error <= {}  ({})\n", to_decimal(*bound, 4, MPFR_RNDU),
-                              claim.proof_detail)
-                : fmt::format("  no bound: {}\n", claim.proof_detail);
-  if (claim.worst) {
-    const double reached = claim.worst->error.lo;
-    text += fmt::format("  witness  error >= {}{}{}\n", to_decimal(reached, 4, MPFR_RNDD),
-                        claim.worst->inputs.empty() ? "" : "  at ",
-                        report::listed(claim.worst->inputs));
-    if (bound && reached > 0) {
-      text += fmt::format("  ratio    {}\n", to_decimal(*bound / reached, 3, MPFR_RNDU));
-    }
-  }
-  return text +
-         (core.box.is_whole ? "" : "  note     only the box in :pre is used for the bound\n");
-}
-
-json::Object bound_json(const NamedKernel& core, const ClaimResult& claim) {
-  const std::optional<Witness>& worst = claim.worst;
-  json::Object field;
-  field("name", core.kernel.name);
-  field("bound", claim.proved_ulps ? json::upper_bound(*claim.proved_ulps) : json::Text());
-  field("worst",
-        worst ? json::outward(worst->error)("inputs", worst->inputs).text() : json::Text());
-  field(claim.proved_ulps ? "method" : "reason", claim.proof_detail);
-  field("skipped", !core.unsupported.empty());
-  return field;
-}
-
-std::vector<Core> chosen_cores(const Arguments& arguments) {
-  const std::string file = arguments.text("FILE");
-  std::vector<NamedKernel> chosen =
-      is_kernel_file(file) ? resolve_kernels(file) : fpcore::read_cores(file);
-  if (arguments.has("--name")) {
-    chosen = {at_place(printable(file),
-                       [&] { return fpcore::find_core(chosen, arguments.text("--name")); })};
-  }
-  std::vector<Core> cores;
-  for (NamedKernel& named : chosen) {
-    Format& format = named.kernel.default_format;
-    format = arguments.format(format);
-    Core& core = cores.emplace_back(Core{named, allowed_box(named.kernel, format)});
-    for (const std::string& text : arguments.list("--at")) {
-      if (core.unsupported.empty()) {
-        at_place("--at " + quote(text), [&] { fix_argument(text, core); });
+/// Calls `set(range, format, value)` for the column, or each column of the group, that `text`
+/// names before its '='.
+template <class Set>
+void assign(const std::string& text, const Kernel& kernel, AllowedBox& box, Set set) {
+  const std::size_t equals = text.rfind('=');
+  const std::string name = text.substr(0, equals);
+  const std::string value = equals == std::string::npos ? "" : text.substr(equals + 1);
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  const bool is_column = std::ranges::count(columns, name) > 0;
+  const std::vector<Format> formats = column_formats(kernel.inputs, kernel.default_format);
+  bool is_known = false;
+  for (const auto& [group, first] : slots_of(kernel.inputs)) {
+    for (std::size_t k = first; k < first + group->columns.size(); ++k) {
+      if ((is_column ? columns[k] : group->name) == name) {
+        set(box.ranges[k], formats[k], value);
+        is_known = true;
       }
     }
   }
-  return cores;
+  if (!is_known) {
+    throw InputError(unknown_name("argument", name, columns));
+  }
+}
+
+void fix_value(AllowedRange& range, const Format& format, const std::string& text) {
+  const std::optional<Real> value = parse_number(text, format);
+  if (!value || !value->is_finite()) {
+    throw InputError("write NAME=VALUE, with a finite value");
+  }
+  range = {*value, *value};
+}
+
+void confine_range(AllowedRange& range, const Format& format, const std::string& text) {
+  const std::size_t comma = text.find(',');
+  const auto lo = parse_rational(text.substr(0, comma));
+  const auto hi =
+      comma == std::string::npos ? std::nullopt : parse_rational(text.substr(comma + 1));
+  if (!lo || !hi || *lo > *hi) {
+    throw InputError("write NAME=LO,HI, with the lower end first");
+  }
+  range = {std::max(range.lo, round_to(*lo, format, MPFR_RNDU)),
+           std::min(range.hi, round_to(*hi, format, MPFR_RNDD))};
+}
+
+/// --input confines what the precondition allows, and --at overrides both.
+AllowedBox chosen_box(const Kernel& kernel, const Arguments& arguments) {
+  AllowedBox box = stated_box(kernel, kernel.default_format);
+  for (const std::string& text : arguments.list("--input")) {
+    at_place("--input " + quote(text), [&] { assign(text, kernel, box, confine_range); });
+  }
+  box = narrowed(kernel, kernel.default_format, box);
+  for (const std::string& list : arguments.list("--at")) {
+    for (std::size_t start = 0; start <= list.size();) {
+      const std::string text = list.substr(start, list.find(',', start) - start);
+      at_place("--at " + quote(text), [&] { assign(text, kernel, box, fix_value); });
+      start += text.size() + 1;
+    }
+    box.is_whole = true;
+  }
+  return box;
+}
+
+std::vector<ResolvedKernel> chosen_kernels(const Arguments& arguments) {
+  const std::string text = arguments.text("FILE");
+  const std::string name = arguments.text("--name");
+  const bool has_name = arguments.has("--name");
+  const KernelRequest request = kernel_request(arguments);
+  std::vector<ResolvedKernel> chosen;
+  if (is_kernel_file(text)) {
+    chosen = resolve_kernels(has_name ? file_of(text) + '#' + name : text, request);
+  } else {
+    // Any other file, such as a pipe, is read as FPCore.
+    std::vector<fpcore::Core> cores = fpcore::read_cores(text, request.format);
+    if (has_name) {
+      cores = {at_place(printable(text), [&] { return fpcore::find_core(cores, name); })};
+    }
+    chosen = map_vector(cores, [](const fpcore::Core& core) {
+      return ResolvedKernel{core, fpcore::why_skipped(core)};
+    });
+  }
+  for (ResolvedKernel& named : chosen) {
+    named.kernel.default_format = arguments.format(named.kernel.default_format);
+    if (!named.kernel.subject.runs_in(named.kernel.default_format)) {
+      throw InputError("--format", "a compiled function runs only in its own format");
+    }
+  }
+  return chosen;
+}
+
+BoundResult bound_kernel(const NamedKernel& named, const AllowedBox& box,
+                         const Arguments& arguments) {
+  const Kernel& kernel = named.kernel;
+  const auto is_point = [](const AllowedRange& range) { return range.lo == range.hi; };
+  BoundResult result{.claim = bound_absolute_error(kernel, box, proof_options_of(arguments)),
+                     .is_point = std::ranges::all_of(box.ranges, is_point),
+                     .open = open_columns(kernel, box)};
+  ClaimResult& claim = result.claim;
+  const std::string file = file_of(arguments.text("FILE"));
+  claim.name = named.name;
+  // A bare name could be taken for that of a built-in kernel.
+  claim.kernel = std::filesystem::path(file).filename().string() + '#' + named.name;
+  claim.note += result.open.empty() ? "" : ' ' + open_ranges_note(result.open) + '.';
+  claim.note += claim.proved_ulps ? "" : " No bound: " + claim.proof_detail + '.';
+  claim.note.erase(0, claim.note.find_first_not_of(' '));
+  if (claim.worst) {
+    const Format widest = widest_format(kernel.inputs, kernel.default_format);
+    result.outputs = outputs_at(kernel, map_vector(claim.worst->inputs, [&](const auto& field) {
+                                  return parse_number(field.second, widest).value();
+                                }));
+    claim.worst->replay = replay_command(
+        {Replay::Verb::bound, file, {"--name=" + named.name}, kernel_request(arguments).options()},
+        claim, claim.worst->inputs);
+  } else if (result.is_point) {
+    result.outputs = outputs_at(
+        kernel, map_vector(box.ranges, [](const AllowedRange& range) { return range.lo; }));
+  }
+  return result;
 }
 
 int run(const Arguments& arguments) {
   const std::filesystem::path file = file_of(arguments.text("FILE"));
-  const std::vector<Core> cores = chosen_cores(arguments);
+  const std::vector<ResolvedKernel> kernels = chosen_kernels(arguments);
+  // Bad options are refused before any work.
+  proof_options_of(arguments);
+  const std::vector<AllowedBox> boxes = map_vector(kernels, [&](const NamedKernel& named) {
+    return named.unsupported.empty() ? chosen_box(named.kernel, arguments) : AllowedBox();
+  });
   const ResultsOutput output(arguments, file, {file});
   Results results{.title = "Absolute error of " + file.filename().string(),
                   .kernel = file.filename(),
-                  .format = cores.front().kernel.default_format.name(),
+                  .format = kernels.front().kernel.default_format.name(),
                   .seed = absolute_bound_seed};
+  results.experiment.compiled = kernels.front().compiled;
   std::vector<json::Object> list;
   std::size_t unbounded = 0;
-  for (const Core& core : cores) {
-    ClaimResult claim = bound_core(core, file);
-    list.push_back(bound_json(core, claim));
-    if (!core.unsupported.empty()) {
-      fmt::print(stderr, "{}: skipped {}: {}\n", core.place, quote(core.name), claim.proof_detail);
-      results.description += fmt::format("Skipped {}: {}. ", quote(core.name), claim.proof_detail);
+  bool has_failed = false;
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    const ResolvedKernel& named = kernels[k];
+    if (!named.unsupported.empty()) {
+      const std::string reason = "it " + named.refusal;
+      list.push_back(
+          bound_json(named.kernel.name, {.claim = {.proof_detail = reason}, .is_skipped = true}));
+      fmt::print(stderr, "{}: skipped {}: {}\n", named.place, quote(named.name), reason);
+      results.description += fmt::format("Skipped {}: {}. ", quote(named.name), reason);
       continue;
     }
-    print_and_go_on(arguments.has("--json") ? "" : bound_text(core, claim));
-    unbounded += claim.proved_ulps ? 0U : 1U;
-    results.claims.push_back(std::move(claim));
+    BoundResult result =
+        at_place(named.place, [&] { return bound_kernel(named, boxes[k], arguments); });
+    list.push_back(bound_json(named.kernel.name, result));
+    print_and_go_on(arguments.has("--json") ? "" : bound_text(result));
+    has_failed = report_failures(named) || has_failed;
+    unbounded += result.claim.proved_ulps ? 0U : 1U;
+    results.claims.push_back(std::move(result.claim));
   }
   if (arguments.has("--json")) {
     print_and_go_on(json::print(list).text + '\n');
   }
   if (unbounded > 0) {
     fmt::print(stderr,
-               "no bound for {} of {} cores; a :pre box that keeps clear of the reason given may "
-               "allow one\n",
+               "no bound for {} of {} kernels; ranges that keep clear of the reason given, from "
+               ":pre or --input, may allow one\n",
                unbounded, results.claims.size());
   }
   output.write(results);
-  return exit_code(results.claims.empty() || unbounded > 0 ? Outcome::open : Outcome::as_expected);
+  const bool is_open = results.claims.empty() || unbounded > 0 || has_failed;
+  return exit_code(is_open ? Outcome::open : Outcome::as_expected);
 }
 
 } // namespace
@@ -153,13 +194,15 @@ int run(const Arguments& arguments) {
 Verb bound_verb() {
   using enum Parameter::Kind;
   return {"bound",
-          "Prove a bound on the absolute error of FPCore formulas, and search for a witness",
-          {{required, "FILE", "An FPCore file, or FILE#NAME for one of its cores"},
-           {option, "--name", "Only the core of this name"},
-           {option, "--format", "In place of the core's :precision"},
-           {repeated_option, "--at", "NAME=VALUE: fix an argument, despite :pre"},
-           {flag, "--json", "Print the results as JSON"},
-           ResultsOutput::parameter()},
+          "Prove a bound on the absolute error of formulas or functions, and search for a witness",
+          with_proof_flags(with_kernel_flags(
+              {{required, "FILE", "An FPCore or source file, or FILE#NAME for one of its kernels"},
+               {option, "--name", "Only the kernel of this name"},
+               {option, "--format", "In place of the kernel's own"},
+               {repeated_option, "--input", "NAME=LO,HI: confine a group or a column to a range"},
+               {repeated_option, "--at", "NAME=VALUE,...: fix a group or a column, despite :pre"},
+               {flag, "--json", "Print the results as JSON"},
+               ResultsOutput::parameter()})),
           run};
 }
 

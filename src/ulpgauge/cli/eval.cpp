@@ -67,9 +67,12 @@ int eval(const Arguments& arguments) {
     for (std::size_t k = 0; k < outputs.size(); ++k) {
       cells.push_back(in_hex ? to_hex(outputs[k]) : to_decimal(outputs[k], formats[k]));
     }
-    if (encloses && !append_enclosures(evaluator, cells)) {
-      fmt::print(stderr, "ulpgauge: {}: the top precision cannot enclose this row tightly\n",
-                 table.place());
+    const bool is_wide = encloses && !append_enclosures(evaluator, cells);
+    if (is_wide || evaluator.is_past_loop_limit()) {
+      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(),
+                 evaluator.is_past_loop_limit()
+                     ? "unresolved: a loop needs more steps than its limit"
+                     : "the top precision cannot enclose this row tightly");
       outcome = Outcome::open;
     }
     if (table.row_number() == 1) {

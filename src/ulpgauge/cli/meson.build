@@ -1,5 +1,6 @@
 cli_sources = files(
   'bound.cpp',
+  'bound_output.cpp',
   'check.cpp',
   'compare.cpp',
   'eval.cpp',

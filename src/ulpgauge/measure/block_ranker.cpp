@@ -69,6 +69,7 @@ LaneMask BlockRanker::rank_bounds(const Block& inputs, std::span<RankQuery> quer
     const double limit = criteria_[c].text.limit.value_or(infinity);
     queries[c].excluded = 0;
     queries[c].unresolved = 0;
+    queries[c].past_loop_limit = 0;
     open_[c] = rank_lanes(bounds_[c], limit, inputs.size(), queries[c]);
     open |= open_[c];
   }
@@ -90,6 +91,9 @@ void BlockRanker::settle(const Block& inputs, std::size_t lane, std::span<RankQu
         open = open || (open_[c] & bit) != 0;
       }
     }
+  }
+  for (RankQuery& query : queries) {
+    query.past_loop_limit |= evaluator_.is_past_loop_limit() ? query.unresolved & bit : 0;
   }
 }
 

@@ -37,6 +37,8 @@ struct RankQuery {
   std::array<Rank, block_lanes> rank{};
   LaneMask excluded = 0;
   LaneMask unresolved = 0;
+  /// Those of the unresolved on which a loop needs more steps than were unrolled.
+  LaneMask past_loop_limit = 0;
 };
 
 // These two are vector code, in ranking.cpp.

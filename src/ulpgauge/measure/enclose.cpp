@@ -5,6 +5,9 @@
 namespace ulpgauge {
 namespace {
 
+/// Outputs that may all be zero are enclosed to within 2 to the minus this.
+constexpr int bits_around_zero = 1100;
+
 bool are_tight(const std::vector<Interval>& outputs, bool is_last_rung) {
   Real largest;
   for (const Interval& output : outputs) {
@@ -13,7 +16,8 @@ bool are_tight(const std::vector<Interval>& outputs, bool is_last_rung) {
     }
   }
   // Outputs that all straddle zero may only be very small, until no rung is left to tell.
-  Real allowed = largest.is_zero() && is_last_rung ? Real::power_of_two(-1100) : largest;
+  Real allowed =
+      largest.is_zero() && is_last_rung ? Real::power_of_two(-bits_around_zero) : largest;
   if (!largest.is_zero()) {
     mpfr_div_2ui(allowed.get(), allowed.get(), 80, MPFR_RNDD);
   }
@@ -27,7 +31,7 @@ bool are_tight(const std::vector<Interval>& outputs, bool is_last_rung) {
 
 EnclosedOutputs enclose_outputs(ErrorEvaluator& evaluator) {
   std::vector<Interval> exact;
-  while (evaluator.climb()) {
+  while (evaluator.climb(bits_around_zero)) {
     exact = evaluator.exact();
     if (are_tight(exact, false)) {
       return {exact, true};

@@ -3,12 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
 #include "ulpgauge/measure/program.hpp"
-#include "ulpgauge/reference/interval_machine.hpp"
-#include "ulpgauge/reference/ladder.hpp"
+#include "ulpgauge/reference/progress.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -18,7 +18,8 @@ enum class SampleStatus : std::uint8_t {
   counted,
   /// There is no exact value, or the base is not finite.
   excluded,
-  /// The precision reached cannot place the error on either side of the limit.
+  /// The precision reached cannot place the error on either side of the limit, or a loop needs more
+  /// steps than were unrolled.
   unresolved,
 };
 
@@ -48,10 +49,15 @@ public:
 
   /// Runs the subject on a sample. The reference is not touched until it is asked for.
   void load(std::span<const Real> inputs);
+  /// NaN if the subject's loops did not end.
   [[nodiscard]] std::vector<Real> computed() const;
+  /// Whether the sample fails Signature::termination: in the subject after `load`, and in the
+  /// meaning on the rungs so far. It then has no higher rung.
+  [[nodiscard]] bool is_past_loop_limit() const { return is_past_loop_limit_; }
 
-  /// Goes to the next rung: the first, after `load`. False if the top has been reached already.
-  bool climb();
+  /// Goes to the next rung: the first, after `load`. False at the top, and where no higher rung is
+  /// likely to help (reference/progress.hpp). The third rung and those above it use rationals.
+  bool climb(int spare_bits = 0);
   /// On the current rung. Throws NegativeBase.
   [[nodiscard]] SampleError error_of(std::size_t criterion) const;
   [[nodiscard]] std::vector<Interval> exact() const;
@@ -62,15 +68,28 @@ public:
   /// comes from here, and so is the same for every tier.
   SampleError confirm(std::span<const Real> inputs, std::size_t criterion);
 
+  /// Spent on all samples so far, in the units of reference/progress.hpp.
+  [[nodiscard]] std::uint64_t work() const;
+
 private:
+  [[nodiscard]] bool fails_termination(bool in_meaning) const;
+  [[nodiscard]] std::span<const Real> inputs() const { return {arguments_.data(), input_count_}; }
+  [[nodiscard]] DoubleInterval error_in(const Program::Term& term) const;
+
   const Kernel* kernel_;
   Format format_;
   std::span<const Criterion> criteria_;
   Program program_;
   IntervalMachine machine_;
   Ladder ladder_;
+  ProgressTest progress_;
   std::size_t input_count_;
   std::vector<Real> arguments_;
+  bool is_past_loop_limit_ = false;
+  bool is_given_up_ = false;
+  /// How many samples have been loaded, and how many have reached each precision.
+  std::uint64_t loaded_ = 0;
+  std::map<int, std::uint64_t> climbed_;
 };
 
 } // namespace ulpgauge

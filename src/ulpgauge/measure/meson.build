@@ -4,7 +4,9 @@ engine_sources += files(
   'criterion.cpp',
   'enclose.cpp',
   'error_evaluator.cpp',
+  'narrowing.cpp',
   'precondition.cpp',
+  'probe.cpp',
   'program.cpp',
   'quotients.cpp',
   'ranking.cpp',
@@ -13,5 +15,6 @@ engine_sources += files(
   'search/annealer.cpp',
   'search/moves.cpp',
   'search/simplify.cpp',
+  'starting_points.cpp',
   'sweep.cpp',
 )

@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/flushing.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -18,9 +20,9 @@ bool is_conjunction(const Instruction& condition) {
 
 class BoxReader {
 public:
-  BoxReader(const Tape& condition, const Format& format)
-      : tape_(&condition), format_(format), machine_(condition, format),
-        varies_(condition.code.size()) {
+  BoxReader(const Tape& condition, const Format& format, std::vector<Format> columns)
+      : tape_(&condition), format_(format), columns_(std::move(columns)),
+        machine_(condition, format), varies_(condition.code.size()) {
     for (std::size_t n = 0; n < varies_.size(); ++n) {
       const Instruction& instruction = condition.code[n];
       varies_[n] = instruction.op == Op::input;
@@ -51,7 +53,7 @@ private:
   /// Gives whether the ranges now say all that the comparison does.
   bool narrow(const Instruction& comparison, std::vector<AllowedRange>& ranges) const {
     const Op op = comparison.op;
-    if (op != Op::less && op != Op::less_equal && op != Op::equal) {
+    if ((op != Op::less && op != Op::less_equal && op != Op::equal) || flushes(comparison)) {
       return false;
     }
     const bool is_on_left = varies_[comparison.operands[0]];
@@ -67,9 +69,10 @@ private:
     }
     // Where the limit's enclosure leaves a number in doubt, the range keeps it.
     bool is_exact = true;
+    const Format& own = columns_[input.index];
     const auto last_within = [&](const Interval& end) {
-      Real last = last_number(end.upper(), op == Op::less);
-      is_exact = is_exact && last == last_number(end.lower(), op == Op::less);
+      Real last = last_number(end.upper(), op == Op::less, own);
+      is_exact = is_exact && last == last_number(end.lower(), op == Op::less, own);
       return last;
     };
     AllowedRange& range = ranges[input.index];
@@ -82,51 +85,91 @@ private:
     return is_exact;
   }
 
+  /// Whether it may take a subnormal operand for zero.
+  [[nodiscard]] bool flushes(const Instruction& comparison) const {
+    return comparison.rounding != Rounding::exact &&
+           std::ranges::any_of(std::span(comparison.operands).first(2), [&](Node node) {
+             return arithmetic_of(tape_->code[node].rounding, format_).flushes;
+           });
+  }
+
   /// The format's largest number that is at most `limit`, or below it.
-  [[nodiscard]] Real last_number(const Real& limit, bool is_strict) const {
-    Real last = round_to(limit, format_, MPFR_RNDD);
+  static Real last_number(const Real& limit, bool is_strict, const Format& format) {
+    Real last = round_to(limit, format, MPFR_RNDD);
     if (is_strict && last == limit) {
       mpfr_nextbelow(last.get());
     }
-    return round_to(last, format_, MPFR_RNDD);
+    return round_to(last, format, MPFR_RNDD);
   }
 
   static Real plus_zero(const Real& x) { return x.is_zero() ? Real() : x; }
 
   const Tape* tape_;
   Format format_;
+  std::vector<Format> columns_;
   IntervalMachine machine_;
   std::vector<bool> varies_;
 };
 
+int working_precision(const Signature& kernel, const Format& format) {
+  return widest_format(kernel.inputs, format).precision + 256;
+}
+
 } // namespace
 
 std::string AllowedRange::obstacle(const std::string& column, const Format& format) const {
-  if (lo > hi) {
-    return fmt::format("no {} number lies in the range of {}", format.name(), quote(column));
-  }
-  return lo.is_finite() && hi.is_finite() ? "" : quote(column) + " has no finite range";
+  return lo > hi ? fmt::format("no {} number lies in the range of {}", format.name(), quote(column))
+                 : "";
 }
 
-AllowedBox allowed_box(const Signature& kernel, const Format& format) {
+AllowedBox stated_box(const Signature& kernel, const Format& format) {
   AllowedBox box{std::vector<AllowedRange>(columns_of(kernel.inputs).size())};
   if (kernel.precondition) {
-    const PrecisionScope precision(format.precision + 256);
-    BoxReader(*kernel.precondition, format).narrow(box);
+    const PrecisionScope precision(working_precision(kernel, format));
+    BoxReader(*kernel.precondition, format, column_formats(kernel.inputs, format)).narrow(box);
   }
   return box;
 }
 
-bool meets_precondition(const Signature& kernel, const Format& format,
-                        std::span<const Real> inputs) {
-  if (!kernel.precondition) {
-    return true;
+AllowedBox allowed_box(const Signature& kernel, const Format& format) {
+  return narrowed(kernel, format, stated_box(kernel, format));
+}
+
+bool is_far(const Real& end, const Format& format) {
+  return abs(end) >= Real::power_of_two((format.emax + 1) / 2);
+}
+
+AllowedBox drawn_box(const Signature& kernel, const Format& format) {
+  AllowedBox box = stated_box(kernel, format);
+  if (std::ranges::none_of(box.ranges, &AllowedRange::is_open)) {
+    return box;
   }
-  const PrecisionScope precision(format.precision + 256);
+  const std::vector<Format> formats = column_formats(kernel.inputs, format);
+  const AllowedBox allowed = narrowed(kernel, format, box);
+  for (std::size_t k = 0; k < formats.size(); ++k) {
+    AllowedRange& range = box.ranges[k];
+    const auto& [lo, hi] = allowed.ranges[k];
+    if (range.is_open()) {
+      range = {lo < 0 && is_far(lo, formats[k]) ? range.lo : lo,
+               hi > 0 && is_far(hi, formats[k]) ? range.hi : hi};
+    }
+  }
+  return box;
+}
+
+Truth precondition_at(const Signature& kernel, const Format& format, std::span<const Real> inputs) {
+  if (!kernel.precondition) {
+    return {.may_hold = true};
+  }
+  const PrecisionScope precision(working_precision(kernel, format));
   IntervalMachine machine(*kernel.precondition, format);
   machine.load(inputs);
   machine.enclose();
-  return certainly(machine.outputs()[0] > 0);
+  const auto truth = [&] { return machine.outputs()[0] > 0; };
+  if (!certainly(truth()) && !certainly_fails(truth())) {
+    machine.enclose_with_rationals();
+  }
+  return truth();
 }
 
 } // namespace ulpgauge

@@ -3,6 +3,7 @@ front_sources += files(
   'domain_builder.cpp',
   'fault.cpp',
   'kernel.cpp',
+  'open_ranges.cpp',
   'population_recipes.cpp',
   'populations.cpp',
   'recipe_writer.cpp',

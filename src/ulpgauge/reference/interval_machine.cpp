@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/reference/rational_operations.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -66,6 +66,7 @@ IntervalMachine::IntervalMachine(const Tape& tape, const Format& format)
 
 void IntervalMachine::load(std::span<const Real> rounded_inputs) {
   rounded_.run(rounded_inputs);
+  rationals_.clear();
   for (const Node node : lifted_) {
     values_[node] = Interval(rounded_.value(node));
   }
@@ -73,17 +74,49 @@ void IntervalMachine::load(std::span<const Real> rounded_inputs) {
 
 void IntervalMachine::enclose(std::span<const Interval> exact_inputs) {
   enclose_constants();
-  const std::size_t first_exact_input = tape_->input_count - exact_inputs.size();
+  for (std::size_t n = 0; n < values_.size(); ++n) {
+    enclose_node(n, exact_inputs);
+  }
+}
+
+void IntervalMachine::enclose_with_rationals(std::span<const Interval> exact_inputs) {
+  enclose_constants();
+  if (rationals_.empty()) {
+    rationals_.resize(values_.size());
+    for (const Node node : lifted_) {
+      rationals_[node] = rational_of(values_[node]);
+    }
+  }
   for (std::size_t n = 0; n < values_.size(); ++n) {
     const Instruction& instruction = tape_->code[n];
-    if (instruction.rounding != Rounding::exact || instruction.op == Op::constant) {
+    if (instruction.rounding != Rounding::exact) {
       continue;
     }
     const auto [a, b, c] = instruction.operands;
-    values_[n] = instruction.op == Op::input
-                     ? exact_inputs[instruction.index - first_exact_input]
-                     : apply_exact(instruction.op, format_, values_[a], values_[b], values_[c]);
+    std::optional<Rational>& known = rationals_[n];
+    if (!known) {
+      known = instruction.op == Op::constant
+                  ? if_small(Rational(tape_->literals[instruction.index]))
+                  : apply_rational(instruction.op, {rational(a), rational(b), rational(c)});
+    }
+    if (known) {
+      values_[n] = ulpgauge::enclose(*known);
+    } else {
+      enclose_node(n, exact_inputs);
+      known = rational_of(values_[n]);
+    }
   }
+}
+
+void IntervalMachine::enclose_node(std::size_t node, std::span<const Interval> exact_inputs) {
+  const Instruction& instruction = tape_->code[node];
+  if (instruction.rounding != Rounding::exact || instruction.op == Op::constant) {
+    return;
+  }
+  const auto [a, b, c] = instruction.operands;
+  values_[node] = instruction.op == Op::input
+                      ? exact_inputs[instruction.index - (tape_->input_count - exact_inputs.size())]
+                      : apply_exact(instruction.op, format_, values_[a], values_[b], values_[c]);
 }
 
 void IntervalMachine::enclose_constants() {

@@ -1,5 +1,8 @@
 engine_sources += files(
-  'interval_machine.cpp', 'rational_operations.cpp',
+  'box_machine.cpp',
+  'interval_machine.cpp',
+  'progress.cpp',
+  'rational_operations.cpp',
   'vector/by_mpfr.cpp',
   'vector/execute.cpp',
   'vector/lane_machine.cpp',

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {
@@ -37,6 +38,9 @@ std::string remedy_for_undecided(const ClaimResult& claim) {
   if (claim.worst && std::isinf(claim.worst->error.hi) && !std::isinf(claim.worst->error.lo)) {
     return "The error could not be enclosed, so no limit would hold. Take fewer steps, or narrow "
            "the inputs.";
+  }
+  if (const std::string_view remark = loop_limit_remark(claim); !remark.empty()) {
+    return std::string(remark);
   }
   if (claim.unresolved > 0) {
     const std::string samples = counted(claim.unresolved, "sample");

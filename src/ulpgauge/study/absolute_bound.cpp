@@ -4,102 +4,117 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/measure/enclose.hpp"
+#include "ulpgauge/measure/probe.hpp"
+#include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/search.hpp"
+#include "ulpgauge/measure/starting_points.hpp"
 #include "ulpgauge/measure/sweep.hpp"
-#include "ulpgauge/model/domain_builder.hpp"
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/open_ranges.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
-#include "ulpgauge/study/run_trial.hpp"
+#include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
 namespace {
 
-/// The search takes this many evaluations, or fewer where they would pass this many operations.
+/// The search takes this many evaluations, or fewer where MPFR alone would need more than this much
+/// work (reference/progress.hpp) for them: about two seconds.
 constexpr std::uint64_t max_evaluations = 100'000;
-constexpr std::uint64_t max_operations = 4'000'000;
+constexpr std::uint64_t max_work = 8'000'000;
+constexpr std::uint64_t min_samples = 8;
 
-/// Its inputs are renamed, so that none can hide a name that the criterion uses.
-Problem make_problem(const Kernel& kernel, const AllowedBox& box) {
-  Problem problem{kernel, kernel.default_format};
-  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
-    problem.kernel.inputs[i] = scalar_group(fmt::format("x{}", i));
+/// Each column becomes a group with a name of its own, as users' names can clash.
+Problem make_problem(Kernel kernel, const AllowedBox& box, const std::vector<std::string>& open) {
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  std::vector<Group> scalars;
+  for (const Group& group : kernel.inputs) {
+    for (std::size_t k = 0; k < group.columns.size(); ++k) {
+      scalars.push_back(scalar_group(fmt::format("x{}", scalars.size()), group.role));
+      scalars.back().format = group.format;
+    }
   }
-  DomainBuilder domain(problem.kernel, problem.format);
-  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
-    domain.range(problem.kernel.inputs[i].name, box.ranges[i].lo, box.ranges[i].hi);
+  kernel.inputs = scalars;
+  DomainBuilder builder(kernel, kernel.default_format);
+  OpenRanges ranges(kernel, kernel.default_format, builder);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    ranges.set(k, box.ranges[k].lo, box.ranges[k].hi, std::ranges::count(open, columns[k]) > 0);
   }
-  problem.domain = domain.build();
-  if (box.is_whole) {
-    problem.kernel.precondition.reset();
+  // An error is on neither side of this limit just where it is not told from zero.
+  const Criterion criterion = compile_criterion(kernel, {.in_ulps = false, .limit = grid_floor});
+  Problem problem{kernel, kernel.default_format, ranges.build(), {criterion}};
+  // The fast filter calls MPFR for each elementary function, once in each of its passes. Where
+  // those are most of the work, it is quicker to leave it out.
+  if (kernel.reference.has_tape()) {
+    const Tape& meaning = kernel.reference.tape();
+    if (exact_work(meaning, Ladder().first) > 2 * meaning.code.size()) {
+      problem.filter = nullptr;
+    }
   }
-  problem.criteria.push_back(compile_criterion(problem.kernel, {.in_ulps = false}));
   return problem;
 }
 
-/// Sweeps and searches, and records the witness and the counts in `claim`.
-void find_witness(const Kernel& kernel, const AllowedBox& box, ClaimResult& claim) {
-  Trial trial{.problem = make_problem(kernel, box),
-              .claims = {Claim()},
-              .seed = absolute_bound_seed,
-              .samples = 1};
+/// Sweeps and searches, and records the counts in `claim`.
+std::optional<Candidate> find_worst(Problem problem, ClaimResult& claim) {
+  constexpr std::uint64_t seed = absolute_bound_seed;
+  claim.samples = 1;
+  if (!problem.domain.coordinates.empty()) {
+    const Probe probed = probe(problem, 0, seed);
+    claim.search_evaluations =
+        std::clamp(max_work * probed.samples / (probed.work + 1), min_samples, max_evaluations);
+    claim.samples = std::max(claim.search_evaluations / 8, min_samples);
+  }
   SerialExecutor executor;
-  if (!trial.problem.domain.coordinates.empty()) {
-    // A sample that stays unresolved is tried at every precision, and costs as much as thousands of
-    // others. So a formula with many such samples gets only a few evaluations.
-    constexpr std::uint64_t probes = 16;
-    const Tally probed = executor.run(sweep_stage(trial.problem, trial.seed, probes));
-    trial.search_evaluations =
-        probed[0].unresolved > probes / 2
-            ? 4 * probes
-            : std::min(max_evaluations, max_operations / kernel.subject.operations() + 8);
-    trial.samples = trial.search_evaluations / 8;
+  Tally tally = executor.run(sweep_stage(problem, seed, claim.samples));
+  if (!tally[0].worst && claim.search_evaluations > claim.samples) {
+    // A search has little to go on without a start, so half of its share goes to the sweep.
+    claim.search_evaluations /= 2;
+    claim.samples = std::max(claim.samples, claim.search_evaluations);
+    tally = executor.run(sweep_stage(problem, seed, claim.samples));
   }
-  Results results;
-  run_trial(trial, executor, results);
-  const ClaimResult& found = results.claims[0];
-  claim.samples = found.samples;
-  claim.search_evaluations = found.search_evaluations;
-  claim.excluded = found.excluded;
-  claim.unresolved = found.unresolved;
-  if (found.worst) {
-    claim.worst = {.error = found.worst->error, .output = "out", .found_by = "search"};
-    for (std::size_t i = 0; i < box.ranges.size(); ++i) {
-      claim.worst->inputs.emplace_back(kernel.inputs[i].name, found.worst->inputs[i].second);
+  merge(tally, try_points(problem, starting_points(problem, seed, claim.samples)));
+  std::optional<Candidate>& start = tally[0].worst;
+  if (start) {
+    start->rank &= ~exceeds_limit;
+  }
+  // With the limit, the search would have to rank every try exactly.
+  problem.criteria[0].text.limit.reset();
+  const CriterionTally tried = search(problem, 0, seed, claim.search_evaluations, start, executor);
+  claim.excluded = tally[0].excluded;
+  claim.unresolved = tally[0].unresolved + tried.unresolved;
+  return tried.worst;
+}
+
+void find_witness(const Problem& problem, const std::vector<std::string>& columns,
+                  ClaimResult& claim) {
+  if (const std::optional<Candidate> worst = find_worst(problem, claim)) {
+    const std::vector<Real> inputs = Sampler(problem).inputs(worst->point);
+    const SampleError error =
+        ErrorEvaluator(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
+    if (error.status == SampleStatus::counted) {
+      claim.worst = {.error = {error.lo, error.hi},
+                     .output = problem.criteria[0].terms[error.term].label,
+                     .found_by = "search"};
+      for (std::size_t k = 0; k < inputs.size(); ++k) {
+        claim.worst->inputs.emplace_back(columns[k], to_hex(inputs[k]));
+      }
+    } else {
+      ++claim.unresolved;
     }
   }
+  remark_on_loop_limit(problem, 0, absolute_bound_seed, claim);
 }
 
-Analysis analyse_absolute(const Kernel& kernel, const std::vector<DoubleInterval>& box) {
-  const Criterion absolute = compile_criterion(kernel, {});
-  return analyse(
-      {&kernel, kernel.default_format, absolute.outputs, *absolute.plain_base, "1", box});
-}
-
-} // namespace
-
-ClaimResult bound_absolute_error(const Kernel& kernel, const AllowedBox& box) {
+void prove_bound(const Kernel& kernel, const std::vector<DoubleInterval>& box,
+                 const ProofOptions& options, ClaimResult& claim) {
   const Format& format = kernel.default_format;
-  ClaimResult claim{.name = kernel.name,
-                    .kernel = kernel.name,
-                    .format = format.name(),
-                    .base = "1",
-                    .unit = "absolute units"};
-  std::vector<DoubleInterval> covered;
-  std::vector<std::string> ranges;
-  for (std::size_t i = 0; i < box.ranges.size(); ++i) {
-    const std::string& name = kernel.inputs[i].name;
-    claim.proof_detail = box.ranges[i].obstacle(name, format);
-    if (!claim.proof_detail.empty()) {
-      return claim;
-    }
-    covered.push_back(box.ranges[i].hull());
-    ranges.push_back(fmt::format("{} in [{}, {}]", name, covered[i].lo, covered[i].hi));
-  }
-  claim.note = ranges.empty() ? "" : "For " + join(ranges, ", ") + '.';
-  const Analysis analysis = analyse_absolute(kernel, covered);
+  const Criterion absolute = compile_criterion(kernel, {});
+  const Analysis analysis =
+      analyse({&kernel, format, absolute.outputs, *absolute.plain_base, "1", box, options});
   claim.proof_detail = analysis.detail;
-  find_witness(kernel, box, claim);
   if (analysis.ulps) {
     Real bound = *analysis.ulps;
     mpfr_mul_2si(bound.get(), bound.get(), 1 - format.precision, MPFR_RNDU);
@@ -109,8 +124,69 @@ ClaimResult bound_absolute_error(const Kernel& kernel, const AllowedBox& box) {
         parse_number(to_decimal(*claim.proved_ulps, 4, MPFR_RNDU), Format::binary64())->to_double();
     claim.expect = Expectation::proved;
   }
+}
+
+} // namespace
+
+std::vector<std::string> open_columns(const Kernel& kernel, const AllowedBox& box) {
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  const std::vector<Format> formats = column_formats(kernel.inputs, kernel.default_format);
+  const AllowedBox stated = stated_box(kernel, kernel.default_format);
+  std::vector<std::string> open;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const auto& [lo, hi] = box.ranges[k];
+    if (stated.ranges[k].is_open() && lo < hi &&
+        (is_far(lo, formats[k]) || is_far(hi, formats[k]))) {
+      open.push_back(columns[k]);
+    }
+  }
+  return open;
+}
+
+ClaimResult bound_absolute_error(const Kernel& kernel, const AllowedBox& box,
+                                 const ProofOptions& options) {
+  ClaimResult claim{.name = kernel.name,
+                    .kernel = kernel.name,
+                    .format = kernel.default_format.name(),
+                    .base = "1",
+                    .unit = "absolute units"};
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  const std::vector<Format> formats = column_formats(kernel.inputs, kernel.default_format);
+  std::vector<DoubleInterval> covered;
+  std::vector<std::string> ranges;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    claim.proof_detail = box.ranges[k].obstacle(columns[k], formats[k]);
+    if (!claim.proof_detail.empty()) {
+      return claim;
+    }
+    covered.push_back(box.ranges[k].hull());
+    ranges.push_back(fmt::format("{} in [{}, {}]", columns[k], covered[k].lo, covered[k].hi));
+  }
+  if (!ranges.empty()) {
+    claim.note = "For " + join(ranges, ", ") + (box.is_whole ? "." : ", where :pre holds.");
+  }
+  Kernel asked = kernel;
+  if (box.is_whole) {
+    asked.precondition.reset();
+  }
+  prove_bound(asked, covered, options, claim);
+  find_witness(make_problem(asked, box, open_columns(kernel, box)), columns, claim);
   decide_verdict(claim);
   return claim;
+}
+
+std::vector<OutputValue> outputs_at(const Kernel& kernel, std::span<const Real> inputs) {
+  ErrorEvaluator evaluator(kernel, kernel.default_format, {});
+  evaluator.load(inputs);
+  const std::vector<Real> computed = evaluator.computed();
+  const std::vector<Interval> exact = enclose_outputs(evaluator).exact;
+  const std::vector<Format> formats = output_formats(kernel, kernel.default_format);
+  std::vector<OutputValue> outputs;
+  for (const std::string& column : columns_of(kernel.outputs)) {
+    const std::size_t k = outputs.size();
+    outputs.push_back({column, formats[k], computed[k], exact[k]});
+  }
+  return outputs;
 }
 
 } // namespace ulpgauge

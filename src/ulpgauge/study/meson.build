@@ -16,6 +16,7 @@ front_sources += files(
   'check/table_advice.cpp',
   'compare.cpp',
   'experiment.cpp',
+  'loop_limit.cpp',
   'proofs.cpp',
   'replay.cpp',
   'run_trial.cpp',

@@ -7,12 +7,14 @@
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/measure/search.hpp"
+#include "ulpgauge/measure/starting_points.hpp"
 #include "ulpgauge/measure/sweep.hpp"
 #include "ulpgauge/number/double_interval.hpp"
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
 #include "ulpgauge/study/build_log.hpp"
+#include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/map_vector.hpp"
@@ -87,8 +89,13 @@ OpenClaim search_and_audit(const Trial& trial, std::size_t index, const Criterio
                            Executor& executor) {
   OpenClaim claim{index, summarise(trial, index, swept), swept.worst};
   claim.result.search_evaluations = trial.search_evaluations;
+  std::optional<Candidate> start = swept.worst;
+  if (!start && trial.search_evaluations > 0) {
+    const auto points = starting_points(trial.problem, trial.seed, trial.search_evaluations);
+    start = points.empty() ? start : try_points(trial.problem, points)[index].worst;
+  }
   const CriterionTally tried =
-      search(trial.problem, index, trial.seed, trial.search_evaluations, swept.worst, executor);
+      search(trial.problem, index, trial.seed, trial.search_evaluations, start, executor);
   claim.result.unresolved += tried.unresolved;
   if (tried.worst && (!swept.worst || (tried.worst->rank >= swept.worst->rank &&
                                        tried.worst->point != swept.worst->point))) {
@@ -186,6 +193,7 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
   } else {
     result.proof_detail = proof_obstacle(trial.problem, claim.index);
   }
+  remark_on_loop_limit(trial.problem, claim.index, trial.seed, result);
   decide_verdict(result);
   audit_slack(result);
   return result;

@@ -131,7 +131,7 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
   trial.compiled = resolved.compiled;
   trial.build = resolved.build;
   trial.replay = replay_of(text, resolved, request);
-  read_problem_of(resolved.kernel, source, trial);
+  read_problem_of(resolved.kernel, source, trial, path.has_value());
   check_on_domain(resolved, trial.problem);
 }
 

@@ -195,11 +195,6 @@ std::string file_of(const std::string& text) {
   return path ? path->file : text;
 }
 
-std::vector<NamedKernel> resolve_kernels(const std::string& text) {
-  const Kernels all = resolve(text, {}, false);
-  return {all.begin(), all.end()};
-}
-
 Kernels resolve_kernels(const std::string& text, const KernelRequest& request) {
   return resolve(text, request, false);
 }
@@ -234,7 +229,7 @@ DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
     return domain;
   }
   const std::vector<std::string> columns = columns_of(named.kernel.inputs);
-  const AllowedBox allowed = allowed_box(named.kernel, format);
+  const AllowedBox allowed = drawn_box(named.kernel, format);
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const AllowedRange& range = allowed.ranges[k];
     if (range.lo > range.hi) {

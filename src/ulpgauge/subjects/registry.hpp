@@ -34,7 +34,6 @@ std::string file_of(const std::string& text);
 
 /// All that `text` stands for: a built-in kernel, the one that FILE#NAME picks, or all those of
 /// FILE. Never empty. Unsupported ones are included.
-std::vector<NamedKernel> resolve_kernels(const std::string& text);
 std::vector<ResolvedKernel> resolve_kernels(const std::string& text, const KernelRequest& request);
 
 /// The one kernel that `text` stands for, which is supported.

@@ -58,9 +58,23 @@ BOOST_AUTO_TEST_CASE(the_box_ends_at_the_last_numbers_of_the_format) {
   BOOST_TEST(box_of("(>= x 0)") == "0x0p+0 inf");
   BOOST_TEST(box_of("(< (fabs x) 2)", Format::mpfr(5)) == "-0x1.fp+0 0x1.fp+0");
   BOOST_TEST(box_of("(< 2 (fabs x))") == "-inf inf and more");
-  BOOST_TEST(box_of("(or (<= 0 x 1) (<= 2 x 3))") == "-inf inf and more");
   // No enclosure tells whether 1 is below this limit, so the box keeps it.
   BOOST_TEST(box_of("(< x (* 3 1/3))") == "-inf 0x1p+0 and more");
+}
+
+BOOST_AUTO_TEST_CASE(ranges_come_through_logic_and_arithmetic) {
+  BOOST_TEST(box_of("(or (<= 0 x 1) (<= 2 x 3))") == "0x0p+0 0x1.8p+1 and more");
+  BOOST_TEST(box_of("(not (or (< x 1) (> x 2)))") == "0x1p+0 0x1p+1");
+  BOOST_TEST(box_of("(let ([d (- x 3)]) (<= (fabs d) 1))") == "0x1p+1 0x1p+2");
+  BOOST_TEST(box_of("(< (* x x) 4)") == "-0x1.fffffffffffffp+0 0x1.fffffffffffffp+0");
+  BOOST_TEST(box_of("(<= 1 (fabs x) 2)") == "-0x1p+1 0x1p+1 and more");
+  BOOST_TEST(box_of("(<= (sqrt x) 3)") == "0x0p+0 0x1.2p+3");
+  BOOST_TEST(box_of("(<= 0 (log2 x) 3)") == "0x1p+0 0x1p+3");
+  BOOST_TEST(box_of("(and (<= 0 x 1) (> (* x x) 2))") == "inf -inf and more");
+  const Kernel chain = fpcore::parse_cores("(FPCore (x y z) :pre (<= 1 x y z 2) x)", "f")[0].kernel;
+  for (const AllowedRange& range : allowed_box(chain, Format::binary64()).ranges) {
+    BOOST_TEST((range.lo == 1 && range.hi == 2));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_box_agrees_with_rationals) {
@@ -132,6 +146,60 @@ BOOST_FIXTURE_TEST_CASE(inputs_are_confined_to_the_box, Files) {
   write("e.toml", "kernel = 'f.fpcore'\n[inputs]\ny = [3, 4]\n[[claim]]");
   BOOST_TEST(contains(shell("ulpgauge run e.toml").err,
                       "e.toml:2: no value that [inputs] gives 'y' meets the core's :pre"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_stated_range_is_drawn_from_as_it_stands, Files) {
+  // A fifth of [1, 101] is left, and the proof need cover no more: half an ulp of [32, 64) is 16
+  // eps.
+  const ClaimResult claim =
+      run("(FPCore (x) :pre (and (<= 1 x 101) (< (* x x) 441)) (* x 3))", "", "16.1");
+  BOOST_TEST((360 < claim.excluded && claim.excluded < 440));
+  BOOST_TEST((claim.verdict == Verdict::proved));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_open_range_covers_the_binades_the_signs_and_zero, Files) {
+  write("f.fpcore", "(FPCore (x y z) :precision binary32 :pre (and (< y -2) (<= -1 z)) x)");
+  std::string text = "kernel = 'f.fpcore'\nsamples = 6400\n";
+  // A quarter of binary32's 277 binades are below 2^-80, and a tenth are above 2^100.
+  const std::vector<std::pair<std::string, double>> shares{
+      {"x == 0", 100},           {"x < 0", 3150},  {"abs(x) < 0x1p-80", 1670},
+      {"abs(x) > 0x1p100", 637}, {"y < -2", 6400}, {"y > -4", 50},
+      {"z < 0", 1695},           {"z >= -1", 6400}};
+  for (const auto& [condition, share] : shares) {
+    text += "[[finding]]\nname = '" + condition + "'\ncount = '" + condition + "'\n";
+  }
+  write("e.toml", text + "[[claim]]\n");
+  const Finished done = shell("ulpgauge run e.toml --out results");
+  BOOST_TEST_REQUIRE(contains(done.err, "x, y, z have no finite range"));
+  const Results results = read_results(*this, "results/e.json");
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    const auto count = static_cast<double>(results.findings.at(k).count);
+    const double deviation = std::sqrt(shares[k].second * (1 - shares[k].second / 6400));
+    BOOST_TEST(std::abs(count - shares[k].second) <= 4 * deviation,
+               shares[k].first << ": " << count);
+  }
+  BOOST_TEST((run("(FPCore (x) (* x x))", "", "1").verdict == Verdict::refuted));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_search_finds_its_way_into_a_thin_precondition, Files) {
+  const ClaimResult claim =
+      run("(FPCore (x y) :pre (and (<= 1 x 9) (<= 1 y 9) (== (+ x y) 7)) (* x y))",
+          "[search]\nevaluations = 500", "0");
+  BOOST_TEST((claim.excluded == 500 && claim.verdict == Verdict::refuted));
+}
+
+BOOST_FIXTURE_TEST_CASE(every_verb_names_a_loops_limit, Files) {
+  const std::string core = "(FPCore (n) :pre (<= 0 n 1e6) (while (< i n) ([i 0 (+ i 1)]) i))";
+  write("f.fpcore", core);
+  write("e.toml", "kernel = 'f.fpcore'\nsamples = 64\n[[claim]]\nulps = 1");
+  write("t.csv", "n,out\n2.5,3\n999999,999999\n");
+  for (const std::string verb : {"run e.toml --out results", "eval f.fpcore t.csv",
+                                 "check f.fpcore t.csv", "bound f.fpcore --at n=999999"}) {
+    const Finished done = shell("ulpgauge " + verb);
+    BOOST_TEST(done.code == 3, verb);
+    BOOST_TEST(contains(done.out + done.err, "a loop needs more steps than its limit"));
+  }
+  BOOST_TEST(contains(shell("ulpgauge eval f.fpcore t.csv").out, "2.5,3\n999999,nan\n"));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_table_cannot_tell_arguments_apart_by_case, Files) {

@@ -8,7 +8,8 @@
 #include "ulpgauge/io/experiment/readers.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/measure/precondition.hpp"
-#include "ulpgauge/model/domain_builder.hpp"
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/open_ranges.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -185,36 +186,63 @@ std::string read_table(const std::string& path, const std::string& mapping, cons
   return reader.notes();
 }
 
-/// `fallback` has the range of each of the group's columns that [inputs] leaves out, or is empty.
-void read_group(const Setting& inputs, const Group& group, std::span<const AllowedRange> fallback,
-                const Format& format, DomainBuilder& builder) {
+void read_group(const Setting& inputs, const Group& group, DomainBuilder& builder) {
   if (const std::optional<Setting> whole = inputs.find(group.name)) {
     read_input(*whole, group.columns.size(), builder);
   }
-  for (std::size_t k = 0; k < group.columns.size(); ++k) {
-    const std::string& column = group.columns[k];
+  for (const std::string& column : group.columns) {
     if (const auto setting = column == group.name ? std::nullopt : inputs.find(column)) {
       read_input(*setting, 1, builder);
-    } else if (!fallback.empty() && !builder.has(column)) {
-      if (const std::string obstacle = fallback[k].obstacle(column, format); !obstacle.empty()) {
-        inputs.refuse(obstacle + " in the core's :pre, and [inputs] gives it none");
-      }
-      builder.range(column, fallback[k].lo, fallback[k].hi);
     }
   }
 }
 
+/// Gives the columns that [inputs] left out their ranges from the precondition.
+Domain complete_domain(const Setting& inputs, DomainBuilder& builder, Trial& trial) {
+  const Problem& problem = trial.problem;
+  const std::vector<std::string> columns = columns_of(problem.kernel.inputs);
+  const AllowedBox drawn = drawn_box(problem.kernel, problem.format);
+  OpenRanges ranges(problem.kernel, problem.format, builder);
+  std::vector<std::string> open;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const AllowedRange& range = drawn.ranges[k];
+    if (builder.has(columns[k])) {
+      continue;
+    }
+    if (const std::string cause = range.obstacle(columns[k], problem.format); !cause.empty()) {
+      throw InputError(cause + " in the core's :pre, and [inputs] gives it none");
+    }
+    ranges.set(k, range.lo, range.hi, range.is_open());
+    if (range.is_open()) {
+      open.push_back(columns[k]);
+    }
+  }
+  if (!open.empty()) {
+    trial.notes += fmt::format("{}: note: {}\n", inputs.place(), open_ranges_note(open));
+  }
+  return ranges.build();
+}
+
 /// Narrows the box that proofs cover, and drops a precondition that no sample can fail.
-void confine(const Setting& inputs, const AllowedBox& allowed, Problem& problem) {
+void confine(const Setting& inputs, Problem& problem) {
+  const std::vector<Format> formats = column_formats(problem.kernel.inputs, problem.format);
+  AllowedBox allowed = stated_box(problem.kernel, problem.format);
   bool may_fail = !allowed.is_whole;
-  for (std::size_t k = 0; k < allowed.ranges.size(); ++k) {
+  for (std::size_t k = 0; k < formats.size(); ++k) {
+    AllowedRange& range = allowed.ranges[k];
+    const DoubleInterval& box = problem.domain.box[k];
+    may_fail = may_fail || range.lo > box.lo || range.hi < box.hi;
+    range = {std::max(range.lo, round_to(Real(box.lo), formats[k], MPFR_RNDD)),
+             std::min(range.hi, round_to(Real(box.hi), formats[k], MPFR_RNDU))};
+  }
+  allowed = narrowed(problem.kernel, problem.format, allowed);
+  for (std::size_t k = 0; k < formats.size(); ++k) {
     const AllowedRange& range = allowed.ranges[k];
-    DoubleInterval& box = problem.domain.box[k];
-    if (range.lo > range.hi || range.lo > box.hi || range.hi < box.lo) {
+    if (range.lo > range.hi) {
       inputs.refuse(fmt::format("no value that [inputs] gives {} meets the core's :pre",
                                 quote(columns_of(problem.kernel.inputs)[k])));
     }
-    may_fail = may_fail || range.lo > box.lo || range.hi < box.hi;
+    DoubleInterval& box = problem.domain.box[k];
     box = {std::max(box.lo, range.hull().lo), std::min(box.hi, range.hull().hi)};
   }
   if (!may_fail) {
@@ -224,7 +252,8 @@ void confine(const Setting& inputs, const AllowedBox& allowed, Problem& problem)
 
 } // namespace
 
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial) {
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
+                     bool may_leave_out) {
   Problem& problem = trial.problem;
   problem.kernel = kernel;
   problem.format = read_format(source, kernel.default_format);
@@ -246,16 +275,18 @@ void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& tria
         at_place(table->place(), [&] { return read_table(path, mapping, problem, builder); });
     trial.input_files.push_back(file);
   }
-  const AllowedBox allowed = allowed_box(kernel, problem.format);
-  for (const auto& [group, first] : slots_of(kernel.inputs)) {
-    const std::size_t count = kernel.precondition ? group->columns.size() : 0;
-    read_group(inputs, *group, std::span(allowed.ranges).subspan(first, count), problem.format,
-               builder);
+  for (const Group& group : kernel.inputs) {
+    read_group(inputs, group, builder);
   }
   // A misspelt name explains a missing column better than the column's own message would.
   inputs.refuse_unknown_keys();
-  problem.domain = at_place(inputs.place(), [&] { return builder.build(); });
-  confine(inputs, allowed, problem);
+  problem.domain = at_place(inputs.place(), [&] {
+    return may_leave_out || kernel.precondition ? complete_domain(inputs, builder, trial)
+                                                : builder.build();
+  });
+  if (kernel.precondition) {
+    confine(inputs, problem);
+  }
 }
 
 } // namespace ulpgauge

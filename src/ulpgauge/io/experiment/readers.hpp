@@ -30,8 +30,10 @@ Format read_format(const CaseSource& source, const Format& fallback);
 std::optional<InjectedFault> read_fault(const Setting& root);
 
 /// Makes `kernel` the trial's, reads the format and [inputs] for it, and notes the files read. A
-/// column that [inputs] leaves out takes its range from the kernel's precondition, if it has one.
-void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial);
+/// column that [inputs] leaves out is refused, unless the kernel has a precondition or
+/// `may_leave_out` is set. It then has the range that the precondition allows, which may be open.
+void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& trial,
+                     bool may_leave_out = false);
 
 /// Adds the claims and then the findings to a trial that has its kernel.
 void read_claims(const Setting& root, Trial& trial);

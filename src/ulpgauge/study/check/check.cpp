@@ -178,8 +178,13 @@ std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned
                       ": excluded, and not passed: there is no exact value, or no finite base, or "
                       "the row is outside the core's :pre.");
   }
-  if (claim.unresolved > 0) {
-    remarks.push_back(row_list(scanned.unresolved, claim.unresolved) +
+  const std::uint64_t past_limit = scanned.past_loop_limit_count;
+  if (past_limit > 0) {
+    remarks.push_back(row_list(scanned.past_loop_limit, past_limit) +
+                      ": unresolved: a loop needs more steps than its limit.");
+  }
+  if (claim.unresolved > past_limit) {
+    remarks.push_back(row_list(scanned.unresolved, claim.unresolved - past_limit) +
                       ": unresolved: the top precision cannot place the error on either side of "
                       "the limit. A slightly different limit, or a base that is not zero, would.");
   }

@@ -119,7 +119,10 @@ void Scan::record(std::size_t lane) {
   }
   if (((query.unresolved >> lane) & 1U) != 0) {
     ++tally.unresolved;
-    note_row(scanned_.unresolved, rows_measured_ + lane + 1);
+    const bool is_past_limit = ((query.past_loop_limit >> lane) & 1U) != 0;
+    scanned_.past_loop_limit_count += is_past_limit ? 1U : 0U;
+    note_row(is_past_limit ? scanned_.past_loop_limit : scanned_.unresolved,
+             rows_measured_ + lane + 1);
     return;
   }
   ++tally.counted;

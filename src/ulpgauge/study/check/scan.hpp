@@ -31,6 +31,9 @@ struct Scanned {
   std::vector<Row> failing;
   std::vector<std::uint64_t> excluded;
   std::vector<std::uint64_t> unresolved;
+  /// The unresolved ones on which a loop did not end, which `unresolved` leaves out.
+  std::vector<std::uint64_t> past_loop_limit;
+  std::uint64_t past_loop_limit_count = 0;
   /// Holds every row's inputs, in the kernel's conventions.
   std::vector<DoubleInterval> box;
   /// The last row, if the file seems to end inside one of its numbers. The caller sets it.
