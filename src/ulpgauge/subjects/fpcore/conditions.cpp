@@ -2,6 +2,18 @@
 #include "ulpgauge/subjects/fpcore/translator.hpp"
 
 namespace ulpgauge::fpcore {
+namespace {
+
+Node relation(OperationWriter& writer, const std::string& name, Node left, Node right) {
+  if (name == "==" || name == "!=") {
+    const Node equal = writer.compare(Op::equal, left, right);
+    return name == "==" ? equal : writer.negation(equal);
+  }
+  const Op order = name.size() == 1 ? Op::less : Op::less_equal;
+  return name[0] == '<' ? writer.compare(order, left, right) : writer.compare(order, right, left);
+}
+
+} // namespace
 
 Translator::Value Translator::branch(const Datum& form, Context context) {
   form.require_operands(3);
@@ -20,9 +32,6 @@ Translator::Value Translator::branch(const Datum& form, Context context) {
 Node Translator::comparison(const Datum& form, Context context) {
   form.require_operands(1, true);
   const std::string& name = form.head();
-  const bool descends = name[0] == '>';
-  const Op order = name.size() == 1 ? Op::less : Op::less_equal;
-  const Op op = descends || name[0] == '<' ? order : Op::equal;
   // Each number is compared with the one before it, or for != with all before it.
   const bool is_distinct = name == "!=";
   std::vector<Node> earlier;
@@ -33,13 +42,13 @@ Node Translator::comparison(const Datum& form, Context context) {
       spend(earlier.size());
     }
     for (const Node left : earlier) {
-      Node link = descends ? writer_.compare(op, right, left) : writer_.compare(op, left, right);
-      link = is_distinct ? writer_.negation(link) : link;
-      if (decide(link) != true) {
-        all = all ? writer_.unrounded(Op::min, {*all, link}) : link;
-      }
-      if (decide(link) == false) {
+      const Node link = relation(writer_, name, left, right);
+      const std::optional<bool> holds = decide(link);
+      if (holds == false) {
         return link;
+      }
+      if (!holds) {
+        all = all ? writer_.unrounded(Op::min, {*all, link}) : link;
       }
     }
     earlier.resize(is_distinct ? earlier.size() : 0);
