@@ -95,7 +95,7 @@ Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::strin
     }
   }
   for (const auto& [name, shape] : words.given) {
-    const bool is_reserved = name == "exact" || name == "np" || name == "math" ||
+    const bool is_reserved = name == "exact" || name == "ulp" || name == "np" || name == "math" ||
                              (name.size() == 2 && name.back() == '_');
     if (is_reserved || words.definitions.contains(name) || words.powers_of_two.contains(name)) {
       throw InputError(name + " would mean two things");
