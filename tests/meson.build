@@ -48,6 +48,7 @@ test_programs = {
     'prove/analyser_test.cpp',
     'prove/coq/prover_test.cpp',
     'prove/gappa_test.cpp',
+    'prove/options_test.cpp',
   ),
   'reference': files(
     'reference/ladder_test.cpp',

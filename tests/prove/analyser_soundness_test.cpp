@@ -1,245 +1,45 @@
 // No bound may be beaten: the analyser against every input of a format.
-#include <random>
-
-#include "support/harness.hpp"
-#include "ulpgauge/measure/criterion.hpp"
-#include "ulpgauge/number/double_interval.hpp"
-#include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/prove/analyser/analyser.hpp"
-#include "ulpgauge/reference/interval_machine.hpp"
-#include "ulpgauge/tape/builder.hpp"
-#include "ulpgauge/tape/operations.hpp"
+#include "prove/referee.hpp"
 
 using namespace ulpgauge;
+using namespace ulpgauge::testing;
 
 namespace {
 
-constexpr Rounding rounded = Rounding::subject;
-constexpr std::uint64_t small_budget = 60'000;
-/// So few numbers that most expressions meet subnormals, and many overflow.
-constexpr Format toy{3, -3, 5, true};
-
-class Random {
-public:
-  explicit Random(std::uint64_t seed) : engine_(seed) {}
-
-  std::size_t below(std::size_t count) { return engine_() % count; }
-  template <class T> T pick(const std::vector<T>& items) { return items[below(items.size())]; }
-  double fraction() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
-
-private:
-  std::mt19937_64 engine_;
-};
-
-class Generator {
-public:
-  Generator(Random& random, std::size_t inputs) : random_(&random), in_(builder_.inputs(inputs)) {}
-
-  /// Of the first `inputs` inputs. Operands are drawn from all earlier results, so some are shared.
-  Node expression(std::size_t inputs, std::size_t operations) {
-    std::vector<Node> pool(in_.begin(), in_.begin() + static_cast<long>(inputs));
-    const auto any = [&] { return random_->below(5) == 0 ? literal() : random_->pick(pool); };
-    for (std::size_t k = 0; k < operations; ++k) {
-      const Op op = random_->pick<Op>({Op::add, Op::add, Op::sub, Op::sub, Op::mul, Op::mul,
-                                       Op::mul, Op::div, Op::sqrt, Op::abs, Op::neg, Op::min,
-                                       Op::max, Op::fma, Op::select, Op::convert});
-      std::array<Node, 3> in{any(), any(), any()};
-      in[random_->below(arity(op))] = pool.back();
-      if (op == Op::select) {
-        const Op comparison = random_->pick<Op>({Op::less, Op::less_equal, Op::equal});
-        in[0] = builder_.apply(comparison, rounded, in[0], any());
-      } else if (op == Op::convert) {
-        in[0] = builder_.apply(Op::mul, Rounding::wide, in[0], in[1]);
-      }
-      pool.push_back(builder_.apply(op, rounded, in[0], in[1], in[2]));
-    }
-    return pool.back();
+/// Calls `trial(random, generator)` for each seed, with a generator of that many inputs.
+template <class Trial> void for_seeds(int count, std::size_t inputs, Trial trial) {
+  for (int seed = 0; seed < count; ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    Random random(static_cast<std::uint64_t>(seed));
+    Generator generator(random, inputs);
+    trial(random, generator);
   }
-
-  /// Any rows of the table, each in one of `roundings`, on operands of any of them.
-  Node mixed(const std::vector<Rounding>& roundings, std::size_t operations) {
-    std::vector<Node> pool = in_;
-    for (std::size_t k = 0; k < operations; ++k) {
-      const Op op = random_->below(4) == 0
-                        ? all_operations()[random_->below(all_operations().size())].id
-                        : random_->pick<Op>({Op::add, Op::sub, Op::mul, Op::div, Op::convert});
-      const Rounding rounding = op == Op::ulp_base ? rounded : random_->pick(roundings);
-      std::array<Node, 3> in{};
-      for (Node& node : in) {
-        node = random_->below(4) == 0 ? literal() : random_->pick(pool);
-      }
-      if (arity(op) > 0) {
-        in[random_->below(arity(op))] = pool.back();
-        for (Node& node : in) {
-          node = can_round(op) ? node : builder_.apply(Op::convert, rounding, node);
-        }
-        pool.push_back(builder_.apply(op, rounding, in[0], in[1], in[2]));
-      }
-    }
-    return pool.back();
-  }
-
-  /// Linear in inputs 1 and 2, with factors that depend on input 0.
-  Node linear(std::size_t depth) {
-    if (depth == 0) {
-      return in_[1 + random_->below(2)];
-    }
-    const Node a = linear(depth - 1);
-    const Node b = linear(random_->below(depth));
-    const Node factor = random_->below(3) == 0 ? literal() : expression(1, random_->below(3));
-    switch (random_->below(6)) {
-    case 0: return builder_.apply(Op::div, rounded, a, factor);
-    case 1: return builder_.apply(Op::fma, rounded, a, factor, b);
-    case 2: {
-      const Node condition = builder_.apply(Op::less, rounded, factor, literal());
-      return builder_.apply(Op::select, rounded, condition, a, b);
-    }
-    case 3: return builder_.apply(Op::mul, rounded, a, factor);
-    default:
-      return builder_.apply(Op::sub, rounded, builder_.apply(Op::mul, rounded, a, factor), b);
-    }
-  }
-
-  /// Makes input 0 carry an error far above any later rounding, and adds it to an expression of
-  /// itself. The two paths then cancel or not, by the signs of the slopes.
-  Node two_paths(std::size_t operations) {
-    const Node large = builder_.literal("1000000", rounded);
-    in_[0] =
-        builder_.apply(Op::sub, rounded, builder_.apply(Op::add, rounded, in_[0], large), large);
-    std::swap(in_[0], in_[1]);
-    const Node far = expression(2, operations);
-    return builder_.apply(random_->pick<Op>({Op::add, Op::sub}), rounded, far, in_[1]);
-  }
-
-  [[nodiscard]] Kernel kernel(Node output, std::vector<Group> inputs) const {
-    Kernel kernel{{.inputs = std::move(inputs), .outputs = {scalar_group("out")}}};
-    kernel.define(builder_.finish({&output, 1}));
-    return kernel;
-  }
-
-private:
-  Node literal() {
-    return builder_.literal(
-        random_->pick<const char*>({"0", "1", "2", "-1/2", "1/8", "3", "1/10", "-4/3", "1/100"}),
-        rounded);
-  }
-
-  Random* random_;
-  TapeBuilder builder_;
-  std::vector<Node> in_;
-};
-
-/// Measures errors with the MPFR reference, which shares nothing with the analyser's rules.
-class Referee {
-public:
-  explicit Referee(const Goal& goal) : tape_(link(goal)), machine_(tape_, goal.format) {}
-
-  /// A lower bound, in ulps; infinite if the computed or the exact value may not exist.
-  double error(const std::vector<Real>& inputs) {
-    machine_.load(inputs);
-    machine_.enclose();
-    const Interval& error = machine_.enclosure(tape_.outputs[0]);
-    if (!machine_.point(tape_.outputs[2]).is_finite() || error.existence() == Existence::none) {
-      return infinity;
-    }
-    const Interval ulps = abs(error) / machine_.enclosure(tape_.outputs[1]);
-    if (error.contains(0)) {
-      return 0;
-    }
-    return ulps.is_bounded() ? ulps.lower().to_double(MPFR_RNDD) : infinity;
-  }
-
-private:
-  static Tape link(const Goal& goal) {
-    TapeBuilder builder;
-    const std::vector<Node> in = builder.inputs(goal.box.size());
-    const Node computed = builder.splice(goal.kernel->subject.tape(), in)[0];
-    const Node exact = builder.splice(goal.kernel->reference.tape(), in)[0];
-    const Node eps = builder.apply(Op::eps, Rounding::exact);
-    return builder.finish(std::array{
-        builder.apply(Op::sub, Rounding::exact, computed, exact),
-        builder.apply(Op::mul, Rounding::exact, eps, builder.splice(goal.base, in)[0]), computed});
-  }
-
-  Tape tape_;
-  IntervalMachine machine_;
-};
-
-Goal goal_of(const Kernel& kernel, const Format& format, const std::string& base,
-             std::vector<DoubleInterval> box) {
-  return {&kernel, format,        {0}, *compile_criterion(kernel, {.base = base}).plain_base,
-          base,    std::move(box)};
 }
 
-/// Every number of the format from 2^from up to 2^to in size, and zero if that reaches the
-/// subnormals, in ascending order.
-std::vector<double> numbers_of(const Format& format, int from, int to) {
-  std::vector<double> sizes;
-  double x = from < format.emin ? 0 : std::ldexp(1, from);
-  while (x < std::ldexp(1, to)) {
-    sizes.push_back(x);
-    x += std::ldexp(1, std::max(x == 0 ? from : std::ilogb(x), format.emin) + 1 - format.precision);
-  }
-  std::vector<double> numbers;
-  for (auto size = sizes.rbegin(); size != sizes.rend() && *size > 0; ++size) {
-    numbers.push_back(-*size);
-  }
-  numbers.insert(numbers.end(), sizes.begin(), sizes.end());
-  return numbers;
+Grid some_grid(Random& random, const Format& format, std::size_t most) {
+  const auto numbers = format.emin > -9 ? numbers_of(format, -9, 3) : numbers_of(format, -3, 3);
+  return {some_run(random, numbers, most), some_run(random, numbers, most)};
 }
 
-using Grid = std::vector<std::vector<double>>;
-
-/// A run of neighbours, all of one sign unless zero is among `numbers`.
-std::vector<double> some_run(Random& random, const std::vector<double>& numbers, std::size_t most) {
-  std::vector<double> run;
-  const bool has_zero = numbers.size() % 2 == 1;
-  std::size_t k = random.below(numbers.size());
-  for (const std::size_t end = std::min(k + 1 + random.below(most), numbers.size()); k < end; ++k) {
-    if (has_zero || run.empty() || numbers[k] * run[0] > 0) {
-      run.push_back(numbers[k]);
+/// Of one row, in formats of 3, 4 and 7 bits. It stops once `enough` kernels have a bound.
+Score score_of(const Operation& row, int enough, const ProofOptions& options = {}) {
+  Score score;
+  for_seeds(10 * enough, 2, [&](Random& random, Generator& generator) {
+    const auto format =
+        random.pick<Format>({toy, toy.flushing(), Format::mpfr(4), Format::mpfr(7)});
+    const Kernel kernel = generator.kernel(generator.row(row.id), two_scalars);
+    const Grid grid = some_grid(random, format, 6);
+    // A single value would be folded, and need no rule.
+    if (score.bounded < enough && grid[0].size() > 1 && grid[1].size() > 1) {
+      score.check(kernel, format, "1", grid, options);
     }
-  }
-  return run;
+  });
+  return score;
 }
 
-struct Score {
-  int bounded = 0;
-  int inexact = 0;
-  int within_four = 0;
-
-  /// Tries every point of the grid, under a bound for the box around it.
-  void check(const Kernel& kernel, const Format& format, const std::string& base,
-             const Grid& grid) {
-    std::vector<DoubleInterval> box;
-    std::size_t points = 1;
-    for (const std::vector<double>& axis : grid) {
-      const auto [lo, hi] = std::minmax_element(axis.begin(), axis.end());
-      box.push_back({*lo, *hi});
-      points *= axis.size();
-    }
-    const Goal goal = goal_of(kernel, format, base, box);
-    const std::optional<double> bound = analyse(goal, small_budget).ulps;
-    if (!bound) {
-      return;
-    }
-    Referee referee(goal);
-    double worst = 0;
-    std::vector<Real> inputs(grid.size());
-    for (std::size_t n = 0; n < points; ++n) {
-      for (std::size_t i = 0, rest = n; i < grid.size(); rest /= grid[i++].size()) {
-        inputs[i] = grid[i][rest % grid[i].size()];
-      }
-      worst = std::max(worst, referee.error(inputs));
-    }
-    BOOST_TEST(worst <= *bound);
-    ++bounded;
-    inexact += worst > 0 ? 1 : 0;
-    within_four += worst > 0 && *bound <= 4 * worst ? 1 : 0;
-  }
-};
-
-const std::vector<Group> two_scalars{scalar_group("x"), scalar_group("y")};
+bool lacks_derivative(const Operation& row) {
+  return row.accuracy == Operation::library && row.derivatives[0].empty();
+}
 
 } // namespace
 
@@ -267,7 +67,7 @@ BOOST_AUTO_TEST_CASE(no_input_of_a_small_format_beats_the_bound) {
 
 BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_instructions_have_formats_of_their_own) {
   constexpr int trials = 1500;
-  std::vector<Rounding> roundings{rounded, rounded, Rounding::wide};
+  std::vector<Rounding> roundings{nearest, nearest, Rounding::wide};
   // Narrower, wider, neither, and with ranges far from those of doubles.
   for (const Format& format : {toy, Format{2, -1, 3, true}, Format{6, 0, 4, true}, Format::mpfr(7),
                                Format{3, -2000, 2000, true}, Format{54, 50, 60, true}}) {
@@ -324,14 +124,107 @@ BOOST_AUTO_TEST_CASE(no_sample_of_a_real_format_beats_the_bound) {
       const double start = 4 * random.fraction() - 2;
       const double width = random.pick<double>({2, 0.1, 1e-6});
       for (int k = 0; k < 12; ++k) {
-        axis.push_back(
-            round_to(std::ldexp(start + width * random.fraction(), scale), format).to_double());
+        axis.push_back(round_to(Real(std::ldexp(start + width * random.fraction(), scale)), format)
+                           .to_double());
       }
     }
     score.check(generator.kernel(output, two_scalars), format, "1", grid);
   }
   BOOST_TEST(score.bounded > trials / 2);
   BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_any_row_of_the_table) {
+  for (const Operation& row : all_operations()) {
+    if (row.id == Op::input || row.id == Op::constant) {
+      continue; // Every expression has them.
+    }
+    BOOST_TEST_INFO_SCOPE(row.name);
+    const int enough = row.jump.empty() ? 25 : 80;
+    const Score score = score_of(row, enough);
+    BOOST_TEST((lacks_derivative(row) ? 0 : enough) == score.bounded);
+    BOOST_TEST((lacks_derivative(row) || score.within_four > score.inexact / 2));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(no_libm_within_its_ulps_beats_the_bound) {
+  for (const Operation& row : all_operations()) {
+    if (row.accuracy == Operation::library && !lacks_derivative(row)) {
+      BOOST_TEST_INFO_SCOPE(row.name);
+      BOOST_TEST(score_of(row, 16, {.libm_ulps = 1.5}).within_four >= 8);
+    }
+  }
+  Score score;
+  for_seeds(400, 2, [&](Random& random, Generator& generator) {
+    const Kernel kernel = generator.kernel(generator.mixed({nearest}, 4), two_scalars);
+    score.check(kernel, toy, "1", some_grid(random, toy, 4), {.libm_ulps = 1});
+  });
+  BOOST_TEST(score.inexact > 100);
+}
+
+BOOST_AUTO_TEST_CASE(no_way_to_flush_beats_the_bound) {
+  const Format format = toy.flushing();
+  const std::vector<double> numbers = numbers_of(format, -9, 0);
+  Score score;
+  for_seeds(800, 2, [&](Random& random, Generator& generator) {
+    const Kernel kernel =
+        generator.kernel(generator.expression(2, 1 + random.below(4)), two_scalars);
+    score.check(kernel, format, "1", {some_run(random, numbers, 5), some_run(random, numbers, 5)});
+  });
+  BOOST_TEST(score.bounded > 400);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_way_to_fuse_beats_the_bound) {
+  Score score;
+  for_seeds(1500, 2, [&](Random& random, Generator& generator) {
+    const auto format =
+        random.pick<Format>({toy, toy.flushing(), Format::mpfr(4), Format::mpfr(4)});
+    const Kernel kernel = generator.kernel(generator.products(2 + random.below(4)), two_scalars);
+    score.check(kernel, format, "1", some_grid(random, format, 4), {.may_fuse = true});
+  });
+  BOOST_TEST(score.bounded > 750);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(neither_beats_a_bound_that_scales) {
+  const std::vector<double> numbers = numbers_of(toy, -9, 1);
+  Score score;
+  for_seeds(120, 3, [&](Random& random, Generator& generator) {
+    const Kernel kernel = generator.kernel(generator.linear(1 + random.below(2)),
+                                           {scalar_group("s"), vector_group("f", "xy")});
+    const bool flushes = random.below(2) == 0;
+    score.check(
+        kernel, flushes ? toy.flushing() : toy, "norm(f) + tiny",
+        {some_run(random, numbers, 2), numbers_of(toy, -9, -1), some_run(random, numbers, 8)},
+        {.may_fuse = !flushes || random.below(2) == 0});
+  });
+  BOOST_TEST(score.inexact > 40);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_that_meets_a_precondition_beats_the_bound) {
+  Score score;
+  for_seeds(1000, 2, [&](Random& random, Generator& generator) {
+    const auto format = random.pick<Format>({toy, Format::mpfr(4)});
+    Kernel kernel = generator.kernel(generator.expression(2, 1 + random.below(5)), two_scalars);
+    kernel.precondition = generator.condition(random.below(4) == 0 ? nearest : Rounding::exact);
+    score.check(kernel, format, "1", some_grid(random, format, 16));
+  });
+  BOOST_TEST(score.bounded > 300);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_bound_covers_an_input_whose_loop_does_not_end) {
+  Score score;
+  for_seeds(500, 2, [&](Random& random, Generator& generator) {
+    Kernel kernel = generator.kernel(generator.expression(2, 1 + random.below(3)), two_scalars);
+    kernel.termination = generator.condition(random.pick<Rounding>({nearest, Rounding::exact}));
+    if (random.below(2) == 0) {
+      kernel.precondition = generator.condition(Rounding::exact);
+    }
+    score.check(kernel, toy, "1", some_grid(random, toy, 10));
+  });
+  BOOST_TEST(score.bounded > 50);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -16,9 +16,9 @@ using testing::contains;
 namespace {
 
 Analysis analyse_kernel(const Kernel& kernel, const Format& format, const std::string& base,
-                        const std::vector<DoubleInterval>& box) {
+                        const std::vector<DoubleInterval>& box, const ProofOptions& options = {}) {
   const Criterion criterion = compile_criterion(kernel, {.base = base});
-  return analyse({&kernel, format, criterion.outputs, *criterion.plain_base, base, box},
+  return analyse({&kernel, format, criterion.outputs, *criterion.plain_base, base, box, options},
                  analyser_budget / 8);
 }
 
@@ -29,6 +29,20 @@ Kernel kernel_of(const std::string& body) {
 Analysis absolute(const std::string& body, DoubleInterval x, DoubleInterval y = {0, 0},
                   const Format& format = Format::binary64()) {
   return analyse_kernel(kernel_of(body), format, "1", {x, y});
+}
+
+Analysis allowing(const ProofOptions& options, const std::string& body, DoubleInterval x,
+                  DoubleInterval y = {0, 0}) {
+  return analyse_kernel(kernel_of(body), Format::binary64(), "1", {x, y}, options);
+}
+
+std::vector<fpcore::Core> fpbench_cores() {
+  std::vector<fpcore::Core> cores;
+  for (const std::string file : {"rosa", "fptaylor-real2float", "fptaylor-extra"}) {
+    const auto more = fpcore::read_cores(testing::shared_path("data/fpbench/" + file + ".fpcore"));
+    cores.insert(cores.end(), more.begin(), more.end());
+  }
+  return cores;
 }
 
 double ulps(const Analysis& analysis) { return analysis.ulps.value_or(infinity); }
@@ -65,6 +79,8 @@ BOOST_AUTO_TEST_CASE(halving_rounds_among_the_subnormals) {
 BOOST_AUTO_TEST_CASE(errors_keep_their_signs) {
   // The double nearest to 0.1 is 2^-55 / 5 above it.
   BOOST_TEST(ulps(absolute("0.1", {0, 1})) == 0.025, boost::test_tools::tolerance(1e-12));
+  // The radicand is exactly 0, and 2^-54 once rounded.
+  BOOST_TEST(ulps(absolute("(sqrt (- (* 3 0.1) 0.3))", {0, 1})) == 0x1p25);
   // The product's error reaches the result twice, and cancels.
   BOOST_TEST(ulps(absolute("(let ([p (* x y)]) (- p p))", {1, 1.25}, {1, 1.25})) == 0);
 }
@@ -86,11 +102,142 @@ BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {
   BOOST_TEST(
       contains(reason(absolute("(* x x)", {0, 2e19}, {0, 0}, Format::binary32())), "overflow"));
   BOOST_TEST(contains(reason(absolute("(* 0 1e999)", {0, 1})), "overflow"));
-  BOOST_TEST(contains(reason(absolute("(sin x)", {0, 1})), "trigonometric"));
-  BOOST_TEST(contains(reason(absolute("x", DoubleInterval::whole())), "'x' has no finite range"));
+  BOOST_TEST(contains(reason(absolute("(+ y (log x))", {0, 1})), "outside the domain of log"));
+  BOOST_TEST(contains(reason(absolute("(tan x)", {1, 2})), "a pole"));
+  BOOST_TEST(reason(absolute("(exp x)", {0, 710})) == "overflow is possible in exp");
+  BOOST_TEST(contains(reason(absolute("(tgamma x)", {1, 2})), "no derivative of tgamma"));
   BOOST_TEST(contains(reason(analyse_kernel(kernel_of("(- (* x x) y)"), Format::binary64(),
                                             "abs(out) + tiny", {{1, 2}, {1, 2}})),
                       "vanish"));
+}
+
+BOOST_AUTO_TEST_CASE(an_obstacle_names_its_line) {
+  TapeBuilder builder;
+  const std::vector<Node> in = builder.inputs(2);
+  builder.set_origin("filter.c", 7);
+  const Node angle = builder.apply(Op::acos, Rounding::subject, in[0]);
+  builder.set_origin("filter.c", 8);
+  const Node sum = builder.apply(Op::add, Rounding::subject, angle, in[1]);
+  Kernel kernel = kernel_of("x");
+  kernel.define(builder.finish({&sum, 1}));
+  BOOST_TEST(contains(reason(analyse_kernel(kernel, Format::binary64(), "1", {{0, 2}, {0, 1}})),
+                      "domain of acos is possible at filter.c:7"));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_costs_its_rounding_and_its_slope) {
+  BOOST_TEST(ulps(absolute("(sin x)", {0, 100})) == 0.25);
+  // The sum is off by half an ulp of [2, 4], and the slope is at most 1/2.
+  BOOST_TEST(ulps(absolute("(log (+ x y))", {1, 1.25}, {1, 1.25})) == 0.75);
+  BOOST_TEST(ulps(absolute("(pow (* x 3) 2)", {-0.4, 0.4})) < 2);
+  BOOST_TEST(ulps(absolute("(hypot (* x 3) (* y 3))", {-1, 1}, {-1, 1})) < 4);
+  // Where the slope is unbounded, half the digits go.
+  const double at_the_end = ulps(absolute("(acos (* x x))", {0, 1}));
+  BOOST_TEST((at_the_end > 0x1p24 && at_the_end < 0x1p30), at_the_end);
+}
+
+BOOST_AUTO_TEST_CASE(a_jump_costs_its_gap_only_if_rounding_can_cross_it) {
+  BOOST_TEST(ulps(absolute("(floor x)", {-9, 9})) == 0);
+  BOOST_TEST(ulps(absolute("(fmod x y)", {1, 9}, {1, 2})) == 0);
+  BOOST_TEST(ulps(absolute("(floor (* x 3))", {1.1, 1.3})) == 0);
+  BOOST_TEST(ulps(absolute("(floor (* x 3))", {0, 9})) == 0x1p52);
+  BOOST_TEST(ulps(absolute("(copysign (* x 3) y)", {-1, 1}, {-2, -1})) == 1);
+}
+
+BOOST_AUTO_TEST_CASE(minus_zero_lies_across_a_jump) {
+  BOOST_TEST(ulps(absolute("(copysign 1 x)", {0, 1})) == 2 * 0x1p52);
+  BOOST_TEST(ulps(absolute("(copysign 1 y)", {0, 1}, {0, 0})) == 2 * 0x1p52);
+  BOOST_TEST(ulps(absolute("(atan2 x -1)", {0, 1})) > 6.28 * 0x1p52);
+  BOOST_TEST(ulps(absolute("(atan2 x 1)", {-1, 1})) == 0.25);
+  BOOST_TEST(ulps(absolute("(pow x y)", {0, 1}, {0, 1})) == 0.25);
+  BOOST_TEST(ulps(absolute("(atan2 0 -1)", {0, 1})) < 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_inexact_libm_may_leave_a_functions_range) {
+  const ProofOptions two{.libm_ulps = 2};
+  BOOST_TEST(ulps(allowing(two, "(exp x)", {0.1, 0.6})) == 2);
+  BOOST_TEST(ulps(allowing(two, "(exp 0)", {0, 1})) == 2);
+  BOOST_TEST(ulps(allowing(two, "(sqrt x)", {1, 3})) == 0.5);
+  BOOST_TEST(contains(allowing(two, "(exp x)", {0, 1}).detail, "may err by 2 ulps"));
+  for (const char* body : {"(acos (sin x))", "(sqrt (exp (* x -1000)))"}) {
+    BOOST_TEST(allowing({}, body, {1, 2}).ulps.has_value(), body);
+    BOOST_TEST(!allowing(two, body, {1, 2}).ulps, body);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(fusing_undoes_exact_cancellation) {
+  const ProofOptions any{.may_fuse = true};
+  const DoubleInterval near_one{1, 1.25};
+  // As written, each of these is exactly zero. A compiler may keep one product's low half.
+  for (const char* body : {"(- (* x y) (* x y))", "(- (* 1.1 1.3) (* 1.1 1.3))",
+                           "(let ([s (+ (- (* x y)) 1)]) (- s s))", "(- (pow x 2) (pow x 2))"}) {
+    BOOST_TEST(ulps(allowing({}, body, near_one, near_one)) < 1e-9, body);
+    BOOST_TEST(ulps(allowing(any, body, near_one, near_one)) >= 0.5, body);
+  }
+  // Fusing the left product in one copy of s, and the right one in the other, gives opposite signs.
+  const std::string root = "(let ([s (- (* x y) (* x y))]) (sqrt (* s s)))";
+  BOOST_TEST(allowing({}, root, near_one, near_one).ulps.has_value());
+  BOOST_TEST(contains(reason(allowing(any, root, near_one, near_one)), "negative"));
+  BOOST_TEST(ulps(allowing(any, "(- (* 2 x) (* 2 y))", near_one, near_one)) == 0);
+  BOOST_TEST(ulps(allowing(any, "(+ (* x y) x)", near_one, near_one)) == 1.5);
+  BOOST_TEST(contains(allowing(any, "x", near_one).detail, "may be fused"));
+}
+
+BOOST_AUTO_TEST_CASE(flushing_costs_tiny_where_it_can_happen) {
+  const Format format = Format::binary32().flushing();
+  BOOST_TEST(ulps(absolute("(- x)", {0, 1}, {0, 0}, format)) == 0);
+  BOOST_TEST(ulps(absolute("(* 2 x)", {1, 2}, {0, 0}, format)) == 0);
+  BOOST_TEST(ulps(absolute("(* x 0x1p100)", {0, 1}, {0, 0}, format)) >= 0x1p-26 * 0x1p23);
+  BOOST_TEST(absolute("(/ 0x1p-20 x)", {0x1p-130, 1}, {0, 0}, format.gradual()).ulps.has_value());
+  BOOST_TEST(contains(reason(absolute("(/ 0x1p-20 x)", {0x1p-130, 1}, {0, 0}, format)), "by zero"));
+}
+
+BOOST_AUTO_TEST_CASE(an_infinite_end_stands_for_the_last_finite_number) {
+  BOOST_TEST(ulps(absolute("(atan x)", DoubleInterval::whole())) == 0.5);
+  BOOST_TEST(ulps(absolute("(/ 1 (+ x 1))", {0, infinity}, {0, 0}, Format::binary16())) < 1);
+  BOOST_TEST(contains(reason(absolute("(* 2 x)", {0, infinity})), "overflow"));
+  const Format wide = Format::binary128();
+  BOOST_TEST(contains(reason(absolute("x", {0, infinity}, {0, 0}, wide)), "'x' goes beyond"));
+  BOOST_TEST(contains(reason(absolute("(* x x)", {0, 1e200}, {0, 0}, wide)), "range of a double"));
+}
+
+BOOST_AUTO_TEST_CASE(only_inputs_that_meet_the_precondition_count) {
+  BOOST_TEST(ulps(absolute(":pre (<= (+ x y) 2) (+ x y)", {0, 2}, {0, 3})) == 0.5);
+  BOOST_TEST(ulps(absolute(":pre (or (<= -2 x -1) (<= 1 x 2)) (/ 1 x)", {-2, 2})) <= 0.5);
+  const std::string root = "(sqrt (- (/ (+ x y) 2) y))";
+  BOOST_TEST(ulps(absolute(":pre (> x (+ y 1e-9)) " + root, {1, 2}, {1, 2})) < 1e5);
+  // This margin is less than the sum's rounding error.
+  const std::string third = "(sqrt (- (* 3 (/ x 3)) y))";
+  BOOST_TEST(
+      contains(reason(absolute(":pre (> x (+ y 1e-17)) " + third, {1, 2}, {1, 2})), "negative"));
+  BOOST_TEST(contains(reason(absolute(":pre (> (* x y) 5) x", {1, 2}, {1, 2})), "no input"));
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_must_end_wherever_the_precondition_holds) {
+  Kernel kernel = kernel_of("(+ x y)");
+  kernel.termination = kernel_of(":pre (< (* x y) 3) x").precondition;
+  const auto analysis = [&] {
+    return analyse_kernel(kernel, Format::binary64(), "1", {{1, 2}, {1, 2}});
+  };
+  BOOST_TEST(contains(reason(analysis()), "loop"));
+  kernel.precondition = kernel_of(":pre (< (+ x y) 3) x").precondition;
+  BOOST_TEST(ulps(analysis()) == 1);
+  const std::string doubling = "(while (< z 10) ([z x (* z 2)]) z)";
+  BOOST_TEST(ulps(absolute(doubling, {1, 3})) == 0);
+  BOOST_TEST(contains(reason(absolute(doubling, {0, 3})), "loop"));
+}
+
+BOOST_AUTO_TEST_CASE(a_box_may_show_a_subject_equal_to_its_meaning) {
+  const auto equal = [](const std::string& subject, const std::string& meaning, DoubleInterval y) {
+    Kernel kernel = kernel_of(subject);
+    kernel.reference = kernel_of(meaning).reference.tape();
+    return analyse_kernel(kernel, Format::binary64(), "1", {{1, 2}, y}).ulps.has_value();
+  };
+  BOOST_TEST(equal("(fmax x (fabs y))", "(- y)", {-4, -3}));
+  BOOST_TEST(!equal("(fmax x (fabs y))", "(- y)", {-4, -1.5}));
+  BOOST_TEST(equal("(* (sqrt x) (sqrt (* 4 y)))", "(* 2 (sqrt (* x y)))", {1, 2}));
+  BOOST_TEST(!equal("(* (sqrt x) (sqrt (* 2 y)))", "(sqrt (* x y))", {1, 2}));
+  BOOST_TEST(equal("(atan2 (* x y) (* y y))", "(atan2 x y)", {1, 2}));
+  BOOST_TEST(!equal("(atan2 (* x y) (* y y))", "(atan2 x y)", {-2, -1}));
 }
 
 BOOST_AUTO_TEST_CASE(a_subject_must_equal_its_meaning) {
@@ -120,6 +267,22 @@ BOOST_AUTO_TEST_CASE(a_scaling_base_needs_its_underflow_term_and_room_to_spare) 
   BOOST_TEST(!site("norm(f) + tiny", 1.7e308).ulps);
 }
 
+BOOST_AUTO_TEST_CASE(a_scaling_base_works_in_every_format) {
+  const auto site = [](const Format& format, const std::string& base, DoubleInterval f) {
+    const DoubleInterval s{0.125, 0.25};
+    return ulps(analyse_kernel(find_kernel("force_at_site"), format, base, {s, s, s, f, f, f}));
+  };
+  for (const Format& format :
+       {Format::binary16(), Format::bfloat16(), Format::binary80(), Format::binary128()}) {
+    BOOST_TEST(site(format, "norm(f) + tiny", {-1, 1}) < 8, format.name());
+  }
+  // A subnormal force is lost whole.
+  const Format flushing = Format::binary32().flushing();
+  BOOST_TEST(site(flushing, "norm(f) + tiny", {-1, 1}) > 0x1p22);
+  BOOST_TEST(site(flushing, "norm(f) + tiny", {1, 2}) < 8);
+  BOOST_TEST(site(flushing, "norm(f) + tiny / eps", {-1, 1}) < 12);
+}
+
 BOOST_AUTO_TEST_CASE(a_witness_above_a_bound_is_a_bug) {
   ClaimResult claim{.worst = Witness{.error = {1, 2}}, .proved_ulps = 1.0};
   BOOST_CHECK_NO_THROW(decide_verdict(claim));
@@ -128,11 +291,7 @@ BOOST_AUTO_TEST_CASE(a_witness_above_a_bound_is_a_bug) {
 }
 
 BOOST_AUTO_TEST_CASE(fpbench_is_within_a_tenth_of_the_best_published, *testing::needs_shared()) {
-  std::vector<fpcore::Core> cores;
-  for (const std::string file : {"rosa", "fptaylor-real2float", "fptaylor-extra"}) {
-    const auto more = fpcore::read_cores(testing::shared_path("data/fpbench/" + file + ".fpcore"));
-    cores.insert(cores.end(), more.begin(), more.end());
-  }
+  const std::vector<fpcore::Core> cores = fpbench_cores();
   const std::vector<std::pair<std::string, double>> best{
       {"rigidBody1", 2.13e-13}, {"rigidBody2", 2.27e-11}, {"doppler1", 9.91e-14},
       {"turbine1", 1.24e-14},   {"verhulst", 1.77e-16},   {"predatorPrey", 1.01e-16},
@@ -147,6 +306,36 @@ BOOST_AUTO_TEST_CASE(fpbench_is_within_a_tenth_of_the_best_published, *testing::
     BOOST_TEST(*result.proved_ulps <= 1.1 * published);
     BOOST_TEST(result.worst->error.lo >= *result.proved_ulps / 5);
   }
+}
+
+BOOST_AUTO_TEST_CASE(fpbench_is_bounded_with_functions_and_preconditions,
+                     *testing::needs_shared()) {
+  const std::vector<fpcore::Core> cores = fpbench_cores();
+  const auto bound = [&](const std::string& name) {
+    // Two files have the same logexp.
+    const auto core = std::ranges::find(cores, name, &fpcore::Core::name);
+    BOOST_REQUIRE(core != cores.end());
+    const Kernel& kernel = core->kernel;
+    const Format format = kernel.default_format;
+    Goal goal{&kernel, format, {0}, *compile_criterion(kernel, {}).plain_base};
+    for (const AllowedRange& range : allowed_box(kernel, format).ranges) {
+      goal.box.push_back(range.hull());
+    }
+    return std::ldexp(ulps(analyse(goal)), 1 - format.precision);
+  };
+  // FPTaylor's, with exact inputs and correctly rounded functions.
+  BOOST_TEST(bound("exp1x") <= 1.1 * 1.139e-14);
+  BOOST_TEST(bound("exp1x_32") <= 1.1 * 6.114e-6);
+  BOOST_TEST(bound("logexp") <= 1.1 * 1.051e-15);
+  BOOST_TEST(bound("i6") <= 1.1 * 1.923e-6);
+  BOOST_TEST(bound("azimuth") <= 1.1 * 4.279e-15);
+  // Half an ulp of a sum that is at most 2.
+  BOOST_TEST(bound("floudas") == 0x1p-53);
+  // Twice the errors that a search finds.
+  BOOST_TEST(bound("triangle1") <= 2 * 4.43e-14);
+  BOOST_TEST(bound("triangle12") <= 2 * 7.98e-9);
+  // What the core itself asks for.
+  BOOST_TEST(bound("triangleSorted") <= 2e-9);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

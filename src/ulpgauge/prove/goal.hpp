@@ -11,8 +11,9 @@
 
 namespace ulpgauge {
 
-/// Asks for a K such that, for all inputs of `format` in `box` and each output listed, the
-/// computed value is finite and |computed - exact| <= K * eps * base.
+/// Asks for a K such that, for all inputs of `format` in `box` that meet the kernel's precondition,
+/// and for each output listed, the computed value is finite and |computed - exact| <= K * eps *
+/// base.
 struct Goal {
   const Kernel* kernel = nullptr;
   Format format;
@@ -23,7 +24,7 @@ struct Goal {
   Tape base;
   /// As the user wrote it.
   std::string base_text;
-  /// One range for each input; an end may be infinite.
+  /// One range for each input; an infinite end stands for the format's last finite number.
   std::vector<DoubleInterval> box;
   ProofOptions options;
 

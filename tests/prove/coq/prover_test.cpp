@@ -205,6 +205,17 @@ BOOST_AUTO_TEST_CASE(another_kernel_under_a_known_name_is_not_proved) {
   BOOST_TEST(proved(goal) == no_proof);
 }
 
+BOOST_AUTO_TEST_CASE(no_theorem_covers_fusing_or_flushing) {
+  Goal goal = goal_for(find_kernel("mat4_column"), "abs(a) * abs(v) + tiny", {-2, 2});
+  goal.options.libm_ulps = 4;
+  BOOST_TEST(proved(goal) < 3);
+  goal.options.may_fuse = true;
+  BOOST_TEST(proved(goal) == no_proof);
+  goal.options = {};
+  goal.format = binary32.flushing();
+  BOOST_TEST(proved(goal) == no_proof);
+}
+
 BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow) {
   const auto chain = [](const std::string& kernel, const std::string& claim,
                         const std::string& rest = "") {
@@ -224,8 +235,9 @@ BOOST_AUTO_TEST_CASE(a_chain_is_proved_only_on_its_own_base_and_without_overflow
   BOOST_TEST(chain("skin_slot", translation) == no_proof);
   BOOST_TEST(chain("chain", "base = 'chain_base'") == no_proof);
   BOOST_TEST(chain("chain", translation + ", error = 'computed'") == no_proof);
-  for (const char* rest : {"format = 'mpfr:7'", "inputs = {depth = 200, scale = 2}",
-                           "inputs = {rescale = 'document', factor = 3}"}) {
+  for (const char* rest :
+       {"format = 'mpfr:7'", "fused = 'any'", "inputs = {depth = 200, scale = 2}",
+        "inputs = {rescale = 'document', factor = 3}"}) {
     BOOST_TEST(chain("chain", translation, rest) == no_proof, rest);
   }
 }
@@ -238,7 +250,7 @@ BOOST_AUTO_TEST_CASE(a_missing_proof_comes_with_its_own_obstacle) {
            {site, "base = 'norm(computed)'", "depends on the computed result"},
            {site, "error = 'norm(computed)'", "no other error expression"},
            {site, "base = '1', unit = 'N'", "only claims in ulps"},
-           {"kernel = 'quat_exp'\ninputs.r = [1, 2]", "base = '1'", "equal to its meaning"},
+           {"kernel = 'quat_exp'\ninputs.r = [-1, 1]", "base = '1'", "equal to its meaning"},
            {"kernel = 'quat_product'\ninputs = { a = 1e300, b = 1e300 }", "base = '1'", "overflow"},
            {"kernel = 'inertia_solve'\ninputs = { i = [-1, 1], b = 1 }", "base = '1'", "division"},
            {"kernel = 'skin_slot'", "base = '1'", "has no tape"},

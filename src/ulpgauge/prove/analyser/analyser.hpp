@@ -1,7 +1,8 @@
 // The automatic analyser (docs/analyser.md).
 //
-// Guaranteed: a bound that it gives holds for every input of the goal, subnormals included. Best
-// effort: that it finds one, and how tight that is. The result depends on the arguments alone.
+// Guaranteed: a bound that it gives holds for every input of the goal that meets the kernel's
+// precondition, subnormals included, and under all that the goal's options allow. Best effort: that
+// it finds one, and how tight that is. The result depends on the arguments alone.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,7 @@ struct Analysis {
   std::string detail;
 };
 
-/// In interval operations; worth about a second.
+/// In interval operations; worth about a second. A goal's `effort` multiplies it.
 constexpr std::uint64_t analyser_budget = 32'000'000;
 
 Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget);

@@ -33,10 +33,12 @@ class Binades {
 public:
   Binades(const Format& format, const Format& subject)
       : format_(format), shift_(subject.precision - format.precision),
-        largest_(largest_finite(format).to_double(MPFR_RNDD)),
+        largest_(largest_finite(format).to_double(MPFR_RNDD)), last_finite_(last_finite(format)),
         holds_doubles_(format.includes(Format::binary64())) {}
 
   [[nodiscard]] double largest() const { return largest_; }
+
+  [[nodiscard]] bool may_overflow(DoubleInterval x) const { return x.magnitude() > last_finite_; }
 
   /// Contains x and its roundings. Rounding is monotone, so the ends decide.
   [[nodiscard]] DoubleInterval with_roundings(DoubleInterval x) const {
@@ -67,6 +69,22 @@ public:
     return power_of_two_up(std::max(top_binade(x), format_.emin) + shift_);
   }
 
+  /// The largest classic ulp of a number of x.
+  [[nodiscard]] double ulp(DoubleInterval x) const {
+    return power_of_two_up(std::max(exponent_of(x.magnitude()), format_.emin) + 1 + shift_);
+  }
+
+  /// Contains all that is within `ulps` classic ulps of a number z of x. That ulp is at most
+  /// eps * max(|z|, tiny), which is convex, so the ends decide.
+  [[nodiscard]] DoubleInterval widened(DoubleInterval x, double ulps) const {
+    const auto around = [&](double z) {
+      const double radius = mul_up(mul_up(ulps, power_of_two_up(1 - format_.precision)),
+                                   std::max(std::abs(z), power_of_two_up(format_.emin)));
+      return DoubleInterval{add_down(z, -radius), add_up(z, radius)};
+    };
+    return hull(around(x.lo), around(x.hi));
+  }
+
   /// The error of a result that is exact unless it is subnormal.
   [[nodiscard]] double underflow(DoubleInterval x) const {
     return x.mignitude() >= power_of_two_up(format_.emin) ? 0
@@ -74,6 +92,13 @@ public:
   }
 
 private:
+  /// The largest double that rounds to a finite number: overflow starts half an ulp past the last.
+  static double last_finite(const Format& format) {
+    const Real start = largest_finite({format.precision + 1, format.emin, format.emax, true});
+    const double below = start.to_double(MPFR_RNDD);
+    return start == below ? std::nextafter(below, 0.0) : below;
+  }
+
   /// An e with |x| <= 2^(e+1). A power of two needs no rounding, so it counts with the binade
   /// below.
   static int top_binade(DoubleInterval x) {
@@ -96,6 +121,7 @@ private:
   Format format_;
   int shift_;
   double largest_;
+  double last_finite_;
   bool holds_doubles_;
 };
 

@@ -58,7 +58,7 @@ DoubleInterval ErrorGraph::slope(const Step& step, DoubleInterval value, std::si
   case Op::min: return k == 0 ? slope_of_min(a, b) : slope_of_min(b, a);
   case Op::max: return k == 0 ? slope_of_min(-a, -b) : slope_of_min(-b, -a);
   case Op::select: return slope_of_select(a, k);
-  default: return DoubleInterval::whole();
+  default: return context_->functions.derivative(step.op, k, operand_values(step));
   }
 }
 
@@ -74,6 +74,12 @@ void ErrorGraph::pass_back(std::size_t node) {
       const DoubleInterval factor = slope(step, bounds_[node].value, k);
       share = factor.is_finite() ? weight * factor : DoubleInterval{-infinity, infinity};
     }
+    // Each reader may see a twin of its own (fusing.cpp), so the sizes of the shares add up. The
+    // weight is then symmetric, and so bounds the sum over twins of any error or slope below it.
+    if ((operand(step, k).fusing & NodeBounds::has_twins) != 0 &&
+        steps_[step.operands[k]].is_read_twice) {
+      share = hull(share, -share);
+    }
     DoubleInterval& sum = weights_[step.operands[k]];
     if (sum.is_zero() || !share.is_finite()) {
       sum = share;
@@ -83,12 +89,12 @@ void ErrorGraph::pass_back(std::size_t node) {
   }
 }
 
-double ErrorGraph::error() {
-  std::fill(weights_.begin(), weights_.end(), DoubleInterval{});
-  weights_[roots_[0]] = one;
+double ErrorGraph::error_of(std::size_t root) {
+  std::fill_n(weights_.begin(), root, DoubleInterval{});
+  weights_[root] = one;
   DoubleInterval known; // From constants, whose errors have a sign.
   double unknown = 0;
-  for (std::size_t n = steps_.size(); n-- > 0;) {
+  for (std::size_t n = root + 1; n-- > 0;) {
     const DoubleInterval weight = weights_[n];
     const NodeBounds& bounds = bounds_[n];
     // An arm that is not taken has a weight of zero, and only such a node can have an obstacle.

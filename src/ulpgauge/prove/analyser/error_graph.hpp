@@ -6,28 +6,36 @@
 //
 // where d is what the node adds itself. The slopes are secants between exact and computed operands,
 // so this is an identity and not a first-order approximation: the remainder lies in the width of
-// the slopes' enclosures. A forward pass encloses the values and bounds each d (enclose.cpp); a
-// backward pass sums the products of slopes over all paths, and so the error (error_form.cpp).
+// the slopes' enclosures. A forward pass encloses the values and bounds each d (enclose.cpp,
+// table_rule.cpp, rounding.cpp); a backward pass sums the products of slopes over all paths, and so
+// the error (error_form.cpp).
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "ulpgauge/model/proof_options.hpp"
 #include "ulpgauge/prove/analyser/binades.hpp"
-#include "ulpgauge/tape/tape.hpp"
+#include "ulpgauge/prove/analyser/functions.hpp"
+#include "ulpgauge/prove/analyser/obstacle.hpp"
 
 namespace ulpgauge::analyser {
 
-/// What may happen in a box, and rules out a bound there.
-enum class Obstacle : std::uint8_t {
-  none,
-  division_by_zero,
-  negative_root,
-  overflow,
-  elementary_function,
-  vanishing_base,
-  huge_bound,
+/// One range for each input.
+using Box = std::vector<DoubleInterval>;
+
+/// What the graphs of one analysis share.
+struct Context {
+  /// The subject's.
+  Format format;
+  ProofOptions options;
+  Functions functions;
+  /// The operations spent on `limits` so far.
+  std::uint64_t narrowing_work = 0;
+
+  /// Whether the instruction may err by more than its correct rounding does.
+  [[nodiscard]] bool is_approximate(const Instruction& instruction) const;
 };
 
 /// What is known of a node throughout a box. Nothing else counts if there is an obstacle.
@@ -45,6 +53,13 @@ struct NodeBounds {
   /// Whether `local_error` covers the whole error, so that the operands' errors do not count.
   bool is_total = false;
   Obstacle obstacle = Obstacle::none;
+  /// What fusing may have done to it (fusing.cpp), as a set of the bits below.
+  std::uint8_t fusing = 0;
+
+  /// Two readers may see different computed values. All that is said here holds of each.
+  static constexpr std::uint8_t has_twins = 1;
+  /// The computed value need not be a number of the node's format.
+  static constexpr std::uint8_t unrounded = 2;
 };
 
 /// The nodes of a tape that are linear in some inputs, whose sizes sum to at most `reach`.
@@ -54,18 +69,25 @@ struct Scaled {
   double reach = 0;
 };
 
+constexpr bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
+
 class ErrorGraph {
 public:
   /// Inputs that are points in `domain` become constants, and must be the same in every box.
-  ErrorGraph(const Tape& tape, std::span<const Node> roots, const Format& format,
-             std::span<const DoubleInterval> domain, const Scaled& scaled = {});
+  /// `limits` holds the exact values of the tape's first nodes at the inputs that matter, and the
+  /// results are then about those inputs only. The context must outlive the graph.
+  ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& context,
+             std::span<const DoubleInterval> domain, const Scaled& scaled = {},
+             std::span<const DoubleInterval> limits = {});
 
-  /// The forward pass. Rounded inputs range over the format's numbers in the box.
+  /// The forward pass. Rounded inputs range over their format's numbers in the box.
   void enclose(std::span<const DoubleInterval> box);
   [[nodiscard]] const NodeBounds& root(std::size_t k) const { return bounds_[roots_[k]]; }
+  /// The node of the tape at which a root's obstacle arises.
+  [[nodiscard]] Node source_of_obstacle(std::size_t k) const;
   /// The backward pass: bounds the first root's error, in units of u, perhaps by infinity.
   /// Requires that the root have no obstacle.
-  double error();
+  double error() { return error_of(roots_[0]); }
 
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
   [[nodiscard]] bool reads(std::size_t input) const;
@@ -76,28 +98,69 @@ private:
     /// Whether it is a rounded instruction whose result may need rounding.
     bool rounds = false;
     bool operands_fit = false;
+    bool is_approximate = false;
+    /// Whether a sum may read it before it is rounded.
+    bool may_fuse = false;
+    bool is_read_twice = false;
+    /// Whether `limit` says anything.
+    bool is_limited = false;
+    /// Whether a result below 2^flush_exponent in size may become zero.
+    bool flushes = false;
+    int flush_exponent = 0;
     /// Into `binades_`.
     std::uint32_t format = 0;
+    /// Its node on the tape.
+    Node source = 0;
     /// For a constant: contains its error, with its sign, in units of u.
     DoubleInterval offset;
+    /// Contains its exact value.
+    DoubleInterval limit;
   };
 
   [[nodiscard]] const NodeBounds& operand(const Step& step, std::size_t k) const {
     return bounds_[step.operands[k]];
   }
   [[nodiscard]] const Binades& binades(const Step& step) const { return binades_[step.format]; }
+  static NodeBounds blocked(Obstacle obstacle) { return {.obstacle = obstacle}; }
+  /// In units of u.
+  [[nodiscard]] double in_units(double error) const {
+    return error == 0 ? 0 : mul_up(error, power_of_two_up(format_.precision));
+  }
 
-  [[nodiscard]] NodeBounds operate(const Step& step) const;
+  // error_graph.cpp
+  Node append(const Step& step, const NodeBounds& bounds);
+  // flushing.cpp
+  void allow_flushing(Step& step);
+  [[nodiscard]] Node read_flushed(const Step& reader, Node node);
+  void flush(const Step& step, NodeBounds& bounds) const;
+  // fusing.cpp
+  void allow_fusing();
+  [[nodiscard]] bool has_constant(const Step& step, std::size_t k, double size) const;
+  [[nodiscard]] bool may_be_product(const Step& step) const;
+  [[nodiscard]] bool may_pass_on(const Step& step) const;
+  // enclose.cpp
+  [[nodiscard]] NodeBounds operate(std::size_t node);
   [[nodiscard]] NodeBounds choose(const Step& step) const;
   [[nodiscard]] NodeBounds unrounded(const Step& step) const;
-  [[nodiscard]] double in_units(double error) const;
+  void narrow(std::size_t node, NodeBounds& bounds);
+  // table_rule.cpp
+  [[nodiscard]] Functions::Operands operand_values(const Step& step) const;
+  [[nodiscard]] std::optional<DoubleInterval>
+  values_across_jump(const Step& step, const Functions::Operands& in) const;
+  [[nodiscard]] NodeBounds by_table(const Step& step) const;
+  [[nodiscard]] int quantum_by_table(const Step& step) const;
+  // rounding.cpp
   [[nodiscard]] const NodeBounds* binary_factor(const Step& step) const;
   [[nodiscard]] double rounding_error(const Step& step, const NodeBounds& bounds) const;
+  [[nodiscard]] double sum_error(const Step& step, double half_ulp) const;
   void round(const Step& step, NodeBounds& bounds) const;
   void round_scaled(const Step& step, NodeBounds& bounds) const;
+  // error_form.cpp
   [[nodiscard]] DoubleInterval slope(const Step& step, DoubleInterval value, std::size_t k) const;
   void pass_back(std::size_t node);
+  double error_of(std::size_t root);
 
+  Context* context_;
   Format format_;
   /// One for each rounding that the steps have.
   std::vector<Binades> binades_;
@@ -105,7 +168,7 @@ private:
   std::vector<Step> steps_;
   std::vector<Node> roots_;
   std::vector<NodeBounds> bounds_;
-  /// For each node, contains the factor by which its error reaches the first root.
+  /// For each node, contains the factor by which its error reaches the root.
   std::vector<DoubleInterval> weights_;
 };
 

@@ -1,120 +1,111 @@
-// Both tapes are expanded into polynomials with rational coefficients. The variables are atoms: an
-// input, or any other operation on given polynomials, such as a reciprocal or a root. Give an atom
-// any value where it has none; equal polynomials then agree everywhere, and each agrees with its
-// tape wherever that has a value.
 #include "ulpgauge/prove/analyser/identity.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <map>
 #include <optional>
-#include <tuple>
 
-#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/prove/analyser/polynomials.hpp"
+#include "ulpgauge/prove/coq/node_ranges.hpp"
+#include "ulpgauge/support/map_vector.hpp"
+#include "ulpgauge/tape/builder.hpp"
 
 namespace ulpgauge::analyser {
 namespace {
 
-/// Atoms in ascending order, with repeats.
-using Monomial = std::vector<std::size_t>;
-/// No coefficient is zero.
-using Polynomial = std::map<Monomial, Rational>;
+/// A longer tape could not be expanded anyway.
+constexpr std::size_t longest_tape = 10'000;
 
-class Expander {
-public:
-  /// Empty once the expansion has grown too large.
-  std::optional<std::vector<Polynomial>> expand(const Tape& tape) {
-    std::vector<Polynomial> values;
-    for (const Instruction& instruction : tape.code) {
-      values.push_back(expand(tape, instruction, values));
-      if (work_ > max_work) {
-        return {};
-      }
+bool is_short_point(const Interval& x) {
+  return x.is_bounded() && x.is_point() &&
+         (x.lower().is_zero() || std::abs(x.lower().binade()) < 2000);
+}
+
+/// The operand that an instruction picks throughout the box, if there is one.
+std::optional<Node> operand_picked(const Instruction& instruction,
+                                   const std::vector<Interval>& ranges) {
+  const auto [a, b, c] = instruction.operands;
+  const auto either = [](const Truth& first, Node x, const Truth& second, Node y) {
+    return certainly(first) || certainly(second) ? std::optional(certainly(first) ? x : y)
+                                                 : std::nullopt;
+  };
+  switch (instruction.op) {
+  case Op::select: return either(ranges[a] != 0, b, ranges[a] == 0, c);
+  case Op::min: return either(ranges[a] <= ranges[b], a, ranges[b] <= ranges[a], b);
+  case Op::max: return either(ranges[a] >= ranges[b], a, ranges[b] >= ranges[a], b);
+  case Op::abs: return certainly(ranges[a] >= 0) ? std::optional(a) : std::nullopt;
+  default: return {};
+  }
+}
+
+/// An exact tape that has the same values in the box, less what the box decides.
+Tape specialised(const Tape& tape, std::span<const std::size_t> outputs, const Format& format,
+                 std::span<const DoubleInterval> box) {
+  constexpr Rounding exact = Rounding::exact;
+  const Tape whole = all_exact(tape);
+  const std::vector<Interval> ranges = node_ranges(whole, format, box);
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(whole.input_count, exact);
+  std::vector<Node> copy(whole.code.size());
+  for (std::size_t n = 0; n < copy.size(); ++n) {
+    const Instruction& instruction = whole.code[n];
+    const auto [a, b, c] = instruction.operands;
+    if (is_short_point(ranges[n])) {
+      copy[n] = builder.literal(to_rational(ranges[n].lower()).get_str(), exact);
+    } else if (instruction.op == Op::input) {
+      copy[n] = inputs[instruction.index];
+    } else if (instruction.op == Op::constant) {
+      copy[n] = builder.literal(whole.literals[instruction.index], exact);
+    } else if (const auto picked = operand_picked(instruction, ranges)) {
+      copy[n] = copy[*picked];
+    } else {
+      const bool negates = instruction.op == Op::abs && certainly(ranges[a] <= 0);
+      copy[n] = builder.apply(negates ? Op::neg : instruction.op, exact, copy[a], copy[b], copy[c]);
     }
-    return values;
   }
+  return builder.finish(map_vector(outputs, [&](std::size_t k) { return copy[whole.outputs[k]]; }));
+}
 
-private:
-  static constexpr std::size_t max_work = 40'000;
-
-  Polynomial expand(const Tape& tape, const Instruction& instruction,
-                    const std::vector<Polynomial>& values) {
-    const auto in = [&](std::size_t k) -> const Polynomial& {
-      return values[instruction.operands[k]];
-    };
-    switch (instruction.op) {
-    case Op::constant: return constant(Rational(tape.literals[instruction.index]));
-    case Op::convert: return multiply_add(constant(1), in(0), {});
-    case Op::neg: return multiply_add(constant(-1), in(0), {});
-    case Op::add: return multiply_add(constant(1), in(1), in(0));
-    case Op::sub: return multiply_add(constant(-1), in(1), in(0));
-    case Op::mul: return multiply_add(in(0), in(1), {});
-    case Op::fma: return multiply_add(in(0), in(1), in(2));
-    case Op::div: return multiply_add(in(0), reciprocal(in(1)), {});
-    default: break;
-    }
-    std::vector<Polynomial> operands;
-    for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-      work_ += in(k).size();
-      operands.push_back(in(k));
-    }
-    return atom(instruction.op, instruction.index, std::move(operands));
+/// Empty if the tape is too large.
+std::optional<std::vector<Polynomial>> expand_outputs(Expander& expander, const Tape& tape,
+                                                      std::span<const Interval> ranges = {}) {
+  const std::vector<Polynomial> nodes = expander.expand(tape, ranges);
+  if (nodes.size() < tape.code.size()) {
+    return {};
   }
-
-  static Polynomial constant(const Rational& value) {
-    return value == 0 ? Polynomial() : Polynomial{{Monomial(), value}};
-  }
-
-  Polynomial reciprocal(const Polynomial& p) {
-    if (p.size() == 1 && p.begin()->first.empty()) {
-      return constant(1 / p.begin()->second);
-    }
-    return atom(Op::div, 0, {p});
-  }
-
-  Polynomial atom(Op op, std::uint32_t index, std::vector<Polynomial> operands) {
-    const auto place = atoms_.try_emplace({op, index, std::move(operands)}, atoms_.size()).first;
-    return {{Monomial{place->second}, Rational(1)}};
-  }
-
-  /// a * b + sum. The work counts the sizes of terms too, which repeated squaring doubles.
-  Polynomial multiply_add(const Polynomial& a, const Polynomial& b, Polynomial sum) {
-    work_ += sum.size();
-    for (const auto& [left, x] : a) {
-      for (const auto& [right, y] : b) {
-        if (work_ > max_work) {
-          return {};
-        }
-        Monomial term;
-        std::merge(left.begin(), left.end(), right.begin(), right.end(), std::back_inserter(term));
-        Rational& coefficient = sum[term];
-        coefficient += x * y;
-        work_ += term.size() + mpz_size(coefficient.get_num_mpz_t()) +
-                 mpz_size(coefficient.get_den_mpz_t());
-        if (coefficient == 0) {
-          sum.erase(term);
-        }
-      }
-    }
-    return sum;
-  }
-
-  std::map<std::tuple<Op, std::uint32_t, std::vector<Polynomial>>, std::size_t> atoms_;
-  std::size_t work_ = 0;
-};
+  return map_vector(tape.outputs, [&](Node output) { return nodes[output]; });
+}
 
 } // namespace
+
+Tape all_exact(const Tape& tape) {
+  TapeBuilder builder;
+  return builder.finish(
+      builder.splice(tape, builder.inputs(tape.input_count, Rounding::exact), Rounding::exact));
+}
 
 bool provably_equal(const Tape& a, const Tape& b, std::span<const std::size_t> outputs) {
   if (without_rounding(a) == b) {
     return true;
   }
   Expander expander;
-  const auto left = expander.expand(a);
-  const auto right = left ? expander.expand(b) : std::nullopt;
-  return right && std::all_of(outputs.begin(), outputs.end(), [&](std::size_t k) {
-           return (*left)[a.outputs[k]] == (*right)[b.outputs[k]];
-         });
+  const auto left = expand_outputs(expander, a);
+  const auto right = left ? expand_outputs(expander, b) : std::nullopt;
+  return right &&
+         std::ranges::all_of(outputs, [&](std::size_t k) { return (*left)[k] == (*right)[k]; });
+}
+
+bool provably_equal_in(std::span<const DoubleInterval> box, const Format& format, const Tape& a,
+                       const Tape& b, std::span<const std::size_t> outputs) {
+  if (std::max(a.code.size(), b.code.size()) > longest_tape) {
+    return false;
+  }
+  const PrecisionScope precision(128);
+  Expander expander;
+  const auto expand = [&](const Tape& tape) {
+    const Tape special = specialised(tape, outputs, format, box);
+    return expand_outputs(expander, special, node_ranges(special, format, box));
+  };
+  const auto left = expand(a);
+  return left && left == expand(b);
 }
 
 } // namespace ulpgauge::analyser

@@ -1,10 +1,9 @@
 // Branch and bound. The boxes always cover the domain, so the largest of their bounds holds
 // whenever the search stops: the choice of cuts and the rules for stopping affect only how tight it
 // is.
-#include <tuple>
 #include <utility>
 
-#include "ulpgauge/prove/analyser/ratio.hpp"
+#include "ulpgauge/prove/analyser/piece.hpp"
 
 namespace ulpgauge::analyser {
 namespace {
@@ -16,61 +15,16 @@ constexpr double worthwhile_gain = 1.02;
 /// have used up 1 / obstacle_share of the budget.
 constexpr int obstacle_depth = 64;
 constexpr std::uint64_t obstacle_share = 256;
+/// The share where MPFR makes boxes dear, or where a precondition's edge has to be followed.
+constexpr std::uint64_t dear_obstacle_share = 4;
 /// What it costs, in operations, to keep a box, for itself and for each of its sides.
 constexpr std::uint64_t box_cost = 32;
 constexpr std::uint64_t side_cost = 2;
 
-struct Side {
-  DoubleInterval range;
-  /// A guess at the part of the bound that is due to its width; negative if the input is not read.
-  /// It is measured now and then, and a cut halves it.
-  double sensitivity = 1;
-};
-
-struct Piece {
-  Estimate bound;
-  int depth = 0;
-  /// Its number, which makes the order of pieces total, and so the same in any library.
-  std::uint64_t serial = 0;
-  std::size_t ratio = 0;
-  std::vector<Side> sides;
-
-  /// Among equal bounds the deepest goes first, so that a real obstacle is soon confirmed.
-  bool operator<(const Piece& other) const {
-    return std::tie(bound.ulps, depth, serial) <
-           std::tie(other.bound.ulps, other.depth, other.serial);
-  }
-};
-
-/// Near the middle: by binades, if the range is of one sign and covers many of them.
-double cut_point(DoubleInterval range) {
-  if (range.mignitude() > 0 && range.magnitude() > 256 * range.mignitude()) {
-    return std::copysign(power_of_two_up((exponent_of(range.lo) + exponent_of(range.hi)) / 2),
-                         range.lo);
-  }
-  return range.lo / 2 + range.hi / 2;
-}
-
-bool can_cut(const Side& side) {
-  const double cut = cut_point(side.range);
-  return side.sensitivity >= 0 && side.range.lo < cut && cut < side.range.hi;
-}
-
-/// Empty if no side can be cut.
-std::optional<std::size_t> side_to_cut(const Piece& piece) {
-  std::optional<std::size_t> best;
-  for (std::size_t i = 0; i < piece.sides.size(); ++i) {
-    if (can_cut(piece.sides[i]) &&
-        (!best || piece.sides[i].sensitivity > piece.sides[*best].sensitivity)) {
-      best = i;
-    }
-  }
-  return best;
-}
-
 class Search {
 public:
-  Search(std::span<Ratio> ratios, std::uint64_t budget) : ratios_(ratios), budget_(budget) {}
+  Search(std::span<Ratio> ratios, const Context& context, std::uint64_t budget)
+      : ratios_(ratios), context_(&context), budget_(budget) {}
 
   Maximum run() {
     for (std::size_t r = 0; r < ratios_.size(); ++r) {
@@ -89,14 +43,17 @@ public:
           measure_sensitivities(top);
         }
       }
-      const auto side = side_to_cut(top);
+      const auto side = top.bound.obstacle != Obstacle::none && is_dear(top) ? side_to_clear(top)
+                                                                             : side_to_cut(top);
       if (!side) {
         break;
       }
       cut_top(*side);
     }
     const bool is_open = !heap_.empty() && heap_.front().bound.ulps > discarded_bound_;
-    const Estimate bound = is_open ? heap_.front().bound : Estimate{discarded_bound_};
+    const Estimate bound = is_open ? heap_.front().bound
+                                   : Estimate{.ulps = discarded_bound_,
+                                              .is_excluded = heap_.empty() && !has_discarded_};
     return {bound, boxes_, point_bound_};
   }
 
@@ -117,10 +74,31 @@ private:
     return {};
   }
 
+  [[nodiscard]] bool is_dear(const Piece& piece) const {
+    return context_->functions.work() > 0 || ratios_[piece.ratio].is_constrained();
+  }
+
+  /// The least cut of the sides at whose middle the obstacle is gone, or else of all sides.
+  std::optional<std::size_t> side_to_clear(const Piece& piece) {
+    load(piece);
+    Piece untried = piece;
+    while (const auto side = side_to_cut(untried)) {
+      const DoubleInterval range = piece.sides[*side].range;
+      box_[*side] = {cut_point(range), cut_point(range)};
+      if (evaluate(piece.ratio).obstacle == Obstacle::none) {
+        return side;
+      }
+      box_[*side] = range;
+      untried.sides[*side].sensitivity = -1;
+    }
+    return side_to_cut(piece);
+  }
+
   bool should_stop() {
     const Piece& top = heap_.front();
     if (top.bound.obstacle != Obstacle::none) {
-      return top.depth >= obstacle_depth || work_ > budget_ / obstacle_share + start_work();
+      const std::uint64_t share = is_dear(top) ? dear_obstacle_share : obstacle_share;
+      return top.depth >= obstacle_depth || work_ > budget_ / share + start_work();
     }
     if (work_ >= std::max(2 * checked_work_, budget_ / 32)) {
       if (checked_bound_ <= top.bound.ulps * worthwhile_gain) {
@@ -156,8 +134,11 @@ private:
   }
 
   Estimate evaluate(std::size_t ratio) {
-    work_ += ratios_[ratio].cost() + box_cost + side_cost * box_.size();
-    return ratios_[ratio].over(box_);
+    const auto counted = [&] { return context_->functions.work() + context_->narrowing_work; };
+    const std::uint64_t before = counted();
+    const Estimate estimate = ratios_[ratio].over(box_);
+    work_ += ratios_[ratio].cost() + box_cost + side_cost * box_.size() + counted() - before;
+    return estimate;
   }
 
   void load(const Piece& piece) {
@@ -209,6 +190,7 @@ private:
   void keep(Piece piece) {
     if (piece.bound.obstacle == Obstacle::none && piece.bound.ulps <= point_bound_ * tolerance) {
       discarded_bound_ = std::max(discarded_bound_, piece.bound.ulps);
+      has_discarded_ = has_discarded_ || !piece.bound.is_excluded;
       return;
     }
     heap_.push_back(std::move(piece));
@@ -216,12 +198,15 @@ private:
   }
 
   std::span<Ratio> ratios_;
+  const Context* context_;
   std::uint64_t budget_;
   std::vector<Piece> heap_;
   Box box_;
   /// The largest bound of a single point, and of a piece that was not worth keeping.
   double point_bound_ = 0;
   double discarded_bound_ = 0;
+  /// Whether the precondition left anything of such a piece.
+  bool has_discarded_ = false;
   std::uint64_t boxes_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t checked_work_ = 0;
@@ -230,8 +215,8 @@ private:
 
 } // namespace
 
-Maximum maximise(std::span<Ratio> ratios, std::uint64_t budget) {
-  return Search(ratios, budget).run();
+Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget) {
+  return Search(ratios, context, budget).run();
 }
 
 } // namespace ulpgauge::analyser

@@ -1,50 +1,69 @@
 #include <fmt/core.h>
 
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/prove/analyser/identity.hpp"
 #include "ulpgauge/prove/analyser/ratio.hpp"
 #include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
 namespace {
 
+using analyser::Box;
+using analyser::Context;
+using analyser::Maximum;
 using analyser::Obstacle;
+using analyser::Ratio;
 using InputSet = std::vector<bool>;
 
-std::string describe(Obstacle obstacle) {
-  switch (obstacle) {
-  case Obstacle::division_by_zero: return "a division by zero is possible";
-  case Obstacle::negative_root: return "the square root of a negative number is possible";
-  case Obstacle::overflow: return "overflow is possible";
-  case Obstacle::elementary_function: return "the analyser has no rule for trigonometric functions";
-  case Obstacle::vanishing_base: return "the base can vanish where the error need not";
-  default: return "the bound is too large to state";
+/// An infinite end stands for the format's last finite number, and stays if no double is as large.
+Box finite_box(const Goal& goal) {
+  const std::vector<Format> formats = column_formats(goal.kernel->inputs, goal.format);
+  Box box = goal.box;
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    const double last = largest_finite(formats.at(i)).to_double(MPFR_RNDU);
+    box[i] = {box[i].lo == -infinity ? -last : box[i].lo, box[i].hi == infinity ? last : box[i].hi};
   }
+  return box;
 }
 
 /// Why the goal is out of reach, where that is plain without analysis.
-std::optional<std::string> refusal(const Goal& goal) {
+std::optional<std::string> refusal(const Goal& goal, const Box& box) {
   const Kernel& kernel = *goal.kernel;
-  if (!kernel.is_on_tapes()) {
-    return "the subject is a loop or compiled code, and has no tape";
-  }
-  if (!goal.is_well_formed()) {
-    return "the base is not a function of the inputs";
-  }
-  if (goal.options.may_fuse || goal.options.libm_ulps > 0.5 || goal.format.flushes ||
-      kernel.termination) {
-    return "the analyser has no rule for fusing, flushing, loops or an inexact libm";
-  }
-  for (std::size_t i = 0; i < goal.box.size(); ++i) {
-    const auto [lo, hi] = goal.box[i];
-    if (!std::isfinite(lo) || !std::isfinite(hi) || lo > hi) {
-      return quote(columns_of(kernel.inputs).at(i)) + " has no finite range";
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    if (!box[i].is_finite() || box[i].lo > box[i].hi) {
+      return "the range of " + quote(columns_of(kernel.inputs).at(i)) +
+             (box[i].lo > box[i].hi ? " is empty"
+                                    : " goes beyond that of a double, which the analyser works in");
     }
   }
-  if (!analyser::provably_equal(kernel.subject.tape(), kernel.reference.tape(), goal.outputs)) {
+  const Tape& subject = kernel.subject.tape();
+  const Tape& meaning = kernel.reference.tape();
+  if (!analyser::provably_equal(subject, meaning, goal.outputs) &&
+      !analyser::provably_equal_in(box, goal.format, subject, meaning, goal.outputs)) {
     return "the subject could not be shown equal to its meaning in real arithmetic";
   }
   return {};
+}
+
+/// Whether each condition of `termination` holds, as computed and exactly, wherever the
+/// precondition does. The tape that is analysed divides by zero unless they hold, so it has a bound
+/// only then.
+bool loops_end(const Goal& goal, const Box& box, Context& context, std::uint64_t budget) {
+  constexpr Rounding exact = Rounding::exact;
+  TapeBuilder builder;
+  const std::vector<Node> inputs = add_columns(builder, goal.kernel->inputs);
+  const Node one = builder.constant(1, exact);
+  const Node fault = builder.apply(Op::div, exact, one, builder.constant(0, exact));
+  Node result = one;
+  for (const Node condition : builder.splice(*goal.kernel->termination, inputs)) {
+    result = builder.apply(Op::select, exact, condition, result, fault);
+  }
+  const Tape tape = builder.finish(std::array{result, one});
+  Ratio ratio({&tape, tape.outputs[0], &tape, tape.outputs[1], &goal.kernel->precondition}, context,
+              box, {});
+  return analyser::maximise({&ratio, 1}, context, budget).bound.obstacle == Obstacle::none;
 }
 
 /// The sets of inputs that a base might scale with: each group, and then all of them.
@@ -62,47 +81,93 @@ std::vector<InputSet> scaling_candidates(const Goal& goal) {
 }
 
 struct Attempt {
-  analyser::Maximum maximum;
+  Maximum maximum;
   bool is_scaled = false;
+  bool is_constrained = false;
 };
 
-Attempt attempt(const Goal& goal, const std::vector<InputSet>& candidates, std::uint64_t budget) {
+Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& candidates,
+                Context& context, std::uint64_t budget) {
   const Tape& subject = goal.kernel->subject.tape();
-  std::vector<analyser::Ratio> ratios;
-  bool is_scaled = false;
+  std::vector<Ratio> ratios;
+  Attempt result;
   for (std::size_t k = 0; k < goal.outputs.size(); ++k) {
     const Node output = subject.outputs.at(goal.outputs[k]);
     const Node unit = goal.base.outputs[k];
     std::optional<analyser::Scaling> scaling;
     for (auto set = candidates.begin(); !scaling && set != candidates.end(); ++set) {
-      scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, goal.box);
+      scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, box);
     }
-    is_scaled = is_scaled || scaling;
-    ratios.emplace_back(subject, output, goal.base, unit, goal.format, goal.box, scaling);
+    ratios.emplace_back(
+        Ratio::Parts{&subject, output, &goal.base, unit, &goal.kernel->precondition}, context, box,
+        scaling);
+    result.is_scaled = result.is_scaled || scaling;
+    result.is_constrained = result.is_constrained || ratios.back().is_constrained();
   }
-  return {analyser::maximise(ratios, budget), is_scaled};
+  result.maximum = analyser::maximise(ratios, context, budget);
+  return result;
+}
+
+/// What the bound allows for, as clauses that each start with "; ".
+std::string allowances(const Goal& goal) {
+  const auto is_elementary = [](const Instruction& instruction) {
+    return operation_of(instruction.op).accuracy == Operation::library;
+  };
+  std::string text;
+  if (std::ranges::any_of(goal.kernel->subject.tape().code, is_elementary)) {
+    const double ulps = goal.options.libm_ulps;
+    text += ulps > 0.5 ? fmt::format("; elementary functions may err by {} {}", ulps,
+                                     ulps == 1 ? "ulp" : "ulps")
+                       : "; elementary functions are taken as correctly rounded";
+  }
+  text += goal.options.may_fuse ? "; any product may be fused into a sum" : "";
+  return text + (goal.format.flushes ? "; subnormals may be flushed as on x86 or ARM" : "");
+}
+
+std::string method(const Attempt& result) {
+  const auto& [bound, boxes, floor] = result.maximum;
+  const double room = bound.ulps > floor ? std::ceil(100 * (1 - floor / bound.ulps)) : 0;
+  return fmt::format("branch and bound on {} {}{}{}; {}", boxes, boxes == 1 ? "box" : "boxes",
+                     result.is_scaled ? " at unit scale" : "",
+                     result.is_constrained ? " under the precondition" : "",
+                     room <= 50 ? fmt::format("more could gain at most {}%", room)
+                                : "more might gain much");
 }
 
 } // namespace
 
 Analysis analyse(const Goal& goal, std::uint64_t budget) {
-  if (const auto reason = refusal(goal)) {
+  if (!goal.kernel->is_on_tapes()) {
+    return {{}, "the subject is a loop or compiled code, and has no tape"};
+  }
+  if (!goal.is_well_formed()) {
+    return {{}, "the base is not a function of the inputs"};
+  }
+  const Box box = finite_box(goal);
+  if (const auto reason = refusal(goal, box)) {
     return {{}, *reason};
   }
-  Attempt result = attempt(goal, scaling_candidates(goal), budget);
-  if (result.is_scaled && result.maximum.bound.obstacle != Obstacle::none) {
-    result = attempt(goal, {}, budget);
+  budget *= goal.options.effort;
+  Context context{goal.format, goal.options};
+  if (goal.kernel->termination && !loops_end(goal, box, context, budget)) {
+    return {{}, "a loop could not be shown to end within the passes that were unrolled"};
   }
-  const auto& [bound, boxes, floor] = result.maximum;
+  Attempt result = attempt(goal, box, scaling_candidates(goal), context, budget);
+  // At unit scale, flushing counts even where the box keeps far from it.
+  const bool has_failed = result.maximum.bound.obstacle != Obstacle::none;
+  if (result.is_scaled && (has_failed || goal.format.flushes)) {
+    const Attempt plain = attempt(goal, box, {}, context, budget);
+    result = has_failed || plain.maximum.bound.ulps < result.maximum.bound.ulps ? plain : result;
+  }
+  const analyser::Estimate& bound = result.maximum.bound;
   if (bound.obstacle != Obstacle::none) {
-    return {{}, describe(bound.obstacle)};
+    const Tape& tape = bound.is_in_base ? goal.base : goal.kernel->subject.tape();
+    return {{}, describe(bound.obstacle, tape, bound.source, goal.format)};
   }
-  const double room = bound.ulps > floor ? std::ceil(100 * (1 - floor / bound.ulps)) : 0;
-  return {bound.ulps,
-          fmt::format("branch and bound on {} {}{}; {}", boxes, boxes == 1 ? "box" : "boxes",
-                      result.is_scaled ? " at unit scale" : "",
-                      room <= 50 ? fmt::format("more could gain at most {}%", room)
-                                 : "more might gain much")};
+  if (bound.is_excluded && result.is_constrained) {
+    return {{}, "no input in these ranges meets the precondition"};
+  }
+  return {bound.ulps, method(result) + allowances(goal)};
 }
 
 } // namespace ulpgauge

@@ -1,5 +1,7 @@
 #include "ulpgauge/prove/analyser/ratio.hpp"
 
+#include "ulpgauge/prove/analyser/constraints.hpp"
+
 namespace ulpgauge::analyser {
 namespace {
 
@@ -19,14 +21,19 @@ Box as_analysed(Box domain, const std::optional<Scaling>& scaling) {
 
 } // namespace
 
-Ratio::Ratio(const Tape& subject, Node output, const Tape& base, Node unit, const Format& format,
-             const Box& domain, const std::optional<Scaling>& scaling)
-    : subject_(subject, {&output, 1}, format, as_analysed(domain, scaling),
-               scaling ? scaling->subject : Scaled{}),
-      base_(base, scaling ? scaling->base_terms : std::vector{unit}, format,
-            as_analysed(domain, scaling)),
-      initial_boxes_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(format.emin)),
-      has_floor_(scaling && scaling->base_terms.size() == 2) {
+// A condition on scaled inputs says nothing of them at unit scale, and is left out.
+Ratio::Ratio(const Parts& parts, Context& context, const Box& domain,
+             const std::optional<Scaling>& scaling)
+    : conjuncts_(open_conjuncts(*parts.precondition, context.format, domain,
+                                scaling ? scaling->inputs : std::vector<bool>())),
+      constraints_(conjuncts_, conjuncts_.outputs, context, domain),
+      subject_(*parts.subject, {&parts.output, 1}, context, as_analysed(domain, scaling),
+               scaling ? scaling->subject : Scaled{}, implied_limits(conjuncts_, *parts.subject)),
+      base_(*parts.base, scaling ? scaling->base_terms : std::vector{parts.unit}, context,
+            as_analysed(domain, scaling), {}, implied_limits(conjuncts_, *parts.base)),
+      initial_boxes_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(context.format.emin)),
+      has_floor_(scaling && scaling->base_terms.size() == 2),
+      floor_is_tiny_(has_floor_ && parts.base->code[scaling->base_terms[1]].op == Op::tiny) {
   if (scaling && !scaling->is_norm) {
     initial_boxes_ = unit_faces(scaling->inputs, domain);
   }
@@ -39,19 +46,41 @@ Ratio::Ratio(const Tape& subject, Node output, const Tape& base, Node unit, cons
 
 bool Ratio::reads(std::size_t input) const {
   return std::find(axes_.begin(), axes_.end(), input) == axes_.end() &&
-         (subject_.reads(input) || base_.reads(input));
+         (subject_.reads(input) || base_.reads(input) || constraints_.reads(input));
+}
+
+/// A condition's interval holds its value at every input of the box.
+bool Ratio::excludes(const Box& box) {
+  constraints_.enclose(box);
+  for (std::size_t k = 0; k < conjuncts_.outputs.size(); ++k) {
+    const NodeBounds& condition = constraints_.root(k);
+    if (condition.obstacle == Obstacle::none && condition.value.is_zero()) {
+      return true;
+    }
+  }
+  return false;
 }
 
 Estimate Ratio::over(const Box& box) {
+  if (excludes(box)) {
+    return {.is_excluded = true};
+  }
   const Errors error = axes_.empty() ? errors(box) : errors_over_norm(box);
   if (error.obstacle != Obstacle::none) {
-    return {infinity, error.obstacle};
+    return {.ulps = infinity, .obstacle = error.obstacle, .source = subject_.source_of_obstacle(0)};
   }
   base_.enclose(box);
+  for (std::size_t k = axes_.empty() ? 0 : 1; k < (has_floor_ ? 2U : 1U); ++k) {
+    if (const Obstacle obstacle = base_.root(k).obstacle; obstacle != Obstacle::none) {
+      return {infinity, obstacle, false, true, base_.source_of_obstacle(k)};
+    }
+  }
   const Estimate rounding =
       divide(error.rounding, axes_.empty() ? base_.root(0) : NodeBounds{{1, 1}});
   const Estimate underflow_error =
-      divide(error.underflow_error, has_floor_ ? base_.root(1) : NodeBounds{});
+      floor_is_tiny_
+          ? divide(error.underflow_error, NodeBounds{{1, 1}})
+          : divide(mul_up(error.underflow_error, tiny_), has_floor_ ? base_.root(1) : NodeBounds{});
   return rounding.ulps >= underflow_error.ulps ? rounding : underflow_error;
 }
 
@@ -61,7 +90,7 @@ Ratio::Errors Ratio::errors(const Box& box) {
   if (result.obstacle != Obstacle::none) {
     return {.obstacle = result.obstacle};
   }
-  return {subject_.error(), mul_up(result.underflow_error, tiny_)};
+  return {subject_.error(), result.underflow_error};
 }
 
 /// The norm of the errors at the unit vectors. The underflow error is the same for any f.
@@ -85,9 +114,6 @@ Ratio::Errors Ratio::errors_over_norm(const Box& box) {
 
 /// `error` is in units of u, which is half of eps.
 Estimate Ratio::divide(double error, const NodeBounds& base) const {
-  if (base.obstacle != Obstacle::none) {
-    return {infinity, base.obstacle};
-  }
   const double least = base.value.lo;
   if (error == 0 && least >= 0) {
     return {};

@@ -11,12 +11,26 @@ struct Estimate {
   /// Infinite exactly where there is an obstacle.
   double ulps = 0;
   Obstacle obstacle = Obstacle::none;
+  /// Whether no input of the box meets the precondition. `ulps` is then 0.
+  bool is_excluded = false;
+  /// Where the obstacle arises: a node of the base's tape, or else of the subject's.
+  bool is_in_base = false;
+  Node source = 0;
 };
 
 class Ratio {
 public:
-  Ratio(const Tape& subject, Node output, const Tape& base, Node unit, const Format& format,
-        const Box& domain, const std::optional<Scaling>& scaling);
+  struct Parts {
+    const Tape* subject = nullptr;
+    Node output = 0;
+    const Tape* base = nullptr;
+    Node unit = 0;
+    const std::optional<Tape>* precondition = nullptr;
+  };
+
+  /// The context must outlive the ratio.
+  Ratio(const Parts& parts, Context& context, const Box& domain,
+        const std::optional<Scaling>& scaling);
 
   /// A bound over all these boxes is one over the domain.
   [[nodiscard]] const std::vector<Box>& initial_boxes() const { return initial_boxes_; }
@@ -25,23 +39,29 @@ public:
 
   /// Whether a cut across this input can change a bound.
   [[nodiscard]] bool reads(std::size_t input) const;
-  /// The operations that `over` takes.
+  [[nodiscard]] bool is_constrained() const { return !conjuncts_.outputs.empty(); }
+  /// The operations that `over` takes, apart from those that the context counts.
   [[nodiscard]] std::size_t cost() const {
-    return 2 * subject_.size() * std::max<std::size_t>(axes_.size(), 1) + base_.size();
+    return 2 * subject_.size() * std::max<std::size_t>(axes_.size(), 1) + base_.size() +
+           constraints_.size();
   }
 
 private:
-  /// The subject's error and its underflow error, in units of u.
+  /// The subject's error in units of u, and its underflow error in units of u * tiny.
   struct Errors {
     double rounding = 0;
     double underflow_error = 0;
     Obstacle obstacle = Obstacle::none;
   };
 
+  bool excludes(const Box& box);
   Errors errors(const Box& box);
   Errors errors_over_norm(const Box& box);
   [[nodiscard]] Estimate divide(double error, const NodeBounds& base) const;
 
+  /// Of the precondition (constraints.hpp).
+  Tape conjuncts_;
+  ErrorGraph constraints_;
   ErrorGraph subject_;
   ErrorGraph base_;
   std::vector<Box> initial_boxes_;
@@ -50,9 +70,12 @@ private:
   Box on_axis_;
   double tiny_;
   bool has_floor_;
+  /// Whether the base's second term is tiny itself, which need not be a double.
+  bool floor_is_tiny_;
 };
 
 struct Maximum {
+  /// It `is_excluded` if every box is.
   Estimate bound;
   std::uint64_t boxes = 0;
   /// The largest bound met at a single point. No number of cuts could bring the bound below it.
@@ -60,6 +83,6 @@ struct Maximum {
 };
 
 /// Bounds the largest of the ratios, in about `budget` operations at most.
-Maximum maximise(std::span<Ratio> ratios, std::uint64_t budget);
+Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget);
 
 } // namespace ulpgauge::analyser

@@ -150,7 +150,12 @@ std::optional<Scaling> find_scaling(const Tape& subject, Node output, const Tape
       scaling.subject.reach = add_up(scaling.subject.reach, domain[i].magnitude());
     }
   }
-  if (degrees[output] != 1 || !varies) {
+  // The model of a sum needs terms of the subject's format.
+  const auto has_own_format = [&](const Instruction& instruction) {
+    return instruction.op == Op::input && inputs[instruction.index] &&
+           instruction.rounding != Rounding::subject;
+  };
+  if (degrees[output] != 1 || !varies || std::ranges::any_of(subject.code, has_own_format)) {
     return {};
   }
   for (Node n = 0; n < subject.code.size(); ++n) {

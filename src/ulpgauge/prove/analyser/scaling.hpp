@@ -3,7 +3,8 @@
 // No box around f = 0 bounds the ratio of an error to such a base. Suppose, though, that the
 // subject is linear in some inputs f, and that the base is H + F with H(t f) = t H(f) and F(t f) =
 // F(f) for t > 0. An operation that depends on f gives z (1 + r) + h, where |r| <= u and |h| <= u *
-// tiny, and h = 0 for a sum. Fix the r of an actual run, and call the run without its h the ideal
+// tiny, and h = 0 for a sum of rounded terms. In a format that flushes, |h| <= tiny for any
+// operation and any operand. Fix the r of an actual run, and call the run without its h the ideal
 // one.
 //
 //  - The ideal run is homogeneous in f. So its error over H is the same at f / max|f_i|, which lies
@@ -24,8 +25,6 @@
 #include "ulpgauge/prove/analyser/error_graph.hpp"
 
 namespace ulpgauge::analyser {
-
-using Box = std::vector<DoubleInterval>;
 
 struct Scaling {
   /// For each input, whether it is one of f.

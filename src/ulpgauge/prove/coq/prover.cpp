@@ -194,9 +194,11 @@ std::optional<Proof> prove_by_theorem(const Goal& goal) {
       !goal.is_well_formed()) {
     return std::nullopt;
   }
-  // A theorem is about the operations as they stand, and knows no loop. It has no elementary
-  // function either, so `libm_ulps` does not matter.
-  if (goal.options.may_fuse || goal.kernel->termination) {
+  // A theorem is about the operations as they stand, on inputs of the subject's format, and knows
+  // no loop. It has no elementary function either, so `libm_ulps` does not matter.
+  const auto has_own_format = [](const Group& group) { return group.format.has_value(); };
+  if (goal.options.may_fuse || goal.kernel->termination ||
+      std::ranges::any_of(goal.kernel->inputs, has_own_format)) {
     return std::nullopt;
   }
   const PrecisionScope precision(128);
