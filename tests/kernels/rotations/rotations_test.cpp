@@ -128,9 +128,12 @@ BOOST_AUTO_TEST_CASE(the_header_in_doubles_gives_the_bits_of_the_tape) {
 
 BOOST_AUTO_TEST_CASE(each_experiment_refutes_the_textbook_form_and_not_the_stable_one) {
   const Scratch scratch;
-  const auto folder = source_path("experiments/rotations");
-  BOOST_REQUIRE_EQUAL(scratch.shell("ulpgauge run --out . " + folder.string()).code, 0);
-  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(source_path("experiments/rotations"))) {
+    if (file.path().stem().string().ends_with("-bound")) {
+      continue; // It has one kernel, and expects a proof.
+    }
+    BOOST_REQUIRE_EQUAL(scratch.shell("ulpgauge run --out . " + file.path().string()).code, 0);
     const Results results = read_results(scratch, file.path().stem().string() + ".json");
     BOOST_REQUIRE_EQUAL(results.claims.size(), 2);
     BOOST_TEST(name_of(results.claims[0].verdict) == "refuted", results.claims[0].kernel);
