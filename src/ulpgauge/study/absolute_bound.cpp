@@ -22,7 +22,7 @@ namespace ulpgauge {
 namespace {
 
 /// The search takes this many evaluations, or fewer where MPFR alone would need more than this much
-/// work (reference/progress.hpp) for them: about two seconds.
+/// work (reference/progress.hpp) for them: a few seconds.
 constexpr std::uint64_t max_evaluations = 100'000;
 constexpr std::uint64_t max_work = 8'000'000;
 constexpr std::uint64_t min_samples = 8;
@@ -57,55 +57,75 @@ Problem make_problem(Kernel kernel, const AllowedBox& box, const std::vector<std
   return problem;
 }
 
-/// Sweeps and searches, and records the counts in `claim`.
+/// The open ranges cut to a few times their smallest size, or to [-4, 4]. Few samples of the
+/// binades have many ordinary numbers at once, and those may be the only ones on which a loop ends.
+AllowedBox ordinary_part(const Kernel& kernel, AllowedBox box,
+                         const std::vector<std::string>& open) {
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  const std::vector<Format> formats = column_formats(kernel.inputs, kernel.default_format);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    auto& [lo, hi] = box.ranges[k];
+    if (std::ranges::count(open, columns[k]) > 0) {
+      Real size = std::max({Real(1), lo, -hi});
+      mpfr_mul_2ui(size.get(), size.get(), 2, MPFR_RNDN);
+      size = std::min(size, largest_finite(formats[k]));
+      box.ranges[k] = {std::max(lo, -size), std::min(hi, size)};
+    }
+  }
+  return box;
+}
+
+/// Sweeps and searches, and adds to the counts in `claim`.
 std::optional<Candidate> find_worst(Problem problem, ClaimResult& claim) {
   constexpr std::uint64_t seed = absolute_bound_seed;
-  claim.samples = 1;
+  std::uint64_t samples = 1;
+  std::uint64_t evaluations = 0;
   if (!problem.domain.coordinates.empty()) {
     const Probe probed = probe(problem, 0, seed);
-    claim.search_evaluations =
+    evaluations =
         std::clamp(max_work * probed.samples / (probed.work + 1), min_samples, max_evaluations);
-    claim.samples = std::max(claim.search_evaluations / 8, min_samples);
+    samples = std::max(evaluations / 8, min_samples);
   }
   SerialExecutor executor;
-  Tally tally = executor.run(sweep_stage(problem, seed, claim.samples));
-  if (!tally[0].worst && claim.search_evaluations > claim.samples) {
+  Tally tally = executor.run(sweep_stage(problem, seed, samples));
+  if (!tally[0].worst && evaluations > 2 * samples) {
     // A search has little to go on without a start, so half of its share goes to the sweep.
-    claim.search_evaluations /= 2;
-    claim.samples = std::max(claim.samples, claim.search_evaluations);
-    tally = executor.run(sweep_stage(problem, seed, claim.samples));
+    samples = evaluations /= 2;
+    tally = executor.run(sweep_stage(problem, seed, samples));
   }
-  merge(tally, try_points(problem, starting_points(problem, seed, claim.samples)));
+  merge(tally, try_points(problem, starting_points(problem, seed, samples)));
   std::optional<Candidate>& start = tally[0].worst;
   if (start) {
     start->rank &= ~exceeds_limit;
   }
   // With the limit, the search would have to rank every try exactly.
   problem.criteria[0].text.limit.reset();
-  const CriterionTally tried = search(problem, 0, seed, claim.search_evaluations, start, executor);
-  claim.excluded = tally[0].excluded;
-  claim.unresolved = tally[0].unresolved + tried.unresolved;
+  const CriterionTally tried = search(problem, 0, seed, evaluations, start, executor);
+  claim.samples += samples;
+  claim.search_evaluations += evaluations;
+  claim.excluded += tally[0].excluded;
+  claim.unresolved += tally[0].unresolved + tried.unresolved;
   return tried.worst;
 }
 
+/// Replaces the claim's witness if it finds a worse one.
 void find_witness(const Problem& problem, const std::vector<std::string>& columns,
                   ClaimResult& claim) {
   if (const std::optional<Candidate> worst = find_worst(problem, claim)) {
     const std::vector<Real> inputs = Sampler(problem).inputs(worst->point);
     const SampleError error =
         ErrorEvaluator(problem.kernel, problem.format, problem.criteria).confirm(inputs, 0);
-    if (error.status == SampleStatus::counted) {
+    if (error.status != SampleStatus::counted) {
+      ++claim.unresolved;
+    } else if (!claim.worst || error.lo > claim.worst->error.lo) {
       claim.worst = {.error = {error.lo, error.hi},
                      .output = problem.criteria[0].terms[error.term].label,
                      .found_by = "search"};
       for (std::size_t k = 0; k < inputs.size(); ++k) {
         claim.worst->inputs.emplace_back(columns[k], to_hex(inputs[k]));
       }
-    } else {
-      ++claim.unresolved;
     }
   }
-  remark_on_loop_limit(problem, 0, absolute_bound_seed, claim);
 }
 
 void prove_bound(const Kernel& kernel, const std::vector<DoubleInterval>& box,
@@ -170,7 +190,13 @@ ClaimResult bound_absolute_error(const Kernel& kernel, const AllowedBox& box,
     asked.precondition.reset();
   }
   prove_bound(asked, covered, options, claim);
-  find_witness(make_problem(asked, box, open_columns(kernel, box)), columns, claim);
+  const std::vector<std::string> open = open_columns(kernel, box);
+  const Problem problem = make_problem(asked, box, open);
+  find_witness(problem, columns, claim);
+  if (!open.empty() && !(claim.worst && claim.worst->error.lo == infinity)) {
+    find_witness(make_problem(asked, ordinary_part(kernel, box, open), {}), columns, claim);
+  }
+  remark_on_loop_limit(problem, 0, absolute_bound_seed, claim);
   decide_verdict(claim);
   return claim;
 }

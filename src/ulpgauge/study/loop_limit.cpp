@@ -11,7 +11,7 @@ constexpr std::string_view certain_remark =
     "On some inputs a loop needs more steps than its limit, so they are unresolved. Narrow the "
     "inputs to where it ends sooner.";
 constexpr std::string_view possible_remark =
-    "A few inputs are unresolved: a loop may need more steps there than its limit, or the top "
+    "A loop may need more steps on the unresolved inputs than its limit, or the top "
     "precision cannot settle them. Narrow the inputs to leave them out.";
 
 } // namespace
