@@ -48,6 +48,20 @@ BOOST_AUTO_TEST_CASE(a_point_shows_the_computed_and_the_exact_value) {
   BOOST_TEST(contains(text(third, "--input x=2,1"), "--input 'x=2,1': write NAME=LO,HI"));
 }
 
+BOOST_AUTO_TEST_CASE(takes_groups_formats_of_their_own_and_several_outputs) {
+  const std::string core = "(FPCore ((v 2) (! :precision binary32 s)) :pre (< 1 s 2)"
+                           " (array (+ (ref v 0) s) (+ (* 8 (ref v 1)) s)))";
+  const auto found = json(core, "--input v=1,1.5");
+  const auto& worst = found.at("worst");
+  // The second sum is exact, and the first errs by up to half an ulp of [2, 4).
+  BOOST_TEST(worst.at("output").get<std::string>() == "out_0");
+  BOOST_TEST(number(worst.at("lo")) == 0x1p-52, boost::test_tools::tolerance(1e-15));
+  const double s = number(worst.at("inputs").at("s"));
+  BOOST_TEST(s == static_cast<float>(s));
+  BOOST_TEST(number(worst.at("computed")) == number(worst.at("inputs").at("v0")) + s);
+  BOOST_TEST(contains(text(core, "--at v=1,s=0.1"), "computed out_1 = 8.1000000014901161"));
+}
+
 BOOST_AUTO_TEST_CASE(an_exact_zero_hides_no_error) {
   const auto worst = json("(FPCore () (sqrt (- (* 3 0.1) 0.3)))").at("worst");
   BOOST_TEST(number(worst.at("lo")) == 0x1p-27, boost::test_tools::tolerance(1e-15));
@@ -74,6 +88,10 @@ BOOST_AUTO_TEST_CASE(a_formula_with_no_range_gets_a_witness) {
   const auto core = json("(FPCore (x) (- (sqrt (+ x 1)) (sqrt x)))");
   BOOST_TEST(number(core.at("worst").at("lo")) >= 0x1p-28);
   BOOST_TEST(contains(core.at("note").get<std::string>(), "x has no finite range"));
+  // Only ordinary numbers have an error here, and the binades seldom give four at once.
+  const auto gated = json("(FPCore (a b c d) (if (and (< 1 a 4) (< 1 b 4) (< 1 c 4) (< 1 d 4))"
+                          " (* a b c d) 0))");
+  BOOST_TEST(number(gated.at("worst").at("lo")) > 0);
   // Half an ulp of [2, 4].
   const auto confined = json("(FPCore (x y) (+ x y))", "--input x=1,2 --input y=1,2");
   BOOST_TEST(number(confined.at("bound")) == 0x1p-52, boost::test_tools::tolerance(1e-15));

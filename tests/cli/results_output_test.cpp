@@ -44,10 +44,10 @@ BOOST_FIXTURE_TEST_SUITE(results_output, WithExamples)
 
 BOOST_AUTO_TEST_CASE(bound_proves_only_the_cores_that_have_a_bound) {
   write("f g.fpcore", R"((FPCore (x y) :name "it's" :pre (and (<= -2 x -1) (<= -2 y -1)) (+ x y))
-      (FPCore (x) :name "sine" :pre (<= 1 x 2) (sin x))
-      (FPCore (x) :name "sine" :pre (<= 1 x 2) (cos x))
-      (FPCore (x) :name "free" (* x x))
-      (FPCore (x) :name "growth" (exp x)))");
+      (FPCore (x) :name "sine" :pre (<= 1 x 2) (/ (sin x) (- x 1.5)))
+      (FPCore (x) :name "sine" :pre (<= 1 x 2) (/ (cos x) (- x 1.5)))
+      (FPCore (x) :name "empty" :pre (< 2 x 1) (* x x))
+      (FPCore (x) :name "growth" (grow x)))");
   BOOST_TEST(shell("ulpgauge bound 'f g.fpcore' --out out").code == 3);
   const Results results = read_results(*this, "out/f g.json");
   BOOST_TEST_REQUIRE(results.claims.size() == 4U);

@@ -9,6 +9,7 @@ engine_sources += files(
 )
 
 front_sources += files(
+  'experiment/allowed_inputs.cpp',
   'experiment/claims.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
