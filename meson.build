@@ -57,10 +57,29 @@ if missing.length() > 0
   subdir_done()
 endif
 
+# Reading source needs this second program, so whatever builds the first builds it too.
+lifter_built = []
+if has_llvm
+  lifter = executable(
+    'ulpgauge-lift',
+    lifter_sources,
+    include_directories: source_root,
+    link_with: lifter_terms,
+    dependencies: [llvm, dependency('fmt')],
+    cpp_args: sound_arithmetic,
+    cpp_pch: 'src/pch/lifter.hpp',
+    override_options: lightly_optimised,
+    build_by_default: is_top_level,
+    install: is_top_level,
+  )
+  lifter_built = custom_target(output: 'lifter_built', command: ['touch', '@OUTPUT@'], depends: lifter)
+endif
+
 program = executable(
   'ulpgauge',
   cli_sources,
   link_with: ranks,
+  link_depends: lifter_built,
   dependencies: internal_dep,
   cpp_args: sound_arithmetic,
   cpp_pch: 'src/pch/common.hpp',

@@ -24,6 +24,12 @@ test_programs = {
     'kernels/statements_test.cpp',
     'kernels/transforms/chain_base_test.cpp',
   ),
+  'lift': files(
+    'subjects/source/lift/functions_test.cpp',
+    'subjects/source/lift/module_test.cpp',
+    'subjects/source/lift/native.cpp',
+    'subjects/source/lift/random_test.cpp',
+  ),
   'measure': files(
     'measure/error_evaluator_test.cpp',
     'measure/error_measure_test.cpp',
@@ -97,6 +103,7 @@ boost_test = dependency(
   required: false,
 )
 test_environment = {
+  'ULPGAUGE_CACHE': meson.current_build_dir() / 'cache',
   'ULPGAUGE_PROGRAM': program.full_path(),
   'ULPGAUGE_SOURCE': meson.project_source_root(),
 }

@@ -1,3 +1,5 @@
+subdir('source/lift')
+
 front_sources += files(
   'meaning.cpp',
   'problem.cpp',

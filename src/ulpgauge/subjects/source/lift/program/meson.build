@@ -1,0 +1,31 @@
+# These know nothing of LLVM.
+lifter_terms = static_library(
+  'lifter_terms',
+  'arguments.cpp',
+  'conditions.cpp',
+  'floats.cpp',
+  'functions.cpp',
+  'graph.cpp',
+  'integers.cpp',
+  'memory.cpp',
+  'terms.cpp',
+  'wholes.cpp',
+  'x86.cpp',
+  include_directories: source_root,
+  dependencies: dependency('fmt'),
+  cpp_args: sound_arithmetic,
+  cpp_pch: '../../../../../pch/common.hpp',
+  override_options: lightly_optimised,
+  build_by_default: false,
+)
+lifter_sources = files(
+  'adapter.cpp',
+  'calls.cpp',
+  'constants.cpp',
+  'control.cpp',
+  'instructions.cpp',
+  'layouts.cpp',
+  'main.cpp',
+  'parameters.cpp',
+  'prepare.cpp',
+)
