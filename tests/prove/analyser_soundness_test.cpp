@@ -68,9 +68,10 @@ BOOST_AUTO_TEST_CASE(no_input_of_a_small_format_beats_the_bound) {
 BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_instructions_have_formats_of_their_own) {
   constexpr int trials = 1500;
   std::vector<Rounding> roundings{nearest, nearest, Rounding::wide};
-  // Narrower, wider, neither, and with ranges far from those of doubles.
-  for (const Format& format : {toy, Format{2, -1, 3, true}, Format{6, 0, 4, true}, Format::mpfr(7),
-                               Format{3, -2000, 2000, true}, Format{54, 50, 60, true}}) {
+  // Narrower, wider, neither, flushing, and with ranges far from those of doubles.
+  for (const Format& format :
+       {toy, toy.flushing(), Format{2, -1, 3, true}, Format{6, 0, 4, true}, Format::mpfr(7),
+        Format{3, -2000, 2000, true}, Format{54, 50, 60, true}}) {
     roundings.push_back(fixed_rounding(format));
   }
   const Format format = Format::mpfr(4);

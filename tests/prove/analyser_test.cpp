@@ -200,6 +200,17 @@ BOOST_AUTO_TEST_CASE(an_infinite_end_stands_for_the_last_finite_number) {
   BOOST_TEST(contains(reason(absolute("(* x x)", {0, 1e200}, {0, 0}, wide)), "range of a double"));
 }
 
+BOOST_AUTO_TEST_CASE(an_input_may_have_a_format_of_its_own) {
+  const auto bound = [](const std::string& own, const std::string& body, const Format& format,
+                        DoubleInterval x) {
+    const std::string text = "(FPCore ((! :precision " + own + " x)) " + body + ")";
+    return ulps(analyse_kernel(fpcore::parse_cores(text, "test")[0].kernel, format, "1", {x}));
+  };
+  BOOST_TEST(bound("binary32", "(* x x)", Format::binary64(), {1, 2}) == 0);
+  BOOST_TEST(bound("binary32", "(* x x)", Format::binary64(), DoubleInterval::whole()) < infinity);
+  BOOST_TEST(bound("binary64", "(* x 1)", Format::binary32(), {1, 2}) == 0.5);
+}
+
 BOOST_AUTO_TEST_CASE(only_inputs_that_meet_the_precondition_count) {
   BOOST_TEST(ulps(absolute(":pre (<= (+ x y) 2) (+ x y)", {0, 2}, {0, 3})) == 0.5);
   BOOST_TEST(ulps(absolute(":pre (or (<= -2 x -1) (<= 1 x 2)) (/ 1 x)", {-2, 2})) <= 0.5);
