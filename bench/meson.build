@@ -11,6 +11,7 @@ bench_sources = files(
   'engines_bench.cpp',
   'main.cpp',
   'ratio_table.cpp',
+  'source_bench.cpp',
   'team_bench.cpp',
   'trajectory_bench.cpp',
   'workloads.cpp',
@@ -34,6 +35,7 @@ executable(
   'ulpgauge-bench',
   bench_sources,
   dependencies: bench_dependencies,
+  cpp_args: '-DULPGAUGE_SOURCE="@0@"'.format(meson.project_source_root()),
   cpp_pch: '../src/pch/common.hpp',
   build_by_default: false,
 )

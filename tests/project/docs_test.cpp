@@ -6,6 +6,7 @@
 #include <set>
 
 #include "support/harness.hpp"
+#include "ulpgauge/subjects/source/lift.hpp"
 
 using namespace ulpgauge::testing;
 namespace fs = std::filesystem;
@@ -55,6 +56,9 @@ BOOST_AUTO_TEST_SUITE(docs)
 BOOST_AUTO_TEST_CASE(commands_print_what_the_docs_show) {
   int commands = 0;
   for (const fs::path& page : pages()) {
+    if (page.filename() == "source.md" && !ulpgauge::source::missing_for_lifting().empty()) {
+      continue;
+    }
     BOOST_TEST_CONTEXT(page) { commands += run_commands_of(page); }
   }
   BOOST_TEST(commands > 20);

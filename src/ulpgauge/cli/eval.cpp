@@ -71,7 +71,8 @@ int eval(const Arguments& arguments) {
     if (is_wide || evaluator.is_past_loop_limit()) {
       fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(),
                  evaluator.is_past_loop_limit()
-                     ? "unresolved: a loop needs more steps than its limit"
+                     ? "unresolved: a loop needs more steps than its limit, an assertion fails, or "
+                       "an index or an integer is out of range"
                      : "the top precision cannot enclose this row tightly");
       outcome = Outcome::open;
     }

@@ -5,13 +5,23 @@
 
 #include <span>
 
-#include "ulpgauge/model/kernel.hpp"
+#include "ulpgauge/measure/criterion.hpp"
 
 namespace ulpgauge {
 
 constexpr bool has_several_forms(Role role) {
   return role == Role::quaternion || role == Role::mrp || role == Role::rotation_vector ||
          role == Role::angles;
+}
+
+/// Near gimbal lock one rotation has angles far apart, so no nearest form will do. Such a kernel
+/// defines the distance itself, in radians. That becomes the error of a criterion that is to
+/// compare rotations, unless it asks for something more particular.
+inline void use_rotation_error(const Signature& kernel, CriterionText& text) {
+  if (text.error.empty() && text.outputs.empty() && text.rel == 0 &&
+      kernel.definitions.contains("rotation_error")) {
+    text.error = "rotation_error";
+  }
 }
 
 template <class T> T dot_of(std::span<const T> a, std::span<const T> b) {

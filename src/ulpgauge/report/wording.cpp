@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/report/numbers.hpp"
+#include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -35,6 +36,9 @@ std::string witness_in_words(const ClaimResult& claim) {
 }
 
 std::string remedy_for_undecided(const ClaimResult& claim) {
+  if (const std::size_t start = claim.note.find(failure_heading); start != std::string::npos) {
+    return one_line(claim.note.substr(start)) + " Mend the code, or narrow the inputs.";
+  }
   if (claim.worst && std::isinf(claim.worst->error.hi) && !std::isinf(claim.worst->error.lo)) {
     return "The error could not be enclosed, so no limit would hold. Take fewer steps, or narrow "
            "the inputs.";

@@ -7,12 +7,16 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ulpgauge/measure/stage.hpp"
 #include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge {
+
+/// What stands before a failure's text in a claim's note.
+constexpr std::string_view failure_heading = "A call failed: ";
 
 /// A call that gave no result. Its outputs count as NaN, and so as an infinite error.
 struct BuildFailure {

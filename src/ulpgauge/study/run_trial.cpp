@@ -92,7 +92,11 @@ OpenClaim search_and_audit(const Trial& trial, std::size_t index, const Criterio
   std::optional<Candidate> start = swept.worst;
   if (!start && trial.search_evaluations > 0) {
     const auto points = starting_points(trial.problem, trial.seed, trial.search_evaluations);
-    start = points.empty() ? start : try_points(trial.problem, points)[index].worst;
+    try {
+      start = points.empty() ? start : try_points(trial.problem, points)[index].worst;
+    } catch (const BuildAbandoned&) {
+      // The search's jobs will say so.
+    }
   }
   const CriterionTally tried =
       search(trial.problem, index, trial.seed, trial.search_evaluations, start, executor);
@@ -170,7 +174,7 @@ void account_for_build(const Trial& trial, std::size_t claim, ClaimResult& resul
   if (!is_witness || !result.ulps) {
     result.unresolved = std::max<std::uint64_t>(result.unresolved, 1);
   }
-  result.note += fmt::format(" A call failed: {}.", failure->text());
+  result.note += fmt::format(" {}{}.", failure_heading, failure->text());
 }
 
 ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult* same) {
@@ -193,7 +197,10 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
   } else {
     result.proof_detail = proof_obstacle(trial.problem, claim.index);
   }
-  remark_on_loop_limit(trial.problem, claim.index, trial.seed, result);
+  // This would call an abandoned build again, with no limit on its hangs.
+  if (!trial.build || !trial.build->is_abandoned()) {
+    remark_on_loop_limit(trial.problem, claim.index, trial.seed, result);
+  }
   decide_verdict(result);
   audit_slack(result);
   return result;

@@ -142,7 +142,8 @@ void for_each_matched_group(const Groups& from, const Groups& to, const Places& 
 
 void adopt_roles(Kernel& subject, const Kernel& meaning, const Wiring& wiring) {
   const auto adopt = [](Group& own, const Group& theirs) {
-    if (own.role == Role::plain && own.shape.columns == 1 && theirs.role != Role::count) {
+    if (own.role == Role::plain && (own.shape.columns == 1 || own.shape == theirs.shape) &&
+        theirs.role != Role::count) {
       own.role = theirs.role;
       own.shape = theirs.shape;
     }

@@ -6,6 +6,7 @@
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/subjects/skeleton/chain/problem.hpp"
+#include "ulpgauge/subjects/source/kernels.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -49,6 +50,7 @@ KernelRequest read_request(const CaseSource& source) {
 /// compiled.
 bool admit_source(const CaseSource& source, const KernelRequest& request, bool trusts_results) {
   const Setting kernel = source.root.at("kernel");
+  const bool is_optional = source.root.flag("optional");
   bool has_source = false;
   for (const std::string& text : {kernel.text(), request.meaning}) {
     const std::optional<KernelPath> path = split_path(text);
@@ -61,6 +63,10 @@ bool admit_source(const CaseSource& source, const KernelRequest& request, bool t
                        "repeating these results would compile and run " + quote(path->file) +
                            ", with the flags and the command that they hold; if you trust all "
                            "those as you would a program, pass --run-source");
+    }
+    const std::string missing = is_optional ? source::missing_for(path->file, request) : "";
+    if (!missing.empty()) {
+      throw SkippedExperiment(missing);
     }
   }
   return has_source;

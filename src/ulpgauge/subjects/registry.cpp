@@ -8,11 +8,13 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/measure/precondition.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/meaning.hpp"
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
+#include "ulpgauge/subjects/source/kernels.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -37,19 +39,23 @@ Kernels read_fpcore(const KernelPath& path, const KernelRequest& request) {
   });
 }
 
-constexpr std::array extensions{".fpcore"};
+constexpr std::array extensions{".fpcore", ".c", ".cpp", ".cc", ".cxx", ".rs", ".ll", ".bc"};
 
 const Kernel& find_unless_file(const std::string& text) {
   if (text.find_first_of("./#") == std::string::npos) {
     return find_kernel(text);
   }
-  throw InputError(fmt::format("{} is no built-in kernel, and kernels are read only from {} files",
-                               quote(text), join({extensions.begin(), extensions.end()}, ", ")));
+  throw InputError(fmt::format(
+      "{} is no built-in kernel, and kernels are read only from .fpcore files and from source ({})",
+      quote(text), join({extensions.begin() + 1, extensions.end()}, " ")));
 }
 
 /// With `is_one`, a file without a name stands for its only kernel.
 Kernels read_kernels(const std::string& text, const KernelRequest& request, bool is_one) {
   std::optional<KernelPath> path = split_path(text);
+  if (path && path->is_source()) {
+    return source::read_kernels(path->file, is_one ? path->name.value_or("") : path->name, request);
+  }
   if (!request.build.empty()) {
     throw InputError("a build compiles a function of a source file, and " + quote(text) +
                      " is not one");
@@ -119,6 +125,11 @@ Kernels resolve(const std::string& text, const KernelRequest& request, bool is_o
   }
   refuse_unused(all, request);
   return all;
+}
+
+/// The upper end of a range that starts at `start` and is open above.
+Real open_end(const Real& start, const Format& format) {
+  return start < 0.5 ? Real(1) : min(2 * Interval(start), Interval(largest_finite(format))).lower();
 }
 
 /// A heading is matched in any letter case, stands in NAME=VALUE lists, and must not start as a
@@ -229,6 +240,7 @@ DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
     return domain;
   }
   const std::vector<std::string> columns = columns_of(named.kernel.inputs);
+  const std::vector<Format> formats = column_formats(named.kernel.inputs, format);
   const AllowedBox allowed = drawn_box(named.kernel, format);
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const AllowedRange& range = allowed.ranges[k];
@@ -236,9 +248,8 @@ DomainBuilder default_domain(const NamedKernel& named, const Format& format) {
       throw InputError(named.place, range.obstacle(columns[k], format));
     }
     at_place(named.place + ": input " + quote(columns[k]), [&] {
-      domain.range(columns[k],
-                   range.lo.is_finite() ? range.lo : std::min(-1.0, 2 * range.hull().hi),
-                   range.hi.is_finite() ? range.hi : std::max(1.0, 2 * range.hull().lo));
+      domain.range(columns[k], range.lo.is_finite() ? range.lo : -open_end(-range.hi, formats[k]),
+                   range.hi.is_finite() ? range.hi : open_end(range.lo, formats[k]));
     });
   }
   return domain;

@@ -102,10 +102,8 @@ void read_claim(const Setting& table, bool as_rotations, Trial& trial) {
   for (const Setting& output : table.all_under("outputs")) {
     text.outputs.push_back(output.text());
   }
-  // Near gimbal lock one rotation has angles far apart, so such a kernel defines the distance.
-  if (as_rotations && text.error.empty() && text.outputs.empty() && text.rel == 0 &&
-      kernel.definitions.contains("rotation_error")) {
-    text.error = "rotation_error";
+  if (as_rotations) {
+    use_rotation_error(kernel, text);
   }
 
   text.limit = size_under(table, text.in_ulps ? "ulps" : "limit");

@@ -1,19 +1,10 @@
 #include "ulpgauge/study/check/request.hpp"
 
+#include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/study/check/given.hpp"
 
 namespace ulpgauge::check {
 namespace {
-
-/// Near gimbal lock one rotation has angles far apart, so no nearest form will do. Such a kernel
-/// defines the distance itself, in radians.
-bool compares_by_definition(const Request& request) {
-  const Kernel& kernel = *request.kernel;
-  return request.conventions.as_rotations && request.criterion.error.empty() &&
-         request.criterion.outputs.empty() && request.criterion.rel == 0 &&
-         kernel.definitions.contains("rotation_error") &&
-         !request.conventions.has(ConventionKind::degrees);
-}
 
 Trial trial_of(const Request& request) {
   const Kernel& kernel = *request.kernel;
@@ -24,8 +15,8 @@ Trial trial_of(const Request& request) {
                        : with_given_outputs(kernel, request.format, request.conventions);
   problem.format = request.format;
   CriterionText text = request.criterion;
-  if (compares_by_definition(request)) {
-    text.error = "rotation_error";
+  if (request.conventions.as_rotations && !request.conventions.has(ConventionKind::degrees)) {
+    use_rotation_error(kernel, text);
   }
   problem.criteria.push_back(compile_criterion(problem.kernel, text));
   trial.claims.push_back({.name = "check", .unit = request.unit});

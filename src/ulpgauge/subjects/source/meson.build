@@ -1,0 +1,7 @@
+front_sources += files(
+  'build.cpp',
+  'harness.cpp',
+  'kernels.cpp',
+  'native.cpp',
+  'native_check.cpp',
+)

@@ -1,0 +1,165 @@
+// Source files behind the verbs.
+#include "subjects/source/fixture.hpp"
+#include "ulpgauge/subjects/source/build.hpp"
+#include "ulpgauge/subjects/source/native_check.hpp"
+
+using namespace ulpgauge;
+using namespace ulpgauge::testing;
+
+namespace {
+
+const std::string scaled_sum = "#include \"scale.h\"\n"
+                               "float total(const float* x, int n) {\n"
+                               "  float s = 0;\n"
+                               "  for (int i = 0; i < n; i++) s += SCALE * x[i];\n"
+                               "  return s;\n"
+                               "}\n";
+
+struct Project : Sources {
+  Project() {
+    std::filesystem::create_directories(path() / "my code/inc");
+    write("my code/f.c", scaled_sum);
+    write("my code/inc/scale.h", "#define SCALE 3\n");
+    write("my code/e.toml",
+          "kernel = 'f.c'\ncflags = ['-Iinc']\nsamples = 500\n[inputs]\nn = 3\nx = [1, 2]\n"
+          "[[claim]]\nulps = 0.25\nexpect = 'refuted'\n");
+  }
+};
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(source_kernels, *needs_lifter())
+
+BOOST_FIXTURE_TEST_CASE(every_verb_takes_a_function, Project) {
+  const std::string kernel = " 'my code/f.c#total' '--cflag=-Imy code/inc' --integer n=2";
+  expect("ulpgauge list" + kernel, 0, "x: x0 x1");
+  expect("printf 'x0,x1\\n1,0.5\\n' | ulpgauge eval" + kernel + " -", 0, "1,0.5,4.5\n");
+  expect("ulpgauge sample" + kernel + " --hex | ulpgauge check" + kernel +
+             " - --own --base '3 * sum(abs(x))'",
+         0);
+  expect("ulpgauge export" + kernel, 0, "(FPCore");
+  expect("ulpgauge bound" + kernel + " --at x0=0.1 --at x1=0.7", 0, "proved");
+  expect("ulpgauge list" + kernel + " --integer m=1", 2, "no integer parameter 'm'");
+}
+
+BOOST_FIXTURE_TEST_CASE(paths_start_from_the_experiment_and_its_witness_replays, Project) {
+  expect("ulpgauge run 'my code/e.toml' --out out && cd 'my code' && ulpgauge run e.toml --out "
+         "../again",
+         0);
+  BOOST_TEST(outside_run(*this, "out/e.json") == outside_run(*this, "again/e.json"));
+  const Results results = read_results(*this, "out/e.json");
+  BOOST_TEST(results.experiment.input_files.at(1).first == "inc/scale.h");
+  BOOST_TEST(results.experiment.compiled.at(1).first == "IR of f.c");
+  const Witness& worst = results.claims.at(0).worst.value();
+  const std::string again = expect("cd 'my code' && " + worst.replay + " --json", 1);
+  const Results replayed = results_from_json(
+      R"({"schema": 1, "title": "", "kernel": "", "format": "", "seed": 1, "claims": [)" + again +
+          "]}",
+      "");
+  BOOST_TEST(replayed.claims.at(0).worst.value().error.lo == worst.error.lo);
+}
+
+BOOST_FIXTURE_TEST_CASE(results_run_source_only_when_that_is_asked, Sources) {
+  write("f.c", "double f(double x) { return x * x; }\n");
+  write("f.fpcore", "(FPCore (x) (* x x))");
+  write("cc", "#!/bin/sh\ntouch ran\nexec cc \"$@\"\n");
+  expect("chmod +x cc", 0);
+  for (const std::string keys :
+       {"kernel = 'f.c'\n[vary]\nbuild = ['./cc']\n", "kernel = 'f.fpcore'\nmeaning = 'f.c'\n"}) {
+    run("samples = 10\n" + keys + "[inputs]\nx = [1, 2]\n[[claim]]\nulps = 1\n", 0);
+    expect("rm -rf ran unused; export ULPGAUGE_CACHE=$PWD/unused; ulpgauge report out && ulpgauge "
+           "compare out out && "
+           "ulpgauge run out/e.json --out again",
+           2, "--run-source");
+    BOOST_TEST(!std::filesystem::exists(path() / "ran"));
+    BOOST_TEST(!std::filesystem::exists(path() / "unused"));
+    expect("ulpgauge run out/e.json --out again --run-source", 0);
+    BOOST_TEST(outside_run(*this, "out/e.json") == outside_run(*this, "again/e.json"));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_checkpoint_is_not_resumed_after_a_header_has_changed, Project) {
+  const std::string command = "ulpgauge run 'my code/e.toml' --out out --samples 1e12 --threads 1";
+  expect(
+      command +
+          " & until [ -s out/e.checkpoint ] || ! kill -0 $!; do sleep 0.1; done; kill $!; wait $!",
+      143);
+  write("my code/inc/scale.h", "#define SCALE 5\n");
+  expect(command + " --resume", 2, "an input file has changed");
+}
+
+BOOST_FIXTURE_TEST_CASE(code_with_no_meaning_is_measured_against_another, Sources) {
+  write("f.c", "#include <string.h>\n"
+               "float twice(float x) {\n"
+               "  int i; memcpy(&i, &x, 4);\n"
+               "  i += 0x800001;\n"
+               "  memcpy(&x, &i, 4); return x;\n"
+               "}\n"
+               "float exact(float y) { return 2 * y; }\n");
+  expect("ulpgauge list f.c#twice", 0, "outputs      out");
+  BOOST_TEST(contains(expect("ulpgauge sample f.c#twice", 2, "--meaning"), "f.c:"));
+  const ClaimResult claim =
+      run("kernel = 'f.c#twice'\nmeaning = 'f.c#exact'\nsamples = 200\n[inputs]\nx = [1, 1.5]\n"
+          "[[claim]]\nbase = 'ulp'\nulps = 1.5\n",
+          0)
+          .claims.at(0);
+  BOOST_TEST(name_of(claim.verdict) == "held");
+  BOOST_TEST(claim.worst.value().error.lo == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(roles_fit_a_function_to_a_built_in_meaning, Sources) {
+  const std::string keys =
+      "kernel = '" + source_path("examples/rotate.c").string() +
+      "#rotate'\nmeaning = 'quat_rotate'\nsamples = 500\n"
+      "[inputs]\npopulation = 'rotations'\nv = [-1, 1]\n[[claim]]\nulps = 32\n";
+  run(keys, 1);
+  const ClaimResult claim = run(keys + "[roles]\nq = 'quaternion:xyzw'\n", 0).claims.at(0);
+  BOOST_TEST(claim.base == "norm(v) + tiny");
+  expect(claim.worst.value().replay, 0);
+  expect("ulpgauge sample --labels --role q=quaternion:xyzw '" +
+             source_path("examples/rotate.c").string() + "#rotate'",
+         0, "near_half_turn");
+}
+
+BOOST_FIXTURE_TEST_CASE(an_optional_experiment_is_skipped_without_its_compiler, Sources) {
+  write("f.c", "double f(double x) { return x * x; }\n");
+  const std::string text = "kernel = 'f.c'\nbuild = 'no-such-cc'\n[inputs]\nx = 1\n[[claim]]\n";
+  write("needed.toml", text);
+  write("spare.toml", "optional = true\n" + text);
+  expect("ulpgauge run needed.toml", 2, "cannot run 'no-such-cc'");
+  expect("ulpgauge run spare.toml", 0, "spare.toml: skipped: 'no-such-cc' is not installed");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_tape_that_differs_from_machine_code_is_found_out, Sources) {
+  const source::Module module = source::compile_module(write(
+      "f.c",
+      "#include <math.h>\n"
+      "float f(float x, float y) { return x < y ? sinf(x) + powf(y, x) : tanhf(y) * cosf(x); }\n"
+      "float ties(float x, float y) { return x <= y ? sinf(x) + powf(y, x) : tanhf(y) * cosf(x); "
+      "}\n"
+      "float zero(float x, float y) { return (x < y ? sinf(x) + powf(y, x) : tanhf(y) * cosf(x)) + "
+      "0.0f; }\n"
+      "float far(float x, float y) { return x > 1000 && x < 1000.001f ? 0 : f(x, y); }\n"));
+  const auto lifted = [&](const char* name) {
+    return source::lift(module, source::find_function(module, name));
+  };
+  const source::Lifted right = lifted("f");
+  BOOST_CHECK_NO_THROW(source::check_tape(right, source::build_ir(module, right, true)));
+  for (const char* const name : {"ties", "zero"}) {
+    BOOST_CHECK_THROW(source::check_tape(right, source::build_ir(module, lifted(name), true)),
+                      std::logic_error);
+  }
+  // Only inputs of the experiment's own domain reach this branch.
+  const TapeCheck check = source::check_tape(right, source::build_ir(module, lifted("far"), true));
+  const std::vector<std::vector<Real>> rows{{0x1.f4001p9, 1.0}};
+  BOOST_CHECK_EXCEPTION(check.run(rows), std::logic_error, [](const std::logic_error& error) {
+    return static_cast<bool>(contains(error.what(), "x=0x1.f4001p+9,y=0x1p+0"));
+  });
+}
+
+BOOST_FIXTURE_TEST_CASE(a_loop_that_may_never_end_does_not_hang_the_check, Sources) {
+  write("f.c", "float f(float x) { while (x > 1) x -= 1; return x; }\n");
+  expect("printf 'x\\n3.5\\n' | ulpgauge eval f.c -", 0, "3.5,0.5\n");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
