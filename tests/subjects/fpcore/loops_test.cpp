@@ -91,6 +91,35 @@ BOOST_AUTO_TEST_CASE(a_loop_is_trusted_only_in_formats_that_run_it_alike) {
   BOOST_TEST(!holds_in(underflows, Format::binary64().flushing()));
 }
 
+BOOST_AUTO_TEST_CASE(constants_are_decided_as_a_flushing_format_reads_them) {
+  // In the loop the condition is decided as the core is read; outside one it is on the tape.
+  for (const auto& [condition, holds] : std::vector<std::pair<std::string, double>>{
+           {"(< 0 1e-310)", 0},
+           {"(== (* 1e-310 1e300) 0)", 1},
+           {"(< 0 (! :precision binary32 1e-40))", 0},
+           {"(< 0 (! :precision binary16 1e-6))", 1},
+           {"(< 0 (! :precision binary128 (fabs (- 1e-310))))", 1}}) {
+    for (const std::string& body :
+         {condition, "(for ([i 1]) ([z 0 (if " + condition + " 1 0)]) z)"}) {
+      const auto cores =
+          fpcore::parse_cores("(FPCore () " + body + ")", "f", Format::binary64().flushing());
+      BOOST_TEST(computed(cores[0].kernel, {})[0] == holds, body);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(endless_recursion_soon_uses_up_its_file) {
+  std::string text;
+  for (int k = 0; k < 300; ++k) {
+    text += "(FPCore f (x) (f x))";
+  }
+  const auto cores = fpcore::parse_cores(
+      text + "(FPCore g (x) (- x)) (FPCore (x) (for ([i 2]) ([s x (g s)]) s))", "f");
+  BOOST_TEST(contains(cores[0].unsupported, "over 1000 deep"));
+  BOOST_TEST(contains(cores[299].unsupported, "its file's 8000000 steps"));
+  BOOST_TEST(cores.back().unsupported == "");
+}
+
 BOOST_AUTO_TEST_CASE(the_verbs_unroll_for_the_format_that_they_are_given) {
   const Scratch scratch;
   scratch.write("f.fpcore",

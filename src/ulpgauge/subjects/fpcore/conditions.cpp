@@ -42,7 +42,8 @@ Node Translator::comparison(const Datum& form, Context context) {
       spend(earlier.size());
     }
     for (const Node left : earlier) {
-      const Node link = relation(writer_, name, left, right);
+      const Node link =
+          relation(writer_, name, writer_.comparand(left, right, context.rounding), right);
       const std::optional<bool> holds = decide(link);
       if (holds == false) {
         return link;

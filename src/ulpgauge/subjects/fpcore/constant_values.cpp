@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/rational_operations.hpp"
+#include "ulpgauge/tape/flushing.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::fpcore {
@@ -88,7 +90,11 @@ ConstantValues::Known ConstantValues::evaluate_rounded(Node node) {
   const Op op = instruction.op;
   std::array<Real, 3> in;
   for (std::size_t k = 0; k < arity(op); ++k) {
-    in[k] = std::get<Real>(known_.at(instruction.operands[k]));
+    const Node operand = instruction.operands[k];
+    in[k] = std::get<Real>(known_.at(operand));
+    if (reads_subnormals_as_zero(op)) {
+      in[k] = flushed(in[k], arithmetic_of(builder_->at(operand).rounding, format_));
+    }
   }
   const Real result = op == Op::constant ? round_to(Rational(builder_->literal_at(node)),
                                                     format_of(instruction.rounding, format_))

@@ -216,7 +216,8 @@ std::string export_cores(const Kernel& kernel, const Format& format,
   const std::string summary =
       kernel.summary +
       (kernel.termination
-           ? " This core is the kernel only where its loops end within the passes written out here."
+           ? " (only where its loops end within the passes written out here, and its indices and "
+             "integers stay in range)"
            : "");
   std::vector<std::string> cores;
   for (std::size_t k = 0; k < outputs.size(); ++k) {

@@ -9,6 +9,7 @@ namespace {
 
 /// What a file that has used up its steps still allows each core.
 constexpr std::size_t least_steps = 100;
+constexpr std::size_t least_loops_and_calls = 2;
 
 bool is_starred(const Datum& form) { return form.head().ends_with('*'); }
 
@@ -215,7 +216,8 @@ void Translator::repeat(const Datum& form, std::span<Slot* const> state,
 /// Counts work that the length of the text does not limit.
 void Translator::spend(std::size_t steps) {
   steps_ += steps;
-  if ((request_.file->steps += steps) > max_file_steps && steps_ > least_steps) {
+  if ((request_.file->steps += steps) > max_file_steps &&
+      (steps_ > least_steps || loops_and_calls_ > least_loops_and_calls)) {
     throw Unsupported{fmt::format("unrolling past its file's {} steps", max_file_steps)};
   }
   if (writer_.builder.size() > max_operations) {

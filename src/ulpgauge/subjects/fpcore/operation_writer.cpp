@@ -22,8 +22,9 @@ Node OperationWriter::apply(Op op, Rounding rounding, const std::vector<Node>& o
   if (can_round(op)) {
     return rounded(op, rounding, operands);
   }
-  const Node result = op == Op::min || op == Op::max ? extreme(op, operands[0], operands[1])
-                                                     : unrounded(op, operands);
+  const Node result = op == Op::min || op == Op::max
+                          ? extreme(op, comparand(operands[0], operands[1], rounding), operands[1])
+                          : unrounded(op, operands);
   return includes(rounding, builder.at(result).rounding) ? result
                                                          : rounded(Op::convert, rounding, {result});
 }
@@ -49,6 +50,11 @@ Node OperationWriter::compare(Op op, Node a, Node b) {
     return unrounded(op, {sign_if_infinite(a), sign_if_infinite(b)});
   }
   return unrounded(op, {a, b});
+}
+
+Node OperationWriter::comparand(Node a, Node b, Rounding rounding) {
+  const bool would_flush = format_.flushes && rounding == Rounding::exact && !is_real(b);
+  return would_flush ? apply(Op::convert, rounding, {a}) : a;
 }
 
 Node OperationWriter::classify(std::string_view test, Node a) {

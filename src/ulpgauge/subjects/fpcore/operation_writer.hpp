@@ -23,6 +23,9 @@ public:
   Node unrounded(Op op, std::vector<Node> operands);
   /// `op` is less, less_equal or equal.
   Node compare(Op op, Node a, Node b);
+  /// `a` for comparing with `b` under `rounding`. Real arithmetic never flushes, so there it is
+  /// made real if the comparison otherwise would.
+  Node comparand(Node a, Node b, Rounding rounding);
   /// `test` is isfinite, isinf, isnan, isnormal or signbit.
   Node classify(std::string_view test, Node a);
   Node negation(Node condition);

@@ -10,6 +10,9 @@
 namespace ulpgauge::fpcore {
 namespace {
 
+/// What an exception costs, in steps, for each level of nesting that it leaves.
+constexpr std::size_t steps_to_unwind = 32;
+
 enum class Kind : std::uint8_t {
   let,
   branch,
@@ -87,7 +90,7 @@ Translator::Translator(const Request& request, Purpose purpose)
   }
 }
 
-Translation Translator::run(const Datum& expression) {
+Translation Translator::run(const Datum& expression) try {
   decides_ = is_structured(expression);
   const Precision& own = request_.core->own_precision;
   const Context body =
@@ -105,6 +108,9 @@ Translation Translator::run(const Datum& expression) {
   result.format_condition = tape_of(writer_.constants.format_condition(writer_.builder));
   request_.file->steps += steps_ > 0 ? writer_.builder.size() : 0;
   return result;
+} catch (...) {
+  request_.file->steps += steps_ > 0 ? steps_to_unwind * nesting_ : 0;
+  throw;
 }
 
 Translator::Value Translator::translate(const Datum& datum, Context context) {
