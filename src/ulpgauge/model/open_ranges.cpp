@@ -8,6 +8,7 @@
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/round_outward.hpp"
+#include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -34,6 +35,9 @@ OpenRanges::OpenRanges(const Signature& kernel, const Format& format, DomainBuil
 void OpenRanges::set(std::size_t column, const Real& lo, const Real& hi, bool is_open) {
   const std::string& name = names_[column];
   if (is_count_[column]) {
+    if (std::ceil(lo.to_double()) > hi) {
+      throw InputError("no whole number lies in the range of the integer " + quote(name));
+    }
     builder_->range(name, std::max(std::ceil(lo.to_double()), 0.0),
                     std::min(std::floor(hi.to_double()), largest_count));
     return;

@@ -18,7 +18,10 @@ using check::RowResult;
 
 std::string approximately(const Interval& value, int digits) {
   const PrecisionScope enough(4 * digits + 16);
-  return value.is_bounded() ? to_decimal(value.midpoint(), digits, MPFR_RNDN) : "none";
+  if (!value.is_bounded()) {
+    return value.existence() == Existence::none ? "none" : "unknown";
+  }
+  return to_decimal(value.midpoint(), digits, MPFR_RNDN);
 }
 
 std::string headline(const ClaimResult& claim) {
@@ -47,14 +50,16 @@ std::string row_lines(const check::Result& result, std::size_t most) {
 std::string in_full(const RowResult& row, const ClaimResult& claim,
                     std::span<const Format> formats) {
   std::vector<TextRow> rows{{"output", "computed", "exact"}};
+  std::size_t width = 26;
   for (std::size_t k = 0; k < row.outputs.size(); ++k) {
     const RowResult::Output& output = row.outputs[k];
     const auto digits = static_cast<int>(mpfr_get_str_ndigits(10, formats[k].precision));
     rows.push_back({output.column, to_decimal(output.computed, digits, MPFR_RNDN),
                     approximately(output.exact, digits + 3)});
+    width = std::max(width, rows.back()[1].size() + 1);
   }
   const std::string text =
-      fmt::format("Row {} in full:\n", row.number) + text_table(rows, {{12}, {26}}, 1);
+      fmt::format("Row {} in full:\n", row.number) + text_table(rows, {{12}, {width}}, 1);
   return text + fmt::format("  {}: base {}, error {} {}\n", row.term, approximately(row.base, 6),
                             enclosure(row.error, claim.ulps), one_line(claim.unit));
 }

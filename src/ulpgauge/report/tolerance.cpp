@@ -15,13 +15,15 @@ namespace {
 using namespace report;
 using Basis = Advice::Basis;
 
-std::string reason_for_proved(const Advice& advice) {
+std::string reason_for_proved(const Advice& advice, const Signature* kernel) {
   const ClaimResult& claim = advice.claim;
   if (!advice.proved_for.empty()) {
     return fmt::format(
-        "Proved by {} for all inputs within this table's ranges, for the operations of {} in {}, "
-        "rounded to nearest. Code that does other operations needs its own proof.",
-        prover_of(claim), one_line(join(advice.proved_for, ", ")), claim.format);
+        "Proved by {} for all inputs within this table's ranges{}, for the operations of {} in "
+        "{}, rounded to nearest. Code that does other operations needs its own proof.",
+        prover_of(claim),
+        kernel != nullptr && kernel->precondition ? " that meet the core's :pre" : "",
+        one_line(join(advice.proved_for, ", ")), claim.format);
   }
   std::string text =
       fmt::format("Proved by {} for {}.", prover_of(claim),
@@ -81,7 +83,7 @@ std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signatur
                           paste::snippets_for(advice, constant, kernel)};
   };
   switch (advice.basis) {
-  case Basis::proved_bound: return worded(reason_for_proved(advice));
+  case Basis::proved_bound: return worded(reason_for_proved(advice, kernel));
   case Basis::held_limit: return worded(reason_for_held(claim));
   case Basis::worst_seen: return worded(reason_for_seen(claim));
   default: return std::nullopt;
@@ -100,7 +102,11 @@ std::string tolerance_text(const Advice& advice, const Signature* kernel) {
       text += fmt::format("  {:7}{}\n", label, line);
     }
   };
-  indent("", tolerance->snippets.empty() ? "" : tolerance->snippets.front().comment);
+  if (tolerance->snippets.empty()) {
+    return text + "  No code is given: it would work in doubles, which cannot hold this format's "
+                  "eps or tiny.\n";
+  }
+  indent("", tolerance->snippets.front().comment);
   for (const paste::Snippet& snippet : tolerance->snippets) {
     indent(snippet.language, snippet.code);
   }

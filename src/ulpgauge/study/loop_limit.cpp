@@ -8,11 +8,12 @@ namespace ulpgauge {
 namespace {
 
 constexpr std::string_view certain_remark =
-    "On some inputs a loop needs more steps than its limit, so they are unresolved. Narrow the "
-    "inputs to where it ends sooner.";
+    "On some inputs a loop needs more steps than its limit, or an index or an integer is out of "
+    "range, so they are unresolved. Narrow the inputs to leave them out.";
 constexpr std::string_view possible_remark =
-    "A loop may need more steps on the unresolved inputs than its limit, or the top "
-    "precision cannot settle them. Narrow the inputs to leave them out.";
+    "A loop may need more steps on the unresolved inputs than its limit, an index or an "
+    "integer may be out of range, or the top precision cannot settle them. Narrow the inputs to "
+    "leave them out.";
 
 } // namespace
 

@@ -10,6 +10,7 @@
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/report/tolerance.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -219,6 +220,12 @@ std::vector<Case> make_cases() {
     cases.push_back(held_case(name, "", twice, 20));
   }
   cases.push_back(held_case("mat4_column", "column_operand", Format::mpfr(8), 80));
+  for (const Format& format :
+       {Format::binary16(), Format::bfloat16(), single.flushing(), twice.flushing()}) {
+    for (const char* const name : {"quat_product", "mat4_link"}) {
+      cases.push_back(held_case(name, "", format, 40));
+    }
+  }
   for (const char* const base : {"2 + sin(bx) * cos(by) + abs(atan2(bx, bz))",
                                  "sqrt(sum(abs(i[0] - b))) + max(bx, i[2, 0], b[1])^2 - min(-b)",
                                  "abs(bx) / (2 * 3) - (1 - 0x1p3) + norm(i[1, 1:3])"}) {
@@ -287,7 +294,8 @@ void check_row(const ClaimResult& claim, const Row& row, std::istream& printed) 
     BOOST_REQUIRE(printed >> word);
     const double tolerance = std::strtod(word.c_str(), nullptr);
     BOOST_TEST(tolerance >= row.needed[k]);
-    BOOST_TEST(tolerance <= row.ample[k] * (claim.format == "mpfr:8" ? 1.1 : 1.002));
+    BOOST_TEST(tolerance <=
+               row.ample[k] * (Format::parse(claim.format).precision < 24 ? 1.1 : 1.002));
     BOOST_TEST((!claim.proved_ulps || row.distance[k] <= tolerance));
   }
 }
@@ -370,6 +378,35 @@ BOOST_AUTO_TEST_CASE(the_rust_covers_the_bound_and_the_reference, *needs_program
        "x.parse().unwrap()).collect();\n{code}\n"
        "println!(\"{{}}\", format!(\"{{tolerance:?}}\").replace(['[', ']', ','], \" \")); }}\n",
        "}\n"});
+}
+
+BOOST_AUTO_TEST_CASE(a_closure_hides_no_input, *needs_program("rustc")) {
+  const Scratch scratch;
+  scratch.write("f.fpcore", "(FPCore (x k (v 2)) (* x k))");
+  const Kernel kernel = fpcore::read_cores(scratch.path() / "f.fpcore")[0].kernel;
+  ClaimResult claim = example_claim();
+  claim.base = "sum(abs(v * x + v * k + v / k) + k)";
+  scratch.write("p.rs", "fn main() { let (x, k, v, exact) = (3.0, 2.0, [2.0f64, 4.0], 6.0);\n" +
+                            tolerance_for(advise(claim), &kernel)->snippets.at(2).code +
+                            "\nprint!(\"{base}\"); }");
+  BOOST_TEST(scratch.shell("rustc --edition 2021 -A unused p.rs && ./p").out == "37");
+}
+
+BOOST_AUTO_TEST_CASE(a_column_named_ulp_does_not_stand_for_that_base) {
+  const Scratch scratch;
+  scratch.write("f.fpcore", "(FPCore (ulp) (/ ulp 3))");
+  const std::string out =
+      scratch.shell("ulpgauge check f.fpcore - --own --base ulp <<E\nulp\n1\n2\nE\n").out;
+  BOOST_TEST(contains(out, "base = the exact value's power of two"), out);
+  BOOST_TEST(!contains(out, "base = ulp"), out);
+}
+
+BOOST_AUTO_TEST_CASE(a_format_beyond_doubles_is_told_why_it_gets_no_code) {
+  for (const char* const format : {"binary80", "binary128", "mpfr:2000"}) {
+    ClaimResult claim = example_claim();
+    claim.format = format;
+    BOOST_TEST(contains(tolerance_text(advise(claim), nullptr), "No code is given"), format);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

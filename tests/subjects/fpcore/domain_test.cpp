@@ -223,4 +223,43 @@ BOOST_FIXTURE_TEST_CASE(a_guard_in_a_condition_protects_what_follows_it, Files) 
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_precondition_flushes_only_inside_an_annotation) {
+  const Format format = Format::binary64().flushing();
+  const auto is_met = [&](const std::string& pre) {
+    const auto cores = fpcore::parse_cores("(FPCore (x y) :pre " + pre + " x)", "f", format);
+    return meets_precondition(cores[0].kernel, format, std::vector<Real>{0x1p-1030, 0x1p-1029});
+  };
+  for (const std::string pre : {"(< x y)", "(!= x y)", "(< 0 (fmin x y))", "(not (>= x y))",
+                                "(and (< x y INFINITY) (! :precision binary64 (== x y)))"}) {
+    BOOST_TEST(is_met(pre), pre);
+  }
+  BOOST_TEST(!is_met("(== x y)"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_tables_proved_tolerance_says_that_it_rests_on_the_precondition, Files) {
+  // The table's range is [-2, 2], and near zero the error has no bound.
+  write("f.fpcore", "(FPCore (x) :pre (< 1 (fabs x)) (- (+ 1 (/ 1 x)) 1))");
+  write("t.csv", "x\n-2\n2\n1.5\n");
+  const std::string out = shell("ulpgauge check f.fpcore t.csv --own --base 1").out;
+  BOOST_TEST(contains(out, "this table's ranges that meet the core's :pre"));
+  BOOST_TEST(contains(out, "the table checked, and within the core's :pre"));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_integer_or_an_index_out_of_range_is_named, Files) {
+  write("f.fpcore", "(FPCore ((! :precision integer n)) (ref (array 0.1 0.2) n))");
+  BOOST_TEST(contains(shell("ulpgauge bound f.fpcore --at n=0.5").err, "no whole number lies"));
+  BOOST_TEST(contains(shell("ulpgauge check f.fpcore --at n=2").out, "an index or an integer"));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_exponential_that_leaves_every_range_is_the_reason, Files) {
+  write("f.fpcore", "(FPCore f (x) (/ (exp x) (+ 1 (exp x)))) (FPCore g (x) (log (exp (- x))))");
+  for (const std::string x : {"800", "1e7"}) {
+    BOOST_TEST(contains(shell("ulpgauge check f.fpcore#f --at x=" + x).out, "Row 1: overflow"));
+    BOOST_TEST(contains(shell("ulpgauge check f.fpcore#g --at x=" + x).out, "Row 1: underflow"));
+  }
+  // The exact value is just below 1, though no enclosure shows it.
+  const std::string out = shell("ulpgauge check f.fpcore#f --at x=1e30").out;
+  BOOST_TEST((contains(out, "Row 1: overflow") && contains(out, "base unknown")), out);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -138,9 +138,11 @@ std::string evidence_of(const Advice& advice) {
       advice.proved_for.empty() ? claim.kernel : join(advice.proved_for, " or "), claim.format);
 }
 
-std::string domain_of(const Advice& advice) {
+std::string domain_of(const Advice& advice, const Signature* kernel) {
   if (!advice.proved_for.empty()) {
-    return "each input within the range that its column has in the table checked";
+    return fmt::format("each input within the range that its column has in the table checked{}",
+                       kernel != nullptr && kernel->precondition ? ", and within the core's :pre"
+                                                                 : "");
   }
   return advice.claim.setup.inputs.empty() ? "the inputs that were gauged"
                                            : advice.claim.setup.inputs;
@@ -202,7 +204,7 @@ std::vector<Snippet> snippets_for(const Advice& advice, const std::string& const
       statements.push_back(statement.at(k));
     }
     snippets.push_back({std::string(language.name),
-                        line(evidence_of(advice)) + line("Domain: " + domain_of(advice)) +
+                        line(evidence_of(advice)) + line("Domain: " + domain_of(advice, kernel)) +
                             line(legend_of(claim, *code)) + line(assumptions_of(claim, *code)),
                         (code->uses_arrays ? line("For " + std::string(language.arrays)) : "") +
                             with_declarations(join(statements, "\n"))});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
+#include <tuple>
 
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/rounded.hpp"
@@ -62,6 +64,16 @@ public:
 
   double error_of(const Kernel& kernel, const Format& format) {
     return error_of(kernel.subject.run(inputs_, format));
+  }
+
+  /// Overflow or underflow, if the formula meets one when it is run in `format`.
+  std::optional<Reason> range_fault_in(const Format& format) {
+    mpfr_flags_clear(MPFR_FLAGS_OVERFLOW | MPFR_FLAGS_UNDERFLOW);
+    std::ignore = judge_->request().kernel->subject.run(inputs_, format);
+    if (mpfr_overflow_p() != 0) {
+      return Reason::overflow;
+    }
+    return mpfr_underflow_p() != 0 ? std::optional(Reason::underflow) : std::nullopt;
   }
 
   /// The sum of what one ulp in each input does, in twice the precision and any range.
@@ -171,6 +183,13 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   };
   if (is_mended_in(-far_exponent, far_exponent)) {
     return is_mended_in(-far_exponent, format.emax) ? Reason::underflow : Reason::overflow;
+  }
+  // An exponential can leave any range. That is the cause if no bit of the result is right.
+  if (kernel.is_on_tapes() && own >= std::ldexp(1.0, format.precision - 2)) {
+    if (const auto fault =
+            row.range_fault_in({format.precision, -far_exponent, far_exponent, true})) {
+      return *fault;
+    }
   }
   return !kernel.is_on_tapes() || row.sensitivity() >= alike ? Reason::conditioning
                                                              : Reason::cancellation;
