@@ -144,7 +144,9 @@ float clashing(float A, const float* a, float a1, float out) { return A + a[0] +
 float on_heap(float x, int n) {
   float* v = calloc(n, sizeof *v);
   for (int i = 1; i < n; i++) v[i] = v[i - 1] * x + 1;
-  x = v[n - 1];
+  v = realloc(v, (n + 1) * sizeof *v);
+  v[n] = x;
+  x = v[n - 1] * v[n];
   free(v);
   return x;
 }

@@ -72,8 +72,8 @@ using WholeNumbers = std::map<std::string, std::int64_t, std::less<>>;
 struct Lifted {
   SourceFunction function;
   /// It has the name, `default_format` (the function's own), `inputs`, `outputs` and `termination`.
-  /// The last is also 0 where an assertion fails or the behaviour is undefined, so machine code
-  /// must not be called on such inputs.
+  /// The last has one output, which is rounded. It is also 0 where an assertion fails or the
+  /// behaviour is undefined, so machine code must not be called on such inputs.
   Signature signature;
   /// Absent if the function has no meaning in real arithmetic. It gives the bits of the machine
   /// code, but for the sign and payload of a NaN.

@@ -199,6 +199,7 @@ BOOST_AUTO_TEST_CASE(what_has_no_meaning_is_named_with_its_line) {
 BOOST_AUTO_TEST_CASE(bad_functions_and_limits_are_refused) {
   for (const auto& [body, message] : std::map<std::string, std::string>{
            {"for (int i = 0; i < n; i++) x += 1;", "the whole number 'n' needs one fixed value"},
+           {"if (n != 0) x = -x;", "the whole number 'n' needs"},
            {"x += n;", "the whole number 'n' needs"},
            {"float v[2] = {x, x}; int k = 2; x = v[k];", "this reads outside any object"},
            {"for (long i = 0; i >= 0; i++) {}", "the function needs more than 5000000 steps"},

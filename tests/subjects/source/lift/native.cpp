@@ -160,7 +160,8 @@ Lifting::Counts Lifting::check_bits(const source::Module& module, int samples,
                   std::chrono::minutes(10));
   BOOST_TEST_REQUIRE(built.succeeded(), built.errors);
   void* const handle = dlopen(library.c_str(), RTLD_LAZY);
-  BOOST_TEST_REQUIRE(handle != nullptr, (handle == nullptr ? dlerror() : ""));
+  const std::string error = handle == nullptr ? dlerror() : "";
+  BOOST_TEST_REQUIRE(error.empty(), error);
   *static_cast<decltype(&correctly_rounded)*>(dlsym(handle, "rounded")) = correctly_rounded;
   Counts total;
   lifted.clear();

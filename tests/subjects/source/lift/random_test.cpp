@@ -91,7 +91,7 @@ private:
          {1,
           {"$A", "$A", "$A", "$A", "if ($C) {\n$S$S}\n", "if ($C) {\n$S} else {\n$S}\n",
            "if ($C) {\n$A} else if ($C) {\n$A}\n", "for (int i = 0; i < 3; i++) {\n$B$B}\n",
-           "for (int i = $I & 1; i <= $N; i++) {\n$B$A}\n", "if ($C) return $E;\n",
+           "for (int i = (j + $N) & 1; i <= $N; i++) {\n$B$A}\n", "if ($C) return $E;\n",
            "switch ($I) {\ncase 0: $A case 1: $S break;\ncase 3: $A break;\ndefault: $A}\n",
            "if ($C) {\n$A} else {\n$X}\n"}}},
         {'X', {2, {"$A", "$A", "$W"}}}};

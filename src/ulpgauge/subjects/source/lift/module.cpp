@@ -100,7 +100,7 @@ public:
     const std::string contents = hashes(result.included);
     const fs::path entry = cache_folder() / "ir" / (sha256(key + contents) + ".json");
     json listing = json::parse(bytes_of(entry), nullptr, false);
-    if (!listing.is_object() || sha256(bytes_of(ir_of(listing))) != listing["sha256"]) {
+    if (!listing.is_object() || sha256(bytes_of(ir_of(listing))) != listing.value("sha256", "")) {
       listing = compile(words);
       // A file that was saved meanwhile must not leave its module under the old key.
       if (hashes(result.included) == contents) {

@@ -21,8 +21,7 @@ bool has_no_effect(StringRef name) {
   return is_among(name, {"lifetime", "assume", "invariant", "experimental.noalias", "prefetch",
                          "stacksave", "stackrestore", "donothing", "free", "__cxa_atexit",
                          "__cxa_guard_release"}) ||
-         name.starts_with("_Zdl") || name.starts_with("_Zda") || name.ends_with("__rust_dealloc") ||
-         name.contains("__rust_no_alloc_shim");
+         name.starts_with("_Zdl") || name.starts_with("_Zda");
 }
 
 } // namespace
@@ -38,12 +37,21 @@ std::optional<Term> Interpreter::call_memory(const CallInst& instruction, String
                       : memory_.load(argument(1), count * 8));
     return instruction.getType()->isVoidTy() ? values_.undefined(0) : argument(0);
   }
-  const bool is_zeroed = name == "calloc" || name.ends_with("__rust_alloc_zeroed");
-  if (!is_zeroed && !name.ends_with("__rust_alloc") && !name.starts_with("_Znwm") &&
-      !name.starts_with("_Znam") && name != "malloc" && name != "aligned_alloc") {
+  if (name == "realloc") {
+    const Term moved = memory_.address(memory_.allocate({size(1)}));
+    const std::int64_t kept = std::min(size(1), memory_[memory_.locate(argument(0)).first].size);
+    if (!values_.is(argument(0), Kind::integer)) {
+      return std::nullopt;
+    }
+    memory_.store(moved, memory_.load(argument(0), static_cast<unsigned>(kept) * 8));
+    return moved;
+  }
+  const bool is_zeroed = name == "calloc";
+  if (!is_zeroed && !name.starts_with("_Znwm") && !name.starts_with("_Znam") && name != "malloc" &&
+      name != "aligned_alloc") {
     return std::nullopt;
   }
-  Object object{size(name == "aligned_alloc" ? 1 : 0) * (name == "calloc" ? size(1) : 1)};
+  Object object{size(name == "aligned_alloc" ? 1 : 0) * (is_zeroed ? size(1) : 1)};
   if (is_zeroed) {
     object.source = [this](std::int64_t offset) {
       return std::pair(offset, values_.integer(8, 0));

@@ -60,7 +60,8 @@ void Interpreter::go_to(const Instruction& instruction) {
     const auto [entry, is_new] = files_.try_emplace(at->getFile());
     const StringRef name = at->getFilename();
     if (is_new && !name.contains("/include/c++/") && !name.contains("/lib/clang/") &&
-        !name.starts_with("/rustc/") && !name.contains("/rustlib/")) {
+        !name.starts_with("/rustc/") && !at->getDirectory().starts_with("/rustc/") &&
+        !name.contains("/rustlib/")) {
       entry->second = file_number(name);
     }
     if (entry->second && at->getLine() != 0) {

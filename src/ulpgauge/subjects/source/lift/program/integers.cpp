@@ -72,8 +72,8 @@ Term Values::masked(IntegerOp op, Term a, Term mask) {
   if (pattern == low_bits(bits) && op != bit_xor) {
     return op == bit_and ? a : mask;
   }
-  if (bits == 1 && is(a, Kind::slice)) {
-    return negation(condition(a));
+  if (bits == 1) {
+    return is(a, Kind::slice) ? negation(condition(a)) : unknown(1, {a});
   }
   if (pattern != low_bits(bits - 1) && pattern != low_bits(bits - 1) + 1) {
     return unknown(bits, {a});

@@ -61,17 +61,26 @@ void settle(Function& function) {
       call->eraseFromParent();
     }
   }
-  // Rust's panics are in its standard library, which a native build does not link.
+}
+
+/// A native build does not link Rust's standard library. So its panics become traps, and the rest,
+/// which mostly formats a panic's message, may be absent.
+void stand_in_for_rust(Function& function) {
   const StringRef name = function.getName();
-  const bool is_panic =
-      function.doesNotReturn() && (name.starts_with("_R") || name.starts_with("_ZN4core") ||
-                                   name.starts_with("_ZN3std") || name.starts_with("_ZN5alloc"));
-  if (function.isDeclaration() && (is_panic || name == "rust_eh_personality")) {
-    IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
-    builder.CreateIntrinsic(Intrinsic::trap, {});
-    builder.CreateUnreachable();
-    function.setLinkage(GlobalValue::InternalLinkage);
+  const bool is_personality = name == "rust_eh_personality";
+  if (!function.isDeclaration() ||
+      !(is_personality || name.starts_with("_R") || name.starts_with("_ZN4core") ||
+        name.starts_with("_ZN3std") || name.starts_with("_ZN5alloc"))) {
+    return;
   }
+  if (!is_personality && !function.doesNotReturn()) {
+    function.setLinkage(GlobalValue::ExternalWeakLinkage);
+    return;
+  }
+  function.setLinkage(GlobalValue::InternalLinkage);
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
+  builder.CreateIntrinsic(Intrinsic::trap, {});
+  builder.CreateUnreachable();
 }
 
 StringRef last_part(StringRef path) { return path.substr(path.rfind('/') + 1); }
@@ -170,6 +179,7 @@ json::Array prepare(Module& module) {
   }
   for (Function& function : module) {
     settle(function);
+    stand_in_for_rust(function);
   }
   return list;
 }
