@@ -64,8 +64,7 @@ private:
   std::size_t below(std::size_t limit) { return random_() % limit; }
   double fraction() { return std::ldexp(static_cast<double>(random_() >> 11U), -53); }
   double scaled(int least, int most) {
-    const int exponent =
-        least + static_cast<int>(below(static_cast<std::size_t>(most - least + 1)));
+    const int exponent = least + static_cast<int>(below(static_cast<unsigned>(most - least) + 1U));
     return std::ldexp(1 + fraction(), exponent - 1);
   }
 
