@@ -215,6 +215,17 @@ BOOST_AUTO_TEST_CASE(no_input_that_meets_a_precondition_beats_the_bound) {
   BOOST_TEST(score.within_four > score.inexact / 2);
 }
 
+BOOST_AUTO_TEST_CASE(no_flip_goes_unreported_and_no_stable_input_beats_a_stable_bound) {
+  Score score{.stable_branches = true};
+  for_seeds(600, 2, [&](Random& random, Generator& generator) {
+    const auto format = random.pick<Format>({toy, Format::mpfr(4)});
+    const Kernel kernel = generator.kernel(generator.branches(1 + random.below(3)), two_scalars);
+    score.check(kernel, format, "1", some_grid(random, format, 12));
+  });
+  BOOST_TEST(score.flipped > 60);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
 BOOST_AUTO_TEST_CASE(no_bound_covers_an_input_whose_loop_does_not_end) {
   Score score;
   for_seeds(500, 2, [&](Random& random, Generator& generator) {

@@ -91,6 +91,30 @@ BOOST_AUTO_TEST_CASE(a_branch_costs_its_jump_only_if_rounding_can_flip_it) {
   BOOST_TEST(ulps(absolute("(if (< (* x 3) 1) (/ 1 (- x x)) 5)", {1, 2})) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_flip_is_named_unless_it_is_ruled_out) {
+  const auto flip = [](const std::string& body, DoubleInterval x) {
+    return absolute(body, x).may_flip;
+  };
+  BOOST_TEST(flip("(if (< x 1) 0 5)", {0, 2}) == "");
+  BOOST_TEST(flip("(if (< (* x 3) 1) 0 5)", {0, 2}) == "less");
+  BOOST_TEST(flip("(if (< (* x 3) 1) 0 5)", {1, 2}) == "");
+  BOOST_TEST(flip("(if (< x 1) (floor (* x 3)) 5)", {1, 2}) == "");
+  BOOST_TEST(flip("(if (== (* 3 0.1) 0.3) x 5)", {1, 2}) == "equal");
+  BOOST_TEST(flip("(fmod (* x 3) 2)", {0, 2}) == "fmod");
+  // Neither of these has a bound.
+  BOOST_TEST(flip("(/ 1 (floor x))", {0, 2}) == "");
+  BOOST_TEST(flip("(floor (/ 1 x))", {0, 2}) == "floor");
+}
+
+BOOST_AUTO_TEST_CASE(stable_branches_cost_only_their_arms) {
+  const Kernel kernel = kernel_of("(if (< (* x 3) 4) (* x y) (floor (* x 5)))");
+  const Tape base = *compile_criterion(kernel, {}).plain_base;
+  const Analysis analysis =
+      analyse({&kernel, Format::binary64(), {0}, base, "1", {{1, 2}, {1, 1.25}}, {}, true});
+  BOOST_TEST(ulps(analysis) == 0.5);
+  BOOST_TEST(contains(analysis.detail, "left out"));
+}
+
 BOOST_AUTO_TEST_CASE(a_root_is_bounded_down_to_zero) {
   BOOST_TEST(ulps(absolute("(sqrt (+ (* x x) (* y y)))", {-1, 1}, {-1, 1})) < 2);
 }
@@ -195,6 +219,7 @@ BOOST_AUTO_TEST_CASE(an_infinite_end_stands_for_the_last_finite_number) {
   BOOST_TEST(ulps(absolute("(atan x)", DoubleInterval::whole())) == 0.5);
   BOOST_TEST(ulps(absolute("(/ 1 (+ x 1))", {0, infinity}, {0, 0}, Format::binary16())) < 1);
   BOOST_TEST(contains(reason(absolute("(* 2 x)", {0, infinity})), "overflow"));
+  BOOST_TEST(contains(reason(absolute("(+ x 1)", {0, infinity})), "range of a double"));
   const Format wide = Format::binary128();
   BOOST_TEST(contains(reason(absolute("x", {0, infinity}, {0, 0}, wide)), "'x' goes beyond"));
   BOOST_TEST(contains(reason(absolute("(* x x)", {0, 1e200}, {0, 0}, wide)), "range of a double"));

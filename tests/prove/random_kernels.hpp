@@ -123,6 +123,22 @@ public:
                                 apply(Op::sub, result, in[random_->below(2)])});
   }
 
+  /// Branches and whole parts of inexact values, nested, and shared between arms and conditions.
+  Node branches(std::size_t count) {
+    std::vector<Node> pool{expression(2, 1), apply(Op::mul, in_[0], literal()), in_[1]};
+    for (std::size_t k = 0; k < count; ++k) {
+      const Node a = apply(random_->pick<Op>({Op::add, Op::mul}), pool.back(), random_->pick(pool));
+      const Node b = random_->below(3) == 0 ? literal() : random_->pick(pool);
+      const Op op = random_->pick<Op>({Op::less, Op::less, Op::less_equal, Op::equal, Op::floor,
+                                       Op::ceil, Op::trunc, Op::round, Op::nearbyint});
+      const Node jump = apply(op, a, b);
+      pool.push_back(arity(op) == 1 ? apply(Op::sub, jump, b)
+                                    : builder_.apply(Op::select, nearest, jump, random_->pick(pool),
+                                                     random_->pick(pool)));
+    }
+    return pool.back();
+  }
+
   /// Sums of products, which are shared, negated, chosen between and cancelled.
   Node products(std::size_t operations) {
     std::vector<Node> pool = in_;

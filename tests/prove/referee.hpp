@@ -1,6 +1,9 @@
 // Holds the analyser's bound against every point of a grid.
 #pragma once
 
+#include <numeric>
+#include <set>
+
 #include "prove/platforms.hpp"
 #include "prove/random_kernels.hpp"
 #include "support/harness.hpp"
@@ -31,6 +34,12 @@ public:
     if (certainly(output(4) == 0)) {
       return infinity;
     }
+    if (flips()) {
+      has_flipped = true;
+      if (goal_->stable_branches) {
+        return 0;
+      }
+    }
     double worst = error_of(machine_.point(tape_.outputs[2]));
     const ProofOptions& options = goal_->options;
     const int platforms = goal_->format.flushes || options.libm_ulps > 0.5 ? 3
@@ -45,7 +54,44 @@ public:
     return worst;
   }
 
+  /// Whether an input so far has certainly flipped a comparison, or a rounding to a whole number.
+  bool has_flipped = false;
+
 private:
+  [[nodiscard]] bool flips() const { return certainly(output(5) > 0); }
+
+  /// 1 where the run passes through such a flip, and else 0.
+  static Node flip_of(const Tape& subject, TapeBuilder& builder, const std::vector<Node>& in) {
+    constexpr Rounding exact = Rounding::exact;
+    Tape all = subject;
+    all.outputs.resize(all.code.size());
+    std::iota(all.outputs.begin(), all.outputs.end(), Node{0});
+    const std::vector<Node> computed = builder.splice(all, in);
+    const std::vector<Node> ideal = builder.splice(without_rounding(all), in);
+    const Node no = builder.constant(0, exact);
+    const Node yes = builder.constant(1, exact);
+    const std::set<std::string_view> discrete{"less", "less_equal", "equal", "floor",
+                                              "ceil", "trunc",      "round", "nearbyint"};
+    std::vector<Node> flips;
+    for (const Instruction& instruction : subject.code) {
+      const auto [a, b, c] = instruction.operands;
+      Node flip = no;
+      for (std::size_t k = 0; k < arity(instruction.op); ++k) {
+        flip = builder.apply(Op::max, exact, flip, flips[instruction.operands[k]]);
+      }
+      if (instruction.op == Op::select) {
+        flip = builder.apply(Op::max, exact, flips[a],
+                             builder.apply(Op::select, exact, computed[a], flips[b], flips[c]));
+      } else if (discrete.contains(name_of(instruction.op))) {
+        const Node same =
+            builder.apply(Op::equal, exact, computed[flips.size()], ideal[flips.size()]);
+        flip = builder.apply(Op::select, exact, same, flip, yes);
+      }
+      flips.push_back(flip);
+    }
+    return flips[subject.outputs[0]];
+  }
+
   [[nodiscard]] const Interval& output(std::size_t k) const {
     return machine_.enclosure(tape_.outputs[k]);
   }
@@ -62,7 +108,8 @@ private:
     return ulps.is_bounded() ? ulps.lower().to_double(MPFR_RNDD) : infinity;
   }
 
-  /// To the exact value, eps * base, the computed value, the precondition and the termination.
+  /// To the exact value, eps * base, the computed value, the precondition, the termination and
+  /// whether a branch flips.
   static Tape link(const Goal& goal) {
     const Kernel& kernel = *goal.kernel;
     TapeBuilder builder;
@@ -75,7 +122,7 @@ private:
         std::array{builder.splice(kernel.reference.tape(), in)[0],
                    builder.apply(Op::mul, Rounding::exact, eps, builder.splice(goal.base, in)[0]),
                    builder.splice(kernel.subject.tape(), in)[0], condition(kernel.precondition),
-                   condition(kernel.termination)});
+                   condition(kernel.termination), flip_of(kernel.subject.tape(), builder, in)});
   }
 
   const Goal* goal_;
@@ -120,6 +167,9 @@ struct Score {
   int bounded = 0;
   int inexact = 0;
   int within_four = 0;
+  /// The kernels in which some input flips a branch.
+  int flipped = 0;
+  bool stable_branches = false;
 
   /// Tries every point of the grid, with both zeros, under a bound for the box around it.
   void check(const Kernel& kernel, const Format& format, const std::string& base, Grid grid,
@@ -134,9 +184,9 @@ struct Score {
       box.push_back({*lo, *hi});
       points *= axis.size();
     }
-    const Goal goal{&kernel, format, {0},    *compile_criterion(kernel, {.base = base}).plain_base,
-                    base,    box,    options};
-    const std::optional<double> bound = analyse(goal, small_budget).ulps;
+    const Goal goal{&kernel, format, {0},     *compile_criterion(kernel, {.base = base}).plain_base,
+                    base,    box,    options, stable_branches};
+    const auto [bound, detail, may_flip] = analyse(goal, small_budget);
     if (!bound) {
       return;
     }
@@ -150,6 +200,8 @@ struct Score {
       worst = std::max(worst, referee.error(inputs));
     }
     BOOST_TEST(worst <= *bound);
+    BOOST_TEST((!referee.has_flipped || !may_flip.empty()));
+    flipped += referee.has_flipped ? 1 : 0;
     ++bounded;
     inexact += worst > 0 ? 1 : 0;
     within_four += worst > 0 && *bound <= 4 * worst ? 1 : 0;

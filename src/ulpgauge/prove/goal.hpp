@@ -27,6 +27,9 @@ struct Goal {
   /// One range for each input; an infinite end stands for the format's last finite number.
   std::vector<DoubleInterval> box;
   ProofOptions options;
+  /// Whether to leave out each input at which rounding flips a comparison or a jump that the run
+  /// passes through.
+  bool stable_branches = false;
 
   /// For a kernel that is on tapes: whether `base` and `box` have the sizes given above.
   [[nodiscard]] bool is_well_formed() const {

@@ -19,6 +19,7 @@ Analysis analyse_once(const Goal& goal) {
     ProofOptions options;
     std::optional<Tape> precondition;
     std::optional<Tape> termination;
+    bool stable_branches;
 
     bool operator==(const Question&) const = default;
   };
@@ -33,7 +34,8 @@ Analysis analyse_once(const Goal& goal) {
                     goal.box,
                     goal.options,
                     goal.kernel->precondition,
-                    goal.kernel->termination};
+                    goal.kernel->termination,
+                    goal.stable_branches};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {
       return answer;
@@ -69,7 +71,7 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }
-  const auto [ulps, detail] = analyse_once(*goal);
+  const auto [ulps, detail, may_flip] = analyse_once(*goal);
   return ulps && (!theorem || *ulps < theorem->ulps) ? Proof{*ulps, "analyser", detail} : theorem;
 }
 

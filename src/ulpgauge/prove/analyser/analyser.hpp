@@ -18,11 +18,18 @@ struct Analysis {
   std::optional<double> ulps;
   /// How the bound was reached, or why there is none.
   std::string detail;
+  /// What `possible_flip` says, with or without a bound.
+  std::string may_flip;
 };
 
 /// In interval operations; worth about a second. A goal's `effort` multiplies it.
 constexpr std::uint64_t analyser_budget = 32'000'000;
 
 Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget);
+
+/// A comparison or a jump that rounding may flip on the way to the goal's outputs, as "less at
+/// FILE:LINE" or "less". Empty only if no input of the goal flips any, or if there is no tape. The
+/// goal's base is not read, and may be empty.
+std::string possible_flip(const Goal& goal, std::uint64_t budget = analyser_budget);
 
 } // namespace ulpgauge

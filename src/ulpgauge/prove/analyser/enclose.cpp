@@ -42,9 +42,20 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
     return bounds;
   }
   if (!bounds.value.is_finite()) {
-    return blocked(Obstacle::overflow);
+    const DoubleInterval a = operand(step, 0).value;
+    const DoubleInterval b = step.op == Op::sub ? -operand(step, 1).value : operand(step, 1).value;
+    const bool rounds_back =
+        is_sum(step.op) && DoubleInterval{a.lo + b.lo, a.hi + b.hi}.is_finite();
+    return blocked(rounds_back ? Obstacle::beyond_double : Obstacle::overflow);
   }
-  if (bounds.is_total && !exact_operands) {
+  if (flips_ != Flips::bounded && is_discrete(step.op)) {
+    if (flips_ == Flips::forbidden && !exact_operands && !bounds.value.is_point()) {
+      return blocked(Obstacle::flip);
+    }
+    // Both runs have the same result: by assumption, or as they have one operand or one value.
+    bounds.is_total = true;
+    bounds.local_error = 0;
+  } else if (bounds.is_total && !exact_operands) {
     // There is no finite slope, but the exact and the computed value lie in one interval.
     bounds.local_error = in_units(bounds.value.width());
   }

@@ -5,7 +5,14 @@
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::analyser {
-namespace {
+
+bool is_discrete(Op op) {
+  constexpr std::array discrete{Op::less, Op::less_equal, Op::equal, Op::is_finite, Op::floor,
+                                Op::ceil, Op::trunc,      Op::round, Op::nearbyint};
+  return std::ranges::find(discrete, op) != discrete.end();
+}
+
+bool can_flip(Op op) { return is_discrete(op) || !operation_of(op).jump.empty(); }
 
 std::vector<bool> needed_by(const Tape& tape, std::span<const Node> roots) {
   std::vector<bool> needed(tape.code.size());
@@ -20,8 +27,6 @@ std::vector<bool> needed_by(const Tape& tape, std::span<const Node> roots) {
   return needed;
 }
 
-} // namespace
-
 bool Context::is_approximate(const Instruction& instruction) const {
   return options.libm_ulps > 0.5 && instruction.rounding != Rounding::exact &&
          operation_of(instruction.op).accuracy == Operation::library;
@@ -29,8 +34,8 @@ bool Context::is_approximate(const Instruction& instruction) const {
 
 ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& context,
                        std::span<const DoubleInterval> domain, const Scaled& scaled,
-                       std::span<const DoubleInterval> limits)
-    : context_(&context), format_(context.format), reach_(scaled.reach) {
+                       std::span<const DoubleInterval> limits, Flips flips)
+    : context_(&context), format_(context.format), reach_(scaled.reach), flips_(flips) {
   const std::vector<bool> needed = needed_by(tape, roots);
   std::vector<Node> moved_to(tape.code.size());
   ConstantFolder constants(tape, context, domain);
@@ -57,7 +62,9 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
     for (Node& operand : step.operands) {
       operand = moved_to[operand];
     }
-    const auto constant = constants.fold(n);
+    // Folding would hide a flip in a constant's error.
+    const auto constant =
+        flips == Flips::forbidden && can_flip(step.op) ? std::nullopt : constants.fold(n);
     if (constant) {
       step.op = Op::constant;
       step.offset = constant->error;

@@ -71,6 +71,25 @@ struct Scaled {
 
 constexpr bool is_sum(Op op) { return op == Op::add || op == Op::sub; }
 
+/// Whether the result is a truth value, or its operand rounded to a whole number.
+bool is_discrete(Op op);
+/// Whether the least error in an operand can change the result by much.
+bool can_flip(Op op);
+/// For each node of the tape, whether one of the roots needs it.
+std::vector<bool> needed_by(const Tape& tape, std::span<const Node> roots);
+
+/// What to do where rounding may flip a comparison or a jump.
+enum class Flips : std::uint8_t {
+  /// The gap counts as error.
+  bounded,
+  /// What is said of a node then holds only at the inputs where it is stable: each discrete
+  /// operation on the way to it has its exact result. An arm that is not taken is not on the way,
+  /// and its error has no weight. Other jumps still count.
+  left_out,
+  /// It is an obstacle.
+  forbidden,
+};
+
 class ErrorGraph {
 public:
   /// Inputs that are points in `domain` become constants, and must be the same in every box.
@@ -78,7 +97,7 @@ public:
   /// results are then about those inputs only. The context must outlive the graph.
   ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& context,
              std::span<const DoubleInterval> domain, const Scaled& scaled = {},
-             std::span<const DoubleInterval> limits = {});
+             std::span<const DoubleInterval> limits = {}, Flips flips = Flips::bounded);
 
   /// The forward pass. Rounded inputs range over their format's numbers in the box.
   void enclose(std::span<const DoubleInterval> box);
@@ -165,6 +184,7 @@ private:
   /// One for each rounding that the steps have.
   std::vector<Binades> binades_;
   double reach_;
+  Flips flips_;
   std::vector<Step> steps_;
   std::vector<Node> roots_;
   std::vector<NodeBounds> bounds_;

@@ -16,7 +16,9 @@ std::string describe(Obstacle obstacle, const Tape& tape, Node node, const Forma
   case Obstacle::outside_domain:
     return "a pole or an operand outside the domain of " + name + " is possible" + at;
   case Obstacle::overflow:
-    return format_of(instruction.rounding, subject).emax > 1023
+  case Obstacle::beyond_double:
+    return format_of(instruction.rounding, subject).emax >
+                   (obstacle == Obstacle::overflow ? 1023 : 1022)
                ? "a value beyond the range of a double, which the analyser works in, is possible" +
                      in
                : "overflow is possible" + in;

@@ -17,6 +17,10 @@ enum class Obstacle : std::uint8_t {
   no_derivative,
   vanishing_base,
   huge_bound,
+  /// The exact value may pass the last double, though the computed one need not.
+  beyond_double,
+  /// Only under Flips::forbidden.
+  flip,
 };
 
 /// As a clause. `node` is where it arises, unless it concerns the bound as a whole.

@@ -12,6 +12,7 @@ namespace {
 
 using analyser::Box;
 using analyser::Context;
+using analyser::Flips;
 using analyser::Maximum;
 using analyser::Obstacle;
 using analyser::Ratio;
@@ -66,6 +67,26 @@ bool loops_end(const Goal& goal, const Box& box, Context& context, std::uint64_t
   return analyser::maximise({&ratio, 1}, context, budget).bound.obstacle == Obstacle::none;
 }
 
+/// What stands in the way of showing that nothing flips on the way to these nodes of the subject.
+/// The tape that is analysed only asks whether they are finite, so it has no error to bound.
+analyser::Estimate flip_before(std::span<const Node> nodes, const Goal& goal, const Box& box,
+                               std::uint64_t budget) {
+  Tape tape = goal.kernel->subject.tape();
+  const auto append = [&](Op op, Node a, Node b) {
+    tape.code.push_back({op, Rounding::exact, {a, b}});
+    return static_cast<Node>(tape.code.size() - 1);
+  };
+  const Node unit = append(Op::is_finite, append(Op::eps, 0, 0), 0);
+  Node all = unit;
+  for (const Node node : nodes) {
+    all = append(Op::min, all, append(Op::is_finite, node, 0));
+  }
+  Context context{goal.format, goal.options};
+  Ratio ratio({&tape, all, &tape, unit, &goal.kernel->precondition, Flips::forbidden}, context, box,
+              {});
+  return analyser::maximise({&ratio, 1}, context, budget).bound;
+}
+
 /// The sets of inputs that a base might scale with: each group, and then all of them.
 std::vector<InputSet> scaling_candidates(const Goal& goal) {
   std::vector<InputSet> sets;
@@ -98,9 +119,9 @@ Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& c
     for (auto set = candidates.begin(); !scaling && set != candidates.end(); ++set) {
       scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, box);
     }
-    ratios.emplace_back(
-        Ratio::Parts{&subject, output, &goal.base, unit, &goal.kernel->precondition}, context, box,
-        scaling);
+    ratios.emplace_back(Ratio::Parts{&subject, output, &goal.base, unit, &goal.kernel->precondition,
+                                     goal.stable_branches ? Flips::left_out : Flips::bounded},
+                        context, box, scaling);
     result.is_scaled = result.is_scaled || scaling;
     result.is_constrained = result.is_constrained || ratios.back().is_constrained();
   }
@@ -120,6 +141,7 @@ std::string allowances(const Goal& goal) {
                                      ulps == 1 ? "ulp" : "ulps")
                        : "; elementary functions are taken as correctly rounded";
   }
+  text += goal.stable_branches ? "; inputs that flip a branch are left out" : "";
   text += goal.options.may_fuse ? "; any product may be fused into a sum" : "";
   return text + (goal.format.flushes ? "; subnormals may be flushed as on x86 or ARM" : "");
 }
@@ -134,9 +156,7 @@ std::string method(const Attempt& result) {
                                 : "more might gain much");
 }
 
-} // namespace
-
-Analysis analyse(const Goal& goal, std::uint64_t budget) {
+Analysis find_bound(const Goal& goal, std::uint64_t budget) {
   if (!goal.kernel->is_on_tapes()) {
     return {{}, "the subject is a loop or compiled code, and has no tape"};
   }
@@ -168,6 +188,52 @@ Analysis analyse(const Goal& goal, std::uint64_t budget) {
     return {{}, "no input in these ranges meets the precondition"};
   }
   return {bound.ulps, method(result) + allowances(goal)};
+}
+
+} // namespace
+
+Analysis analyse(const Goal& goal, std::uint64_t budget) {
+  Analysis analysis = find_bound(goal, budget);
+  analysis.may_flip = possible_flip(goal, budget);
+  return analysis;
+}
+
+std::string possible_flip(const Goal& goal, std::uint64_t budget) {
+  if (!goal.kernel->is_on_tapes()) {
+    return {};
+  }
+  const Tape& subject = goal.kernel->subject.tape();
+  std::vector<Node> outputs;
+  for (const std::size_t output : goal.outputs) {
+    outputs.push_back(subject.outputs.at(output));
+  }
+  const std::vector<bool> needed = analyser::needed_by(subject, outputs);
+  std::vector<Node> jumps;
+  for (Node n = 0; n < needed.size(); ++n) {
+    if (needed[n] && analyser::can_flip(subject.code[n].op)) {
+      jumps.push_back(n);
+    }
+  }
+  if (jumps.empty()) {
+    return {};
+  }
+  const Box box = finite_box(goal);
+  Node suspect = jumps.front();
+  const auto is_usable = [](DoubleInterval x) { return x.is_finite() && x.lo <= x.hi; };
+  if (box.size() == subject.input_count && std::ranges::all_of(box, is_usable)) {
+    // The outputs need no arm that is not taken, and the jumps need nothing that comes after them.
+    constexpr std::uint64_t share = 16;
+    analyser::Estimate found = flip_before(outputs, goal, box, budget / share);
+    if (found.obstacle != Obstacle::none && found.obstacle != Obstacle::flip) {
+      found = flip_before(jumps, goal, box, budget / share);
+    }
+    if (found.obstacle == Obstacle::none) {
+      return {};
+    }
+    suspect = *std::lower_bound(jumps.begin(), jumps.end() - 1, found.source);
+  }
+  const std::string place = subject.place_of(suspect);
+  return std::string(name_of(subject.code[suspect].op)) + (place.empty() ? "" : " at " + place);
 }
 
 } // namespace ulpgauge

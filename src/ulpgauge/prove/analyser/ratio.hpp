@@ -26,6 +26,8 @@ public:
     const Tape* base = nullptr;
     Node unit = 0;
     const std::optional<Tape>* precondition = nullptr;
+    /// In the subject.
+    Flips flips = Flips::bounded;
   };
 
   /// The context must outlive the ratio.

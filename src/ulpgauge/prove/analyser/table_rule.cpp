@@ -61,6 +61,9 @@ NodeBounds ErrorGraph::by_table(const Step& step) const {
   NodeBounds bounds{.value = *value, .quantum = quantum_by_table(step)};
 
   if (const auto both_sides = values_across_jump(step, in)) {
+    if (flips_ == Flips::forbidden && !is_discrete(op)) {
+      return blocked(Obstacle::flip);
+    }
     bounds.value = hull(*value, *both_sides);
     bounds.local_error = bounds.value.is_finite() ? in_units(bounds.value.width()) : infinity;
     bounds.is_total = true;
