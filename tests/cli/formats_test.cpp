@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "support/experiments.hpp"
@@ -98,7 +100,11 @@ BOOST_AUTO_TEST_CASE(no_theorem_on_gradual_underflow_proves_a_format_that_flushe
   const Results results = read_results(scratch, "out/e.json");
   BOOST_TEST(name_of(results.claims.at(0).verdict) == "proved");
   BOOST_TEST(name_of(results.claims.at(1).verdict) == "refuted");
-  BOOST_TEST(results.claims[1].proved_ulps.value_or(HUGE_VAL) > 1e6);
+  // Every product flushes, so at a corner of the box the whole sum of four is lost.
+  const double end = std::nextafter(1e-20F, 0.0F);
+  const double lost = 4 * end * end;
+  BOOST_TEST(results.claims[1].proved_ulps.value_or(HUGE_VAL) >=
+             lost / (0x1p-23 * (lost + 0x1p-126)));
 }
 
 BOOST_AUTO_TEST_CASE(inputs_that_overflow_a_short_format_are_refused) {
