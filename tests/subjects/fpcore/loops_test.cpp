@@ -3,6 +3,8 @@
 #include <random>
 
 #include "subjects/fpcore/cores.hpp"
+#include "ulpgauge/measure/criterion.hpp"
+#include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/support/text.hpp"
 
 using namespace ulpgauge;
@@ -171,6 +173,32 @@ BOOST_AUTO_TEST_CASE(nested_open_loops_get_fewer_passes) {
   BOOST_TEST(contains(kernel.conventions, "64 passes"));
   BOOST_TEST(computed(kernel, {99, 2})[0] == 9 * halvings(9 * halvings(99.0)));
   BOOST_TEST((terminates(kernel, {99, 64}) && !terminates(kernel, {99, 65})));
+}
+
+/// Fused, 10 * 0.1 - 1 is positive; a libm may put log2(8) on either side of 3.
+BOOST_AUTO_TEST_CASE(a_decision_that_a_platform_could_change_is_not_proved_for_it) {
+  const auto is_proved = [](const std::string& body, const ProofOptions& options) {
+    const Kernel kernel = fpcore::parse_cores("(FPCore (x) " + body + ")", "f").at(0).kernel;
+    const Criterion absolute = compile_criterion(kernel, {});
+    const Goal goal{&kernel, Format::binary64(), absolute.outputs, *absolute.plain_base,
+                    "1",     {{1, 2}},           options};
+    return analyse(goal).ulps.has_value();
+  };
+  const auto doubling = [](const std::string& condition) {
+    return "(while " + condition + " ([i 0 (+ i 1)] [s x (* s 2)]) s)";
+  };
+  const ProofOptions fused{.may_fuse = true};
+  const ProofOptions libm{.libm_ulps = 2};
+  for (const auto& [body, options] : std::vector<std::pair<std::string, ProofOptions>>{
+           {doubling("(<= (- (* i 0.1) 1) 0)"), fused},
+           {"(ref (array (if (== (- (* 0.1 10) 1) 0) x 0)) 0)", fused},
+           {doubling("(< i (log2 8))"), libm},
+           {"(ref (array 0 0 0 x) (floor (log2 8)))", libm}}) {
+    BOOST_TEST(is_proved(body, {}), body);
+    BOOST_TEST(!is_proved(body, options), body);
+  }
+  BOOST_TEST(is_proved(doubling("(< (* i 0.1) 0.95)"), fused));
+  BOOST_TEST(is_proved(doubling("(< i (log2 9))"), libm));
 }
 
 BOOST_AUTO_TEST_CASE(what_is_too_long_is_refused_with_the_limit) {

@@ -43,9 +43,50 @@ std::optional<Rational> ConstantValues::value(Node node) {
     if (!known_.contains(next)) {
       const bool is_exact = ignores_rounding_ || instruction.rounding == Rounding::exact;
       known_.emplace(next, is_exact ? evaluate_exact(next) : evaluate_rounded(next));
+      if (depends_on_platform(next)) {
+        platform_dependent_.insert(next);
+      }
     }
   }
-  return rational_at(node);
+  std::optional<Rational> answer = rational_at(node);
+  if (answer && platform_dependent_.contains(node)) {
+    relied_on_.insert(node);
+  }
+  return answer;
+}
+
+/// Any inexact operation but a sum counts, since a compiler may turn it into a product and fuse
+/// that.
+bool ConstantValues::depends_on_platform(Node node) const {
+  const Instruction& instruction = builder_->at(node);
+  const Op op = instruction.op;
+  const auto operands = std::span(instruction.operands).first(arity(op));
+  if (std::ranges::any_of(operands,
+                          [&](Node read) { return platform_dependent_.contains(read); })) {
+    return true;
+  }
+  const auto* const rounded = std::get_if<Real>(&known_.at(node));
+  if (rounded == nullptr || operands.empty() || !can_round(op) || op == Op::add || op == Op::sub) {
+    return false;
+  }
+  return operation_of(op).accuracy == Operation::library || !is_exactly(node, *rounded);
+}
+
+bool ConstantValues::is_exactly(Node node, const Real& result) const {
+  const PrecisionScope precision(static_cast<int>(result.precision()));
+  const Interval exact = enclose_operation(node);
+  return exact.is_bounded() && exact.is_point() && exact.lower() == result;
+}
+
+std::optional<Node> ConstantValues::validity(TapeBuilder& builder) const {
+  constexpr Rounding exact = Rounding::exact;
+  std::optional<Node> all = format_condition(builder);
+  for (const Node node : relied_on_) {
+    const Node answer = builder.literal(rational_at(node)->get_str(), exact);
+    const Node is_same = builder.apply(Op::equal, exact, node, answer);
+    all = all ? builder.apply(Op::min, exact, *all, is_same) : is_same;
+  }
+  return all;
 }
 
 std::optional<Node> ConstantValues::format_condition(TapeBuilder& builder) const {
@@ -114,11 +155,7 @@ ConstantValues::Known ConstantValues::evaluate_rounded(Node node) {
     needed_precision_ = std::max<long>(needed_precision_, mpfr_min_prec(result.get()));
     needed_emin_ = std::min({needed_emin_, result.binade(), 1 - result.binade()});
   }
-  if (!has_rounded_ && can_round(op)) {
-    const PrecisionScope precision(format_.precision);
-    const Interval exact = enclose_operation(node);
-    has_rounded_ = !exact.is_bounded() || !exact.is_point() || exact.lower() != result;
-  }
+  has_rounded_ = has_rounded_ || (can_round(op) && !is_exactly(node, result));
   return result;
 }
 

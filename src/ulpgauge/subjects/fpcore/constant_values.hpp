@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <variant>
 
@@ -24,13 +25,17 @@ public:
   std::optional<Rational> value(Node node);
   /// Whether `value` has been asked about a constant. If not, no answer depended on rounding.
   [[nodiscard]] bool was_consulted() const { return !known_.empty(); }
-  /// An exact condition, added to `builder`, that holds only in formats in which every answer so
-  /// far would have been the same. Empty if they would in all formats.
-  std::optional<Node> format_condition(TapeBuilder& builder) const;
+  /// An exact condition, added to `builder`, that holds only where every answer so far would have
+  /// been the same: in the format that it is run in, and under the fusing and the libm that a proof
+  /// allows for. Empty if they always would.
+  std::optional<Node> validity(TapeBuilder& builder) const;
 
 private:
   using Known = std::variant<Real, Rational, Interval>;
 
+  std::optional<Node> format_condition(TapeBuilder& builder) const;
+  [[nodiscard]] bool depends_on_platform(Node node) const;
+  [[nodiscard]] bool is_exactly(Node node, const Real& result) const;
   Known evaluate_rounded(Node node);
   [[nodiscard]] Known evaluate_exact(Node node) const;
   [[nodiscard]] std::optional<Rational> rational_at(Node node) const;
@@ -42,6 +47,9 @@ private:
   bool ignores_rounding_;
   std::vector<bool> reads_input_;
   std::unordered_map<Node, Known> known_;
+  /// The nodes that fusing or a real libm could change, and those of them that were asked about.
+  std::set<Node> platform_dependent_;
+  std::set<Node> relied_on_;
 
   /// If nothing in the subject's format has rounded, a format needs only to hold the values.
   bool has_rounded_ = false;

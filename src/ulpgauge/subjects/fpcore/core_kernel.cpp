@@ -119,7 +119,7 @@ Kernel translate(const Request& request) {
   TapeBuilder builder;
   const std::vector<Node> inputs = add_columns(builder, kernel.inputs);
   std::vector<Node> conditions;
-  for (const auto* part : {&subject.format_condition, &subject.termination, &meaning.termination}) {
+  for (const auto* part : {&subject.validity, &subject.termination, &meaning.termination}) {
     if (*part) {
       conditions.push_back(builder.splice(**part, inputs)[0]);
     }

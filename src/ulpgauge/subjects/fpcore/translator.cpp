@@ -105,7 +105,7 @@ Translation Translator::run(const Datum& expression) try {
   };
   result.tape = writer_.builder.finish(flatten(value, result.sizes));
   result.termination = tape_of(required_);
-  result.format_condition = tape_of(writer_.constants.format_condition(writer_.builder));
+  result.validity = tape_of(writer_.constants.validity(writer_.builder));
   request_.file->steps += steps_ > 0 ? writer_.builder.size() : 0;
   return result;
 } catch (...) {

@@ -54,8 +54,8 @@ struct Translation {
   /// Gives 1 where `tape` is right: the open loops on the path taken end in time, and indices and
   /// integers stay in range. Empty if it is right everywhere.
   std::optional<Tape> termination;
-  /// Gives 1 in the formats that `tape` is right for. Empty if it is right for all.
-  std::optional<Tape> format_condition;
+  /// Gives 1 in the formats, and on the platforms, that `tape` is right for. Empty if that is all.
+  std::optional<Tape> validity;
   /// Whether the value of a constant decided what is on the tape.
   bool has_decisions = false;
   bool has_open_loop = false;
