@@ -1,8 +1,13 @@
 # Each example is also a test, where the library that it shows is installed.
+eigen = dependency('eigen3', include_type: 'system', disabler: true, required: false)
+glm = dependency('glm', include_type: 'system', disabler: true, required: false)
 examples = {
   'own_kernel': ulpgauge_dep,
-  'eigen': [ulpgauge_dep, dependency('eigen3', include_type: 'system', disabler: true, required: false)],
-  'glm': [ulpgauge_dep, dependency('glm', include_type: 'system', disabler: true, required: false)],
+  'own_meaning': ulpgauge_dep,
+  'eigen': [ulpgauge_dep, eigen],
+  'eigen_traced': [ulpgauge_dep, eigen],
+  'glm': [ulpgauge_dep, glm],
+  'glm_traced': [ulpgauge_dep, glm],
   'googletest': [kernels_dep, dependency('gtest_main', disabler: true, required: false)],
 }
 executable('transform', 'tutorial/transform.cpp', build_by_default: false)

@@ -90,6 +90,7 @@ if is_top_level
   install_headers(
     'ulpgauge/api/assert.hpp',
     'ulpgauge/api/gauge.hpp',
+    'ulpgauge/api/traced_limits.hpp',
     'ulpgauge/tape/op.hpp',
     'ulpgauge/tape/traced.hpp',
     preserve_path: true,

@@ -3,12 +3,16 @@
 #include <cctype>
 #include <cfenv>
 #include <limits>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
 #include <mpfr.h>
 
 #include "ulpgauge/io/files.hpp"
+#include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/model/roles.hpp"
+#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
@@ -16,6 +20,7 @@
 #include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -66,6 +71,60 @@ Group group_of(const Input& input, const std::string& prefix) {
   return group.shape.size() == 1 ? scalar_group(input.name) : group;
 }
 
+void refuse_repeats(const Kernel& kernel, const char* kind, const std::vector<std::string>& names) {
+  std::set<std::string> seen;
+  for (const std::string& name : names) {
+    if (!seen.insert(name).second) {
+      throw InputError(kernel.name, fmt::format("the {} {} is named twice", kind, quote(name)));
+    }
+  }
+}
+
+/// Writes results in `folder`, if there is one.
+Results run_text(const Kernel& kernel, bool is_of_catalog, const std::string& experiment,
+                 const std::optional<std::string>& folder) {
+  const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {
+    const RoleChoices roles = read_roles(source.root);
+    const Kernel cast = at_place(source.root.find("roles").value_or(source.root).place(),
+                                 [&] { return with_roles(kernel, roles); });
+    // A layout would move the meaning's columns along with the function's.
+    if (is_of_catalog && (columns_of(cast.inputs) != columns_of(kernel.inputs) ||
+                          columns_of(cast.outputs) != columns_of(kernel.outputs))) {
+      source.root.at("roles").refuse("a built-in meaning fixes the order of the columns; reorder "
+                                     "them in your function, or give a meaning of your own");
+    }
+    read_problem_of(cast, source, trial);
+  };
+  const std::string& name = kernel.name;
+  LoadedExperiment loaded{read_experiment({name, experiment}, name, "", own_problem), ""};
+  if (folder) {
+    prepare_folder(*folder);
+  }
+  Ranks alone;
+  const RunOptions options{.out = folder.value_or(""),
+                           .threads = default_threads(alone),
+                           .writes_files = folder.has_value()};
+  return Runner(std::move(loaded), name, options, alone).run();
+}
+
+Subject::Judgement judgement_of(const ClaimResult& claim) {
+  return {claim.name, std::string(name_of(claim.verdict)), claim.worst ? claim.worst->error.lo : 0,
+          claim.proved_ulps};
+}
+
+Subject::Evidence evidence_of(const ClaimResult& claim, const Kernel& kernel) {
+  Subject::Evidence evidence{judgement_of(claim), claim.vary};
+  if (claim.worst) {
+    const std::map<std::string, std::string> hex(claim.worst->inputs.begin(),
+                                                 claim.worst->inputs.end());
+    evidence.worst_inputs = map_vector(columns_of(kernel.inputs), [&](const std::string& column) {
+      return parse_number(hex.at(column), Format::binary64()).value().to_double();
+    });
+    evidence.worst_output = claim.worst->output;
+  }
+  return evidence;
+}
+
 } // namespace
 
 Subject Subject::from_tracings(const std::string& name, const std::vector<Input>& inputs,
@@ -76,23 +135,19 @@ Subject Subject::from_tracings(const std::string& name, const std::vector<Input>
   for (const Input& input : inputs) {
     kernel.inputs.push_back(group_of(input, input.name));
   }
-  std::set<std::string> columns;
-  for (const std::string& column : columns_of(kernel.inputs)) {
-    if (!columns.insert(column).second) {
-      throw InputError(name, fmt::format("the column {} is named twice", quote(column)));
-    }
-  }
+  const std::vector<std::string> columns = columns_of(kernel.inputs);
+  refuse_repeats(kernel, "column", columns);
   kernel.subject = trace(columns.size(), subject);
   kernel.reference = without_rounding(trace(columns.size(), meaning));
   if (kernel.subject.tape().outputs.size() != kernel.reference.tape().outputs.size()) {
     throw InputError(name, "the formula and its meaning have different numbers of outputs");
   }
   kernel.outputs = {group_of({"out", kernel.subject.tape().outputs.size()}, "out_")};
-  return Subject(std::make_shared<const Kernel>(std::move(kernel)));
+  return {std::make_shared<const Kernel>(std::move(kernel)), false};
 }
 
 Subject Subject::from_compiled(const std::string& name, const std::string& meaning,
-                               bool is_binary32, KernelSubject::Function function) {
+                               bool is_binary32, Compiled function) {
   const HostEnvironment host;
   require_sound_arithmetic();
   Kernel kernel = find_kernel(meaning);
@@ -103,9 +158,15 @@ Subject Subject::from_compiled(const std::string& name, const std::string& meani
                           meaning));
   }
   kernel.name = checked(name);
+  return Subject(std::make_shared<const Kernel>(std::move(kernel)), true)
+      .compiled_as(is_binary32, std::move(function));
+}
+
+Subject Subject::compiled_as(bool is_binary32, Compiled function) const {
+  Kernel kernel = *kernel_;
   kernel.default_format = is_binary32 ? Format::binary32() : Format::binary64();
-  const auto run = [function = std::move(function)](std::span<const double> in,
-                                                    std::span<double> out) {
+  const auto call = [function = std::move(function)](std::span<const double> in,
+                                                     std::span<double> out) {
     // An output that the function does not write is then an infinite error.
     std::ranges::fill(out, std::numeric_limits<double>::quiet_NaN());
     function(in, out);
@@ -113,30 +174,48 @@ Subject Subject::from_compiled(const std::string& name, const std::string& meani
     fesetmode(FE_DFL_MODE);
   };
   kernel.subject =
-      KernelSubject::compiled(run, columns_of(kernel.outputs).size(), kernel.default_format);
-  return Subject(std::make_shared<const Kernel>(std::move(kernel)));
+      KernelSubject::compiled(call, columns_of(kernel.outputs).size(), kernel.default_format);
+  return {std::make_shared<const Kernel>(std::move(kernel)), is_of_catalog_};
+}
+
+Subject Subject::with_outputs(const std::vector<Output>& outputs) const {
+  Kernel kernel = *kernel_;
+  if (is_of_catalog_) {
+    throw InputError(kernel.name, "a built-in meaning has its own names for the outputs");
+  }
+  kernel.outputs = map_vector(outputs, [](Output output) {
+    output.name = "out_" + checked(output.name);
+    return group_of(output, output.name);
+  });
+  const std::size_t named = columns_of(kernel.outputs).size();
+  if (const std::size_t made = columns_of(kernel_->outputs).size(); named != made) {
+    throw InputError(kernel.name, fmt::format("the number of outputs is {}, but the names cover {}",
+                                              made, named));
+  }
+  std::vector<Group> all = kernel.inputs;
+  all.insert(all.end(), kernel.outputs.begin(), kernel.outputs.end());
+  refuse_repeats(kernel, "group", map_vector(all, &Group::name));
+  refuse_repeats(kernel, "column", columns_of(all));
+  return {std::make_shared<const Kernel>(std::move(kernel)), false};
 }
 
 Subject::Summary Subject::gauge(const std::string& experiment, const std::string& folder) const {
   const HostEnvironment host;
   require_sound_arithmetic();
-  const std::string& name = kernel_->name;
-  const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {
-    read_problem_of(*kernel_, source, trial);
-  };
-  LoadedExperiment loaded{read_experiment({name, experiment}, name, "", own_problem), ""};
-  prepare_folder(folder);
-  Ranks alone;
-  const Results results =
-      Runner(std::move(loaded), name, {folder, default_threads(alone)}, alone).run();
+  const Results results = run_text(*kernel_, is_of_catalog_, experiment, folder);
   publish_report(folder, all_kernels());
+  return {exit_code(outcome_of(results)), verdict_table(results),
+          map_vector(results.claims, judgement_of)};
+}
 
-  Summary summary{exit_code(outcome_of(results)), verdict_table(results), {}};
-  for (const ClaimResult& claim : results.claims) {
-    summary.claims.push_back({claim.name, std::string(name_of(claim.verdict)),
-                              claim.worst ? claim.worst->error.lo : 0, claim.proved_ulps});
-  }
-  return summary;
+Subject::Run Subject::run(const std::string& experiment) const {
+  const HostEnvironment host;
+  require_sound_arithmetic();
+  const Results results = run_text(*kernel_, is_of_catalog_, experiment, std::nullopt);
+  return {
+      exit_code(outcome_of(results)), verdict_table(results),
+      map_vector(results.claims, [&](const auto& claim) { return evidence_of(claim, *kernel_); }),
+      to_json(results)};
 }
 
 } // namespace ulpgauge

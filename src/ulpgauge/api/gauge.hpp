@@ -57,17 +57,25 @@ public:
   template <class Float, class Function>
   static Subject from_function(const std::string& name, const std::string& meaning,
                                Function function) {
-    static_assert(std::is_same_v<Float, float> || std::is_same_v<Float, double>);
-    return from_compiled(name, meaning, std::is_same_v<Float, float>,
-                         [function](std::span<const double> inputs, std::span<double> outputs) {
-                           thread_local std::vector<Float> in;
-                           thread_local std::vector<Float> out;
-                           in.assign(inputs.begin(), inputs.end());
-                           out.assign(outputs.begin(), outputs.end());
-                           function(std::as_const(in).data(), out.data());
-                           std::copy(out.begin(), out.end(), outputs.begin());
-                         });
+    return from_compiled(name, meaning, std::is_same_v<Float, float>, on_doubles<Float>(function));
   }
+
+  /// The same, where the meaning is a template of your own, as `from_template` takes one.
+  /// `function` gets the inputs that `meaning` gets, and fills as many outputs as that returns.
+  template <class Float, class Function, class Meaning>
+  static Subject from_function(const std::string& name, const std::vector<Input>& inputs,
+                               Function function, Meaning meaning) {
+    return from_tracings(name, inputs, tracing(meaning), tracing(meaning))
+        .compiled_as(std::is_same_v<Float, float>, on_doubles<Float>(function));
+  }
+
+  /// A named scalar, vector or matrix among the outputs. `{"q", 4}` is the group out_q, with the
+  /// columns out_q0 to out_q3.
+  using Output = Input;
+
+  /// This subject, with its outputs divided in order among `outputs`. A catalog's kernel has named
+  /// its outputs already, and is refused.
+  [[nodiscard]] Subject with_outputs(const std::vector<Output>& outputs) const;
 
   /// What became of one claim, or of one case of it under [vary].
   struct Judgement {
@@ -88,13 +96,51 @@ public:
   };
 
   /// Runs an experiment, given as the text of an experiment file with no `kernel`, on all cores.
-  /// Writes NAME.json in `folder`, and then the report on all the results there.
+  /// It may have [roles]. Writes NAME.json in `folder`, and then the report on all the results
+  /// there.
   [[nodiscard]] Summary gauge(const std::string& experiment, const std::string& folder) const;
+
+  /// A judgement, with its case and its witness: the input that has the error `worst_ulps`.
+  struct Evidence : Judgement {
+    /// The keys of [vary], and their values in this case.
+    std::vector<std::pair<std::string, std::string>> vary;
+    /// In the order that your code takes them, whatever their roles. Empty if no sample counted.
+    /// They are exact unless the format is wider than double.
+    std::vector<double> worst_inputs;
+    /// The column that has the error, or the term of an `error` expression.
+    std::string worst_output;
+  };
+
+  struct Run {
+    /// These two are as in a Summary.
+    int exit_code = 0;
+    std::string text;
+    std::vector<Evidence> claims;
+    /// All the results, as `gauge` would write them to NAME.json.
+    std::string json;
+  };
+
+  /// Runs an experiment as `gauge` does, but writes no file.
+  [[nodiscard]] Run run(const std::string& experiment) const;
 
 private:
   using Tracing = std::function<std::vector<Traced>(std::span<const Traced>)>;
+  using Compiled = std::function<void(std::span<const double>, std::span<double>)>;
 
-  explicit Subject(std::shared_ptr<const Kernel> kernel) : kernel_(std::move(kernel)) {}
+  Subject(std::shared_ptr<const Kernel> kernel, bool is_of_catalog)
+      : kernel_(std::move(kernel)), is_of_catalog_(is_of_catalog) {}
+
+  template <class Float, class Function> static Compiled on_doubles(Function function) {
+    static_assert(std::is_same_v<Float, float> || std::is_same_v<Float, double>);
+    return [function](std::span<const double> inputs, std::span<double> outputs) {
+      thread_local std::vector<Float> in;
+      thread_local std::vector<Float> out;
+      in.assign(inputs.begin(), inputs.end());
+      out.assign(outputs.begin(), outputs.end());
+      function(std::as_const(in).data(), out.data());
+      std::copy(out.begin(), out.end(), outputs.begin());
+    };
+  }
 
   template <class Formula> static Tracing tracing(Formula formula) {
     return [formula](std::span<const Traced> inputs) {
@@ -109,11 +155,14 @@ private:
 
   static Subject from_tracings(const std::string& name, const std::vector<Input>& inputs,
                                const Tracing& subject, const Tracing& meaning);
-  static Subject
-  from_compiled(const std::string& name, const std::string& meaning, bool is_binary32,
-                std::function<void(std::span<const double>, std::span<double>)> function);
+  static Subject from_compiled(const std::string& name, const std::string& meaning,
+                               bool is_binary32, Compiled function);
+  /// The same meaning, with `function` as the code under test.
+  [[nodiscard]] Subject compiled_as(bool is_binary32, Compiled function) const;
 
   std::shared_ptr<const Kernel> kernel_;
+  /// Whether its columns are those of a catalog's kernel.
+  bool is_of_catalog_;
 };
 
 } // namespace ulpgauge

@@ -117,20 +117,20 @@ std::optional<Results> Runner::finished_results() const {
 }
 
 void Runner::announce() const {
-  if (ranks_->is_leader() && !finished_ && !fs::exists(file(".checkpoint"))) {
+  if (is_writer() && !finished_ && !fs::exists(file(".checkpoint"))) {
     write_file(file(".checkpoint"), "");
   }
 }
 
 void Runner::save(const Journal& journal) const {
   const auto has_work = [](const StageRecord& stage) { return stage.jobs_done > 0; };
-  if (ranks_->is_leader() && std::ranges::any_of(journal, has_work)) {
+  if (is_writer() && std::ranges::any_of(journal, has_work)) {
     write_file(file(".checkpoint"), write_checkpoint(loaded_.experiment.provenance, journal));
   }
 }
 
 void Runner::save(const Results& results) const {
-  if (!ranks_->is_leader()) {
+  if (!is_writer()) {
     return;
   }
   const std::string text = to_json(results);

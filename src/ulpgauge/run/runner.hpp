@@ -20,6 +20,8 @@ struct RunOptions {
   bool mpfr_only = false;
   /// Whether SIGINT and SIGTERM save a checkpoint and end the process, which a library must not do.
   bool stops_on_signal = false;
+  /// Without files there are no checkpoints, `out` is not used, and the results are only returned.
+  bool writes_files = true;
 };
 
 /// OUT/STEM.checkpoint is there from the start of a run until OUT/STEM.json is written. It is empty
@@ -37,6 +39,7 @@ public:
   Results run();
 
 private:
+  [[nodiscard]] bool is_writer() const { return options_.writes_files && ranks_->is_leader(); }
   [[nodiscard]] std::filesystem::path file(const std::string& extension) const;
   /// The text of OUT/STEM`extension` as the leading rank finds it.
   [[nodiscard]] std::optional<std::string> stored(const std::string& extension) const;

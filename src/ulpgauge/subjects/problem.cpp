@@ -35,11 +35,7 @@ KernelRequest read_request(const CaseSource& source) {
                         .build = root.text_or("build"),
                         .has_spare_integers = true,
                         .folder = source.folder};
-  if (const auto roles = root.find("roles")) {
-    for (const Setting& role : roles->entries()) {
-      request.roles.emplace_back(role.key(), role.text());
-    }
-  }
+  request.roles = read_roles(root);
   if (const auto format = root.find("format")) {
     request.format = format->parsed(Format::parse);
   }

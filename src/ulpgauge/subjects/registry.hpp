@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,12 +46,6 @@ void refuse_reserved_names(const NamedKernel& named);
 /// The box of the kernel's precondition. A side that it leaves open ends at -1 or 1, or at twice
 /// the other side if that is further out.
 DomainBuilder default_domain(const NamedKernel& named, const Format& format);
-
-/// An experiment with `optional = true` needs a program that is not installed.
-class SkippedExperiment : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
 
 /// The ProblemReader for an experiment that names its kernel or its models. It refuses to compile
 /// source for an experiment that is stored in results. It may throw SkippedExperiment.

@@ -1,6 +1,7 @@
 #include "ulpgauge/io/experiment/load.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -125,6 +126,16 @@ Format read_format(const CaseSource& source, const Format& fallback) {
   return format ? format->parsed(Format::parse) : fallback;
 }
 
+RoleChoices read_roles(const Setting& root) {
+  RoleChoices choices;
+  if (const auto roles = root.find("roles")) {
+    for (const Setting& role : roles->entries()) {
+      choices.emplace_back(role.key(), role.text());
+    }
+  }
+  return choices;
+}
+
 std::optional<InjectedFault> read_fault(const Setting& root) {
   const std::optional<Setting> setting = root.find("fault");
   if (!setting) {
@@ -157,6 +168,7 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
   Experiment experiment;
   provenance.compiled.clear();
   const fs::path label = holds_results(path) ? path / "experiment" : path;
+  std::set<std::string> lacks;
   for (const Case& each : cases_of(Setting::parse(provenance.text, label.string()))) {
     const Setting& root = each.root;
     apply_overrides(root, provenance.overrides);
@@ -165,7 +177,13 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
     static_cast<void>(root.find("vary"));
 
     Trial& trial = experiment.trials.emplace_back(Trial{.vary = each.vary});
-    read_problem({root, folder, path}, trial);
+    try {
+      read_problem({root, folder, path}, trial);
+    } catch (const SkippedExperiment& lack) {
+      lacks.insert(lack.what());
+      experiment.trials.pop_back();
+      continue;
+    }
     inject_fault(root, trial);
     read_effort(root, trial);
     trial.problem.proof_options = read_proof_options(root);
@@ -178,6 +196,14 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
     if (trial.claims.empty()) {
       root.refuse("there is nothing to run: add a [[claim]] or a [[finding]]");
     }
+  }
+  const std::string missing = join({lacks.begin(), lacks.end()}, "; ");
+  if (experiment.trials.empty()) {
+    throw SkippedExperiment(missing);
+  }
+  if (!lacks.empty()) {
+    experiment.trials.front().notes +=
+        fmt::format("{}: some cases are skipped: {}\n", printable(path.string()), missing);
   }
   provenance.input_files = hash_input_files(experiment, folder);
   experiment.provenance = std::move(provenance);
