@@ -175,7 +175,10 @@ Kernel with_roles(Kernel kernel, const RoleChoices& roles) {
   const Wiring wiring{kernel.inputs, places_in(kernel.inputs, inputs),
                       places_in(outputs, kernel.outputs), columns_of(outputs).size()};
   kernel.subject = wiring(kernel.subject);
-  kernel.reference = wiring(kernel.reference);
+  // Machine code may be given its meaning later.
+  if (!kernel.reference.has_tape() || !kernel.reference.tape().outputs.empty()) {
+    kernel.reference = wiring(kernel.reference);
+  }
   for (std::optional<Tape>* const condition : {&kernel.precondition, &kernel.termination}) {
     if (*condition) {
       *condition = wiring.on_inputs(**condition);

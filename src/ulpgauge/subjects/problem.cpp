@@ -68,6 +68,19 @@ bool admit_source(const CaseSource& source, const KernelRequest& request, bool t
   return has_source;
 }
 
+ResolvedKernel resolve_or_skip(const Setting& root, const std::string& text,
+                               const KernelRequest& request) {
+  try {
+    return resolve_only_kernel(text, request);
+  } catch (const InputError& error) {
+    const std::string missing = source::missing_header(error.what());
+    if (root.flag("optional") && !missing.empty()) {
+      throw SkippedExperiment(missing);
+    }
+    throw;
+  }
+}
+
 /// Ordinary inputs may miss the branches that the experiment is about.
 void check_on_domain(const ResolvedKernel& resolved, const Problem& problem) {
   constexpr std::uint64_t blocks = 4;
@@ -124,7 +137,7 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
     request.integers = whole_numbers_in(root.at("inputs"));
   }
   const ResolvedKernel resolved =
-      at_place(core.value_or(kernel).place(), [&] { return resolve_only_kernel(text, request); });
+      at_place(core.value_or(kernel).place(), [&] { return resolve_or_skip(root, text, request); });
   at_place(kernel.place(), [&] { refuse_reserved_names(resolved); });
   for (const auto& [name, value] : resolved.integers) {
     static_cast<void>(root.at("inputs").find(name));

@@ -24,6 +24,15 @@ struct Faulty : Sources {
 
 BOOST_AUTO_TEST_SUITE(builds, *needs_lifter() * needs_program("gcc"))
 
+BOOST_FIXTURE_TEST_CASE(a_build_is_put_in_the_order_of_a_built_in_meaning, Sources) {
+  const std::string text =
+      "kernel = '" + source_path("examples/rotate.c").string() +
+      "#rotate'\nbuild = 'gcc -O1'\nmeaning = 'quat_rotate'\nsamples = 200\n"
+      "inputs = {population = 'rotations', v = [-1, 1]}\nclaim = [{ulps = 16}]\nroles.q = ";
+  run(text + "'quaternion:xyzw'", 0, "held");
+  run(text + "'quaternion:wxyz'", 1, "refuted");
+}
+
 BOOST_FIXTURE_TEST_CASE(builds_share_a_meaning_and_a_plot_and_are_never_proved, Sources) {
   write("f.c", "float f(float a, float b) { return (a + b) - a; }\n");
   const Results results =

@@ -130,6 +130,38 @@ BOOST_FIXTURE_TEST_CASE(an_optional_experiment_is_skipped_without_its_compiler, 
   expect("ulpgauge run spare.toml", 0, "spare.toml: skipped: 'no-such-cc' is not installed");
 }
 
+BOOST_FIXTURE_TEST_CASE(only_the_cases_that_lack_a_library_are_skipped, Sources) {
+  const std::string function = "double f(double x) { return x * x; }\n";
+  write("f.c", function);
+  write("library.c", "#include <no/such.h>\n" + function);
+  write("typo.c", "#include \"no/such.h\"\n" + function);
+  const auto study = [](const std::string& kernels) {
+    return "samples = 9\ninputs.x = [1, 2]\nclaim = [{ulps = 0}]\nvary.kernel = " + kernels;
+  };
+  const Results results = run("optional = true\n" + study("['library.c', 'f.c']"), 1,
+                              "some cases are skipped: <no/such.h> is not installed");
+  BOOST_TEST((results.claims.size() == 1 && results.claims[0].vary == Fields{{"kernel", "f.c"}}));
+  expect("ulpgauge report out", 0);
+  run("optional = true\n" + study("['library.c']"), 0, "e.toml: skipped: <no/such.h>");
+  run("optional = true\n" + study("['typo.c', 'f.c']"), 2, "file not found");
+  run(study("['library.c', 'f.c']"), 2, "file not found");
+}
+
+BOOST_FIXTURE_TEST_CASE(the_functions_of_a_file_share_one_compilation_for_each_build, Sources) {
+  write("f.c", "#ifndef K\n#define K 1\n#endif\ndouble f(double x) { return K * x; }\n"
+               "double g(double x) { return K * 4 * x; }\n");
+  write("cc", "#!/bin/sh\ncase \"$*\" in *f.c*) echo >>compiled;; esac\nexec gcc \"$@\"\n");
+  expect("chmod +x cc", 0);
+  const Results results =
+      run("samples = 1\ninputs.x = 1\nclaim = [{error = 'computed', unit = 'm'}]\n"
+          "vary = {build = ['./cc', './cc -DK=2'], kernel = ['f.c#f', 'f.c#g']}",
+          0);
+  for (std::size_t k = 0; const double value : {1, 4, 2, 8}) {
+    BOOST_TEST(results.claims.at(k++).worst->error.lo == value);
+  }
+  BOOST_TEST(read("compiled") == "\n\n");
+}
+
 BOOST_FIXTURE_TEST_CASE(a_tape_that_differs_from_machine_code_is_found_out, Sources) {
   const source::Module module = source::compile_module(write(
       "f.c",

@@ -55,6 +55,8 @@ public:
 
   std::string operator/(const std::string& name) const { return path_ + '/' + name; }
 
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+
   [[nodiscard]] std::string write(const std::string& name, std::string_view text) const {
     write_file(*this / name, text);
     return *this / name;
@@ -74,11 +76,24 @@ public:
     return printable(result.output.substr(0, result.output.find('\n')));
   }
 
+  /// Runs a command that writes `name`, unless this process has run one with the same `key`.
+  void make_once(const std::string& name, const Words& words, const Words& key) const {
+    static std::mutex mutex;
+    static std::map<Words, std::string> made;
+    const std::scoped_lock lock(mutex);
+    if (const auto known = made.find(key); known != made.end()) {
+      write_file(*this / name, known->second);
+      return;
+    }
+    run(words + Words{"-o", *this / name});
+    made.emplace(key, read_file(*this / name, largest_executable));
+  }
+
   /// The harness and the adapter. Unoptimised, the adapter converts its numbers where it says.
   [[nodiscard]] Words callers(const Lifted& lifted, bool rounds_correctly) const {
     const Words clang{clang_program(), "-c", "-w", "-fPIC", "-fno-builtin"};
-    run(clang + Words{"-O1", write("harness.c", harness::text(rounds_correctly)), "-o",
-                      *this / "harness.o"});
+    const std::string text = harness::text(rounds_correctly);
+    make_once("harness.o", clang + Words{"-O1", write("harness.c", text)}, {text});
     const std::string adapter = harness::with_mode_switches(lifted.adapter, lifted.function.symbol);
     run(clang + Words{"-O0", write("adapter.ll", adapter), "-o", *this / "adapter.o"});
     return {*this / "harness.o", *this / "adapter.o"};
@@ -134,16 +149,18 @@ std::string build_with_c_compiler(const Workspace& work, Words command, const st
       linked.push_back("-Wl,--wrap=" + lifted.function.symbol);
     }
   }
-  source = source + Words{"-c", "-ffunction-sections", "-fdata-sections", "-o", work / "user.o"};
+  source = source + Words{"-c", "-ffunction-sections", "-fdata-sections"};
+  // The public functions of a file share one object. A local one's command names its own alias.
+  const Words key = command + source + Words{module.ir_sha256, fs::absolute(work.folder() / file)};
   try {
-    work.run(command + source);
+    work.make_once("user.o", command + source, key);
   } catch (const InputError&) {
     if (!lifted.function.is_local) {
       throw;
     }
     // g++ has no body to alias for an inline function that nothing calls. This is slow on
     // libraries.
-    work.run(command + source + Words{"-fkeep-inline-functions"});
+    work.make_once("user.o", command + source + Words{"-fkeep-inline-functions"}, key);
   }
   // The user's command links too, so the program starts in the mode that the user's would.
   return work.link(command + work.callers(lifted, false) + Words{work / "user.o"} + linked +
@@ -248,8 +265,10 @@ std::shared_ptr<const NativeProgram> build_ir(const Module& module, const Lifted
     program.executable = stored.substr(std::min(key.size(), stored.size()));
     if (!stored.starts_with(sha256(program.executable))) {
       const Workspace work({}, "building the IR of " + quote(lifted.function.name));
+      const Words compile = command + Words{"-c", module.ir};
+      work.make_once("module.o", compile, compile);
       program.executable = work.link(command + work.callers(lifted, rounds_correctly) +
-                                     Words{module.ir} + libraries_of(module));
+                                     Words{work / "module.o"} + libraries_of(module));
       write_file(cached, sha256(program.executable) + program.executable);
     }
   });

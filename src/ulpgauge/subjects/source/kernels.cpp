@@ -1,11 +1,14 @@
 #include "ulpgauge/subjects/source/kernels.hpp"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/subjects/source/build.hpp"
+#include "ulpgauge/subjects/source/lift/programs.hpp"
 #include "ulpgauge/subjects/source/native_check.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/process.hpp"
@@ -106,13 +109,52 @@ ResolvedKernel kernel_of(const std::string& file, const Module& module, const Li
   return resolved;
 }
 
+/// The cases of a study, and the public functions of a file, share a module while its files are
+/// untouched. Even a hit in the cache runs the preprocessor, which takes a second on Eigen.
+Module shared_module(const std::string& file, const std::string& name,
+                     const KernelRequest& request) {
+  using Times = std::vector<fs::file_time_type>;
+  const auto times_of = [](const Module& module) {
+    std::error_code ignored;
+    return map_vector(module.included,
+                      [&](auto& path) { return fs::last_write_time(path, ignored); });
+  };
+  const auto exports = [&](const Module& module) {
+    const auto found = functions_named(module, name);
+    return found.size() == 1 && !found[0]->is_local;
+  };
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, std::pair<Module, Times>> modules;
+  std::vector<std::string> key{fs::current_path(), request.folder, file};
+  key.insert(key.end(), request.cflags.begin(), request.cflags.end());
+  const std::scoped_lock lock(mutex);
+  if (const auto known = modules.find(key); known != modules.end()) {
+    if (const auto& [module, times] = known->second; exports(module) && times_of(module) == times) {
+      return module;
+    }
+  }
+  Module module = compile_module(request.folder / file, request.cflags, name, request.folder);
+  // For a local function it may hold more, and its hash must not depend on the order of the cases.
+  if (exports(module)) {
+    modules[key] = {module, times_of(module)};
+  }
+  return module;
+}
+
+bool has_x86_fma() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("fma");
+#else
+  return false;
+#endif
+}
+
 } // namespace
 
 std::vector<ResolvedKernel> read_kernels(const std::string& file,
                                          const std::optional<std::string>& name,
                                          const KernelRequest& request) {
-  const Module module =
-      compile_module(request.folder / file, request.cflags, name.value_or(""), request.folder);
+  const Module module = shared_module(file, name.value_or(""), request);
   if (name || module.functions.size() < 2) {
     const SourceFunction& function = find_function(module, name.value_or(""));
     return {kernel_of(file, module, lift(module, function, request.integers), request)};
@@ -146,7 +188,26 @@ std::string missing_for(const std::string& file, const KernelRequest& request) {
       return quote(program) + " is not installed";
     }
   }
+  const auto asks_for_fma = [](const auto& words) {
+    return std::ranges::count(words, "-mfma") != 0;
+  };
+  if (!has_x86_fma() && (asks_for_fma(request.cflags) ||
+                         (!request.build.empty() && asks_for_fma(words_of(request.build))))) {
+    return "this processor cannot run code that is compiled with -mfma";
+  }
   return missing_for_lifting();
+}
+
+std::string missing_header(const std::string& message) {
+  constexpr std::string_view before = "fatal error: '";
+  const std::size_t end = message.find("' file not found");
+  const std::size_t start = message.rfind(before, end);
+  if (end == std::string::npos || start == std::string::npos) {
+    return "";
+  }
+  // clang quotes the line, which shows whether the name is in angle brackets.
+  const std::string header = '<' + message.substr(0, end).substr(start + before.size()) + '>';
+  return message.find(header, end) == std::string::npos ? "" : header + " is not installed";
 }
 
 } // namespace ulpgauge::source

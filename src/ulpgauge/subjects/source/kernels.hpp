@@ -18,7 +18,10 @@ std::vector<ResolvedKernel> read_kernels(const std::string& file,
                                          const std::optional<std::string>& name,
                                          const KernelRequest& request);
 
-/// Which program must be installed before that can work, as a sentence; empty if none.
+/// Which program or instruction this machine lacks for that, as a sentence; empty if none.
 std::string missing_for(const std::string& file, const KernelRequest& request);
+
+/// The same for a library's header, if that is the cause of an error of `read_kernels`.
+std::string missing_header(const std::string& message);
 
 } // namespace ulpgauge::source
