@@ -26,6 +26,7 @@ test_programs = {
   ),
   'lift': files(
     'subjects/source/lift/functions_test.cpp',
+    'subjects/source/lift/meaning_test.cpp',
     'subjects/source/lift/module_test.cpp',
     'subjects/source/lift/native.cpp',
     'subjects/source/lift/random_test.cpp',

@@ -6,6 +6,7 @@
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/build_log.hpp"
+#include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/results.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -71,8 +72,7 @@ int eval(const Arguments& arguments) {
     if (is_wide || evaluator.is_past_loop_limit()) {
       fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(),
                  evaluator.is_past_loop_limit()
-                     ? "unresolved: a loop needs more steps than its limit, an assertion fails, or "
-                       "an index or an integer is out of range"
+                     ? "unresolved: " + std::string(termination_causes)
                      : "the top precision cannot enclose this row tightly");
       outcome = Outcome::open;
     }

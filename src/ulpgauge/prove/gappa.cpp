@@ -209,8 +209,8 @@ std::string gappa_script(const Kernel& kernel, const Format& format,
   }
 
   if (!always_terminates(kernel, format, box)) {
-    throw InputError("Gappa has no loops, and the inputs' ranges do not show that those of " +
-                     quote(kernel.name) + " end in time; narrow them");
+    throw InputError("Gappa has no loops or assertions, and the inputs' ranges do not show that " +
+                     quote(kernel.name) + " always ends in time with a result; narrow them");
   }
   const Tape tape = without_decided_branches(kernel, format, box);
   const std::vector<std::string> names = define_nodes(tape, format, inputs, script);

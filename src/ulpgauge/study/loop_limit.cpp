@@ -7,13 +7,11 @@
 namespace ulpgauge {
 namespace {
 
-constexpr std::string_view certain_remark =
-    "On some inputs a loop needs more steps than its limit, or an index or an integer is out of "
-    "range, so they are unresolved. Narrow the inputs to leave them out.";
-constexpr std::string_view possible_remark =
-    "A loop may need more steps on the unresolved inputs than its limit, an index or an "
-    "integer may be out of range, or the top precision cannot settle them. Narrow the inputs to "
-    "leave them out.";
+const std::string certain_remark = "On some inputs " + std::string(termination_causes) +
+                                   ", so they are unresolved. Narrow the inputs to leave them out.";
+const std::string possible_remark =
+    "On the unresolved inputs " + std::string(termination_causes) +
+    ", or else the top precision cannot settle them. Narrow the inputs to leave them out.";
 
 } // namespace
 
@@ -31,7 +29,8 @@ void remark_on_loop_limit(const Problem& problem, std::size_t criterion, std::ui
 }
 
 std::string_view loop_limit_remark(const ClaimResult& claim) {
-  for (const std::string_view remark : {certain_remark, possible_remark}) {
+  for (const std::string_view remark :
+       {std::string_view(certain_remark), std::string_view(possible_remark)}) {
     if (claim.note.find(remark) != std::string::npos) {
       return remark;
     }

@@ -10,6 +10,11 @@
 
 namespace ulpgauge {
 
+/// The ways to fail it, as a clause.
+constexpr std::string_view termination_causes =
+    "a loop needs more steps than its limit, an assertion fails, an index or an integer is out of "
+    "range, a variable is not set, or this format changes a test of constants";
+
 /// If the claim has unresolved samples and the kernel's loops have a limit, adds a remark to its
 /// note. A tally does not keep causes, so the remark is certain only if the sweep's first samples
 /// show it.

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -181,8 +182,7 @@ std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned
   const std::uint64_t past_limit = scanned.past_loop_limit_count;
   if (past_limit > 0) {
     remarks.push_back(row_list(scanned.past_loop_limit, past_limit) +
-                      ": unresolved: a loop needs more steps than its limit, or an index or an "
-                      "integer is out of range.");
+                      ": unresolved: " + std::string(termination_causes) + '.');
   }
   if (claim.unresolved > past_limit) {
     remarks.push_back(row_list(scanned.unresolved, claim.unresolved - past_limit) +

@@ -214,11 +214,10 @@ std::string export_cores(const Kernel& kernel, const Format& format,
   const std::vector<Node> results =
       builder.splice(kernel.subject.tape(), add_columns(builder, kernel.inputs));
   const std::string summary =
-      kernel.summary +
-      (kernel.termination
-           ? " (only where its loops end within the passes written out here, and its indices and "
-             "integers stay in range)"
-           : "");
+      kernel.summary + (kernel.termination ? " (only where its loops end within the passes written "
+                                             "out here, its assertions hold, and "
+                                             "its indices and integers stay in range)"
+                                           : "");
   std::vector<std::string> cores;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     const Tape tape = builder.finish({&results[k], 1});

@@ -71,8 +71,12 @@ Tape termination_of(const Tape& rounded, std::span<const Group> inputs, bool is_
   return builder.finish(ends);
 }
 
-ResolvedKernel kernel_of(const std::string& file, const Module& module, const Lifted& lifted,
-                         const KernelRequest& request) {
+ResolvedKernel kernel_of(const std::string& file, const Module& module,
+                         const SourceFunction& function, const KernelRequest& request) {
+  Lifted lifted = lift(module, function, request.integers);
+  if (request.format && *request.format != lifted.signature.default_format) {
+    lifted = lift(module, function, request.integers, true);
+  }
   ResolvedKernel resolved{{lifted.function.name, lifted.function.place, "", {lifted.signature}}};
   resolved.files = files_of(file, module, request.folder);
   resolved.compiled = {{"compiler of " + file, module.compiler},
@@ -157,11 +161,11 @@ std::vector<ResolvedKernel> read_kernels(const std::string& file,
   const Module module = shared_module(file, name.value_or(""), request);
   if (name || module.functions.size() < 2) {
     const SourceFunction& function = find_function(module, name.value_or(""));
-    return {kernel_of(file, module, lift(module, function, request.integers), request)};
+    return {kernel_of(file, module, function, request)};
   }
   return map_vector(module.functions, [&](const SourceFunction& function) {
     try {
-      return kernel_of(file, module, lift(module, function, request.integers), request);
+      return kernel_of(file, module, function, request);
     } catch (const InputError& error) {
       // One function's needs must not hide the others.
       ResolvedKernel refused{{function.name, function.place,

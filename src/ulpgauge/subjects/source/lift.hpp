@@ -52,6 +52,9 @@ struct Module {
   std::vector<std::filesystem::path> included;
   /// Those defined in the source file itself, in its order.
   std::vector<SourceFunction> functions;
+  /// The "FILE:LINE" of a pragma or attribute that asks GCC for fast-math, which clang ignores and
+  /// the IR does not show; empty if there is none.
+  std::string fast_math_place;
 };
 
 /// Compiles `file`, or finds it in the cache. Relative paths in `cflags` start from `directory`, or
@@ -71,9 +74,10 @@ using WholeNumbers = std::map<std::string, std::int64_t, std::less<>>;
 
 struct Lifted {
   SourceFunction function;
-  /// It has the name, `default_format` (the function's own), `inputs`, `outputs` and `termination`.
-  /// The last has one output, which is rounded. It is also 0 where an assertion fails or the
-  /// behaviour is undefined, so machine code must not be called on such inputs.
+  /// It has the name, `default_format` (the function's own), `inputs`, `outputs`, `conventions`
+  /// (what is assumed of the caller) and `termination`. The last has one output, which is rounded.
+  /// It is also 0 where an assertion fails or the behaviour is undefined, so machine code must not
+  /// be called on such inputs.
   Signature signature;
   /// Absent if the function has no meaning in real arithmetic. It gives the bits of the machine
   /// code, but for the sign and payload of a NaN.
@@ -92,8 +96,10 @@ struct Lifted {
 };
 
 /// Throws InputError, which names the place and the cause, if a whole number is needed and missing,
-/// if the function has no floating-point output, or past a limit.
-Lifted lift(const Module& module, const SourceFunction& function, const WholeNumbers& given = {});
+/// if the function has no floating-point output, or past a limit. Tests of constants are decided in
+/// the function's own format. With `changes_format`, `termination` fails where one goes otherwise.
+Lifted lift(const Module& module, const SourceFunction& function, const WholeNumbers& given = {},
+            bool changes_format = false);
 
 /// The same for several functions, in one run of the lifter. The adapter of function k defines
 /// `ulpgauge_call_k`.

@@ -214,7 +214,7 @@ BOOST_AUTO_TEST_CASE(bad_functions_and_limits_are_refused) {
     BOOST_TEST(contains(text, "f.c:"));
   }
   BOOST_TEST(contains(refusal([&] { lift_text("f.c", "int f(float x) { return x > 0; }"); }),
-                      "neither returns nor writes a floating-point number"));
+                      "neither returns a floating-point number nor writes one"));
   BOOST_TEST(contains(refusal([&] {
                         lift_text("f.c", "float f(_Bool b) { return b; }", {{"b", 2}});
                       }),

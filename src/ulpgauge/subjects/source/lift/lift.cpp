@@ -66,6 +66,22 @@ Node constant(TapeBuilder& builder, std::string_view text, Rounding rounding) {
   return text == "-0x0p+0" ? builder.constant(-0.0, rounding) : builder.literal(text, rounding);
 }
 
+/// What the tape takes for granted about the caller, as sentences.
+std::string assumptions(const json& answer, bool leaves_unwritten) {
+  std::vector<std::string> sentences;
+  if (answer["has_pointers"]) {
+    sentences.emplace_back("Pointers are taken not to overlap.");
+  }
+  if (leaves_unwritten) {
+    sentences.emplace_back("An output is taken as zero where it is not written.");
+  }
+  for (const json& name : answer["variables"]) {
+    sentences.push_back("The variable " + quote(name.get<std::string>()) +
+                        " is taken to have its initial value.");
+  }
+  return join(sentences, " ");
+}
+
 Lifted read_answer(const json& answer, const Module& module, const SourceFunction& function) {
   unsigned own_type = 0;
   for (const json& group : answer["outputs"]) {
@@ -87,6 +103,7 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
   const auto files = map_vector(answer["files"], [&](const json& name) {
     return users_path(name.get<std::string>(), module.source);
   });
+  bool leaves_unwritten = false;
   for (const json& each : answer["nodes"]) {
     const Op op = each[1];
     const Rounding rounding =
@@ -94,7 +111,7 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
     builder.set_origin(files.at(each[3]), each[4]);
     if (op == Op::input) {
       // What the function leaves unwritten on some path, and never reads, counts as zero.
-      nodes.try_emplace(each[0], builder.constant(0, rounding));
+      leaves_unwritten |= nodes.try_emplace(each[0], builder.constant(0, rounding)).second;
     } else if (op == Op::constant) {
       nodes[each[0]] = constant(builder, each[6].get<std::string>(), rounding);
     } else {
@@ -105,6 +122,7 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
       lifted.reads_signs = lifted.reads_signs || op == Op::copysign;
     }
   }
+  signature.conventions = assumptions(answer, leaves_unwritten);
   if (answer.contains("termination")) {
     signature.termination = builder.finish(std::array{nodes.at(answer["termination"])});
   }
@@ -112,6 +130,9 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
     lifted.no_meaning = printable(answer["no_meaning"].get<std::string>());
     lifted.no_meaning_place =
         printable(users_path(answer["place"].get<std::string>(), module.source));
+  } else if (!module.fast_math_place.empty()) {
+    lifted.no_meaning = "a request for fast-math, which lets GCC change the arithmetic";
+    lifted.no_meaning_place = module.fast_math_place;
   } else {
     lifted.tape = builder.finish(
         map_vector(column_nodes(answer["outputs"]), [&](Node number) { return nodes.at(number); }));
@@ -120,8 +141,9 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
 }
 
 std::vector<Lifted> lift_all(const Module& module, std::span<const SourceFunction> functions,
-                             const WholeNumbers& given, bool numbers_adapters) {
-  json request{{"given", given}, {"functions", json::array()}};
+                             const WholeNumbers& given, bool changes_format,
+                             bool numbers_adapters) {
+  json request{{"given", given}, {"changes_format", changes_format}, {"functions", json::array()}};
   for (const Operation& row : all_operations()) {
     if (!row.libm.empty()) {
       request["libm"][std::string(row.libm)] = {row.id, row.arity};
@@ -178,13 +200,14 @@ const SourceFunction& find_function(const Module& module, std::string_view name)
                              printable(join(map_vector(found, &SourceFunction::name), ", ")));
 }
 
-Lifted lift(const Module& module, const SourceFunction& function, const WholeNumbers& given) {
-  return std::move(lift_all(module, {&function, 1}, given, false).at(0));
+Lifted lift(const Module& module, const SourceFunction& function, const WholeNumbers& given,
+            bool changes_format) {
+  return std::move(lift_all(module, {&function, 1}, given, changes_format, false).at(0));
 }
 
 std::vector<Lifted> lift_each(const Module& module, std::span<const SourceFunction> functions,
                               const WholeNumbers& given) {
-  return lift_all(module, functions, given, true);
+  return lift_all(module, functions, given, false, true);
 }
 
 } // namespace ulpgauge::source

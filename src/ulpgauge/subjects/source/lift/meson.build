@@ -1,4 +1,4 @@
-front_sources += files('lift.cpp', 'module.cpp', 'programs.cpp')
+front_sources += files('flags.cpp', 'lift.cpp', 'module.cpp', 'programs.cpp')
 
 # Meson's own search for LLVM knows only the versions that are older than it.
 llvm_config = find_program(

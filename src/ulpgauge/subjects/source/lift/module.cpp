@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "ulpgauge/subjects/source/lift.hpp"
+#include "ulpgauge/subjects/source/lift/flags.hpp"
 #include "ulpgauge/subjects/source/lift/programs.hpp"
 #include "ulpgauge/subjects/source/lift/protocol.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -26,21 +27,6 @@ std::string bytes_of(const fs::path& file) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
   return std::move(bytes).str();
-}
-
-void refuse_fast_math(std::span<const std::string> cflags) {
-  for (const std::string& flag : cflags) {
-    for (const char* const start :
-         {"-ffast-math", "-Ofast", "-funsafe-math", "-ffinite-math", "-fassociative-math",
-          "-freciprocal-math", "-fno-signed-zeros", "-fapprox-func", "-fno-honor-",
-          "-ffp-model=fast", "-ffp-model=aggressive", "-ffp-contract=fast", "-ffp-contract=on",
-          "-fdenormal-fp-math"}) {
-      if (flag.starts_with(start)) {
-        throw InputError(quote(flag) + " lets the compiler change the arithmetic, so it cannot be "
-                                       "among the cflags; measure it with a `build`");
-      }
-    }
-  }
 }
 
 /// The files after the first colon of a rule for make, as compilers write one.
@@ -108,6 +94,7 @@ public:
         fs::rename(work_ / "entry", entry);
       }
     }
+    result.fast_math_place = is_ir() || is_rust() ? "" : fast_math_place(result.included);
     result.ir = ir_of(listing);
     result.ir_sha256 = listing["sha256"];
     result.compiler = is_ir() ? listing["producer"].get<std::string>() : result.compiler;
@@ -127,6 +114,16 @@ private:
 
   static std::string hashes(const std::vector<fs::path>& files) {
     return join(map_vector(files, [](const fs::path& file) { return sha256(bytes_of(file)); }), "");
+  }
+
+  [[nodiscard]] std::string fast_math_place(const std::vector<fs::path>& files) const {
+    for (const fs::path& file : files) {
+      if (const auto line = fast_math_line(bytes_of(file))) {
+        return printable((file == whole_path_ ? file_ : file).string()) + ':' +
+               std::to_string(*line);
+      }
+    }
+    return "";
   }
 
   [[nodiscard]] std::string folder_map() const {
@@ -239,7 +236,7 @@ Module compile_module(const fs::path& file, std::span<const std::string> cflags,
     throw InputError(printable(file.string()), "cannot read the file");
   }
   at_place(printable(file.string()), [&] {
-    refuse_fast_math(cflags);
+    check_cflags(cflags);
     lifter_program();
   });
   const Compilation compilation(file, cflags, directory);

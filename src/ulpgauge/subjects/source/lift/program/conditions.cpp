@@ -22,8 +22,17 @@ Term Values::holds(Node comparison) {
   return variable(variables_.size() - 1);
 }
 
+/// The outcome of a test of finite constants, as a condition.
+Term Values::decided(bool outcome, Op op, const std::vector<Term>& operands) {
+  if (changes_format) {
+    const Term test = holds(node(apply(op, width(operands[0]), operands)));
+    require(outcome ? test : negation(test), "");
+  }
+  return outcome ? yes : no;
+}
+
 Term Values::condition(Term bit) {
-  return transform(bit, [&](Term leaf) {
+  return transform(used(bit), [&](Term leaf) {
     const TermData data = (*this)[leaf];
     if (data.kind == Kind::integer) {
       return leaf;
@@ -35,7 +44,7 @@ Term Values::condition(Term bit) {
         data.value + 1 != width(data.first)) {
       return holds(node(unknown(32, {leaf})));
     }
-    if (const auto value = known(data.first)) {
+    if (const auto value = known(data.first); value && !changes_format) {
       return std::signbit(*value) ? yes : no;
     }
     const unsigned type = width(data.first);
@@ -44,13 +53,37 @@ Term Values::condition(Term bit) {
   });
 }
 
+/// The variable to test first. That is the oldest, unless its operands may have no value and the
+/// next is its guard, as in `big = sqrt(x) > 1; if (x > 0 && big)`.
+Term Values::first_test(Term condition) {
+  const TermData data = (*this)[condition];
+  const Variable oldest = variables_[data.value];
+  for (const Term arm : {data.first, data.second}) {
+    if (graph[oldest.node].is_total || !is(arm, Kind::choice)) {
+      continue;
+    }
+    const Variable next = variables_[(*this)[arm].value];
+    if (!graph[next.node].is_total || choose(next.guard, no, oldest.guard) != no) {
+      continue;
+    }
+    const Term test = variable((*this)[arm].value);
+    for (const Term side : {test, negation(test)}) {
+      const Term rest = simplified(condition, side);
+      if (!is(rest, Kind::choice) || (*this)[rest].value != data.value) {
+        return test;
+      }
+    }
+  }
+  return variable(data.value);
+}
+
 Node Values::truth(Term condition) {
   if (const auto found = truths_.find(condition); found != truths_.end()) {
     return found->second;
   }
-  const TermData data = (*this)[condition];
-  const Node test = variables_[data.value].node;
-  if (data.first == yes && data.second == no) {
+  const Term first = first_test(condition);
+  const Node test = variables_[(*this)[first].value].node;
+  if (condition == first) {
     return test;
   }
   const unsigned type = graph[test].type;
@@ -59,7 +92,9 @@ Node Values::truth(Term condition) {
                                  : graph.constant(arm == yes ? 1 : 0, type);
   };
   const Place outer = std::exchange(graph.place, graph[test].place);
-  const Node result = graph.apply(Op::select, type, {test, side(data.first), side(data.second)});
+  const Node result = graph.apply(
+      Op::select, type,
+      {test, side(simplified(condition, first)), side(simplified(condition, negation(first)))});
   graph.place = outer;
   return truths_[condition] = result;
 }
@@ -129,11 +164,11 @@ Term Values::merge(Term condition, Term a, Term b) {
   if (a == b || !is(condition, Kind::choice)) {
     return condition == no ? b : a;
   }
-  if (is(a, Kind::undefined) || is(b, Kind::undefined)) {
-    return is(a, Kind::undefined) ? b : a;
-  }
   if (is(a, Kind::pair) || is(b, Kind::pair)) {
     return zip(a, b, [&](Term x, Term y) { return merge(condition, x, y); });
+  }
+  if (is(a, Kind::undefined) || is(b, Kind::undefined)) {
+    return choose(condition, a, b);
   }
   if (is(a, Kind::whole) || is(b, Kind::whole)) {
     return whole_merge(condition, a, b);
@@ -152,7 +187,8 @@ Term Values::classify(Term term, Term finite, const std::function<bool(double)>&
   return transform(term, [&](Term leaf) {
     const auto answer = [&](double value) { return special(value) ? yes : no; };
     if (const auto value = known(leaf)) {
-      return std::isfinite(*value) ? finite : answer(*value);
+      return std::isfinite(*value) ? both(decided(true, Op::is_finite, {leaf}), finite)
+                                   : answer(*value);
     }
     // A real number is finite, so the meaning never reaches the comparisons with zero.
     const Node x = node(leaf);
@@ -178,14 +214,14 @@ Term Values::compare_leaves(Op op, Term a, Term b) {
   };
   const auto x = known(a);
   const auto y = known(b);
-  if (x && y) {
-    return test(*x, *y) ? yes : no;
-  }
   if (y && !std::isfinite(*y)) {
     return classify(a, test(0, *y) ? yes : no, [&](double value) { return test(value, *y); });
   }
   if (x && !std::isfinite(*x)) {
     return classify(b, test(*x, 0) ? yes : no, [&](double value) { return test(*x, value); });
+  }
+  if (x && y) {
+    return decided(test(*x, *y), op, {a, b});
   }
   if (a == b && is(a, Kind::real)) {
     return op == Op::less ? no : is_number(a);

@@ -10,6 +10,27 @@ namespace ulpgauge::lifter {
 
 using namespace llvm;
 
+namespace {
+
+/// A function, other than an initialiser, that plainly writes to this address or beyond it.
+const Function* writer_of(const Value& address) {
+  for (const User* const user : address.users()) {
+    const auto* const store = dyn_cast<StoreInst>(user);
+    const auto* const block = dyn_cast<MemIntrinsic>(user);
+    const Function* writer = isa<GEPOperator>(user) ? writer_of(*user) : nullptr;
+    if ((store != nullptr && store->getPointerOperand() == &address) ||
+        (block != nullptr && block->getRawDest() == &address)) {
+      writer = cast<Instruction>(user)->getFunction();
+    }
+    if (writer != nullptr && !writer->getName().starts_with("__cxx_global_var_init")) {
+      return writer;
+    }
+  }
+  return nullptr;
+}
+
+} // namespace
+
 unsigned Interpreter::width_of(Type* type) const {
   const std::uint64_t bits =
       type->isSized() ? data_layout_.getTypeSizeInBits(type) : std::uint64_t{0};
@@ -169,23 +190,32 @@ void Interpreter::spoil_globals_of(Function& function) {
   }
 }
 
-void Interpreter::check_for_state() {
+std::vector<std::string> Interpreter::check_for_state() {
+  std::vector<std::string> names;
   for (const auto& [object, global] : globals_) {
-    const auto cells = memory_.contents.find(object);
+    const std::vector<bool>& read = memory_[object].read;
     // A C++ static variable has a guard, which only says that it has been initialised.
-    if (cells == memory_.contents.end() || global->getName().starts_with("_ZGV")) {
+    if (read.empty() || global->getName().starts_with("_ZGV")) {
       continue;
     }
-    const std::vector<bool>& read = memory_[object].read;
-    for (const auto& [offset, cell] : *cells->second) {
-      const std::int64_t end = std::min(offset + values_.width(cell.value) / 8, std::ssize(read));
-      if (offset < end && std::count(read.begin() + offset, read.begin() + end, true) > 0) {
-        values_.graph.place = memory_[object].first_read;
-        memory_.note_side_effect("the variable '" + readable_name(global->getName()) +
-                                 "', which keeps state from one call to the next");
-      }
+    const auto was_read = [&](const auto& cell) {
+      const std::int64_t offset = cell.first;
+      const std::int64_t end =
+          std::min(offset + values_.width(cell.second.value) / 8, std::ssize(read));
+      return offset < end && std::count(read.begin() + offset, read.begin() + end, true) > 0;
+    };
+    const std::string& name = names.emplace_back(readable_name(global->getName()));
+    values_.graph.place = memory_[object].first_read;
+    const auto cells = memory_.contents.find(object);
+    if (cells != memory_.contents.end() && any_of(*cells->second, was_read)) {
+      memory_.note_side_effect("the variable '" + name +
+                               "', which keeps state from one call to the next");
+    } else if (const Function* const writer = writer_of(*global)) {
+      memory_.note_side_effect("the variable '" + name + "', which '" +
+                               readable_name(writer->getName()) + "' can change between calls");
     }
   }
+  return names;
 }
 
 } // namespace ulpgauge::lifter

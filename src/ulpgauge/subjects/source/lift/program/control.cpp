@@ -1,6 +1,8 @@
 // Branches, loops, and calls of the module's own functions.
 #include <algorithm>
 
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
 #include "ulpgauge/subjects/source/lift/program/interpreter.hpp"
 #include "ulpgauge/subjects/source/lift/program/limits.hpp"
 
@@ -8,7 +10,41 @@ namespace ulpgauge::lifter {
 
 using namespace llvm;
 
+namespace {
+
+/// mem2reg would give a variable, on a path that has not set it, the value that another path has.
+void mark_unset(Function& function) {
+  for (Instruction& instruction : function.getEntryBlock()) {
+    auto* const local = dyn_cast<AllocaInst>(&instruction);
+    if (local != nullptr && isAllocaPromotable(local)) {
+      IRBuilder<> builder(local->getNextNode());
+      builder.CreateStore(builder.CreateFreeze(UndefValue::get(local->getAllocatedType())), local);
+    }
+  }
+}
+
+/// Whether a pragma asks for vector code, and a floating-point number may go from one pass to the
+/// next. Compilers then reorder the sum, as under fast-math.
+bool may_be_reordered(const Loop& loop) {
+  if (!getBooleanLoopAttribute(&loop, "llvm.loop.vectorize.enable") &&
+      getIntLoopAttribute(&loop, "llvm.loop.vectorize.width") <= 1) {
+    return false;
+  }
+  const auto carries = [&](const Instruction& instruction) {
+    if (const auto* const store = dyn_cast<StoreInst>(&instruction)) {
+      return store->getValueOperand()->getType()->isFPOrFPVectorTy() &&
+             loop.isLoopInvariant(store->getPointerOperand()->stripInBoundsConstantOffsets());
+    }
+    return isa<PHINode>(instruction) && instruction.getParent() == loop.getHeader() &&
+           instruction.getType()->isFPOrFPVectorTy();
+  };
+  return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, carries); });
+}
+
+} // namespace
+
 Schedule::Schedule(Function& function) {
+  mark_unset(function);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPassesOnFunction(
       wrap(&function),
@@ -182,6 +218,10 @@ void Interpreter::run_loop(const Loop& loop) {
     }
     return guard;
   };
+  if (arriving() != no && may_be_reordered(loop)) {
+    go_to(*loop.getHeader()->getTerminator());
+    memory_.note_side_effect("a pragma for vector code, which lets the compiler reorder a sum");
+  }
   int uncertain_passes = 0;
   for (Term guard = arriving(); guard != no;) {
     if (uncertain_passes > most_passes) {

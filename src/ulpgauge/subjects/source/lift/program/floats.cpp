@@ -38,6 +38,21 @@ void Values::check_given(Term leaf) const {
   }
 }
 
+Term Values::used(Term term) {
+  if (is(term, Kind::pair)) {
+    std::vector<Term> parts = pieces(term);
+    std::ranges::transform(parts, parts.begin(), [&](Term part) { return used(part); });
+    return join(parts);
+  }
+  if (!is(term, Kind::choice)) {
+    return term;
+  }
+  const Term is_set =
+      transform(term, [&](Term leaf) { return is(leaf, Kind::undefined) ? no : yes; });
+  require(is_set, "this uses a value before it is set");
+  return simplified(term, is_set);
+}
+
 std::optional<double> Values::known(Term leaf) const {
   const TermData data = (*this)[leaf];
   if (data.kind == Kind::integer) {
@@ -83,6 +98,7 @@ Node Values::with_sign(Node size, Term sign_bit) {
 }
 
 Node Values::node(Term term) {
+  term = used(term);
   const TermData data = (*this)[term];
   switch (data.kind) {
   case Kind::real: return static_cast<Node>(data.value);

@@ -1,5 +1,6 @@
 #include "ulpgauge/subjects/source/lift/program/graph.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -39,6 +40,13 @@ std::optional<double> exact_result(Op op, unsigned type, double first, double se
   const double value = result;
   const bool fits = type == 32 ? decoded(encoded(value, 32), 32) == value : type != 16;
   return is_exact && fits ? std::optional(value) : std::nullopt;
+}
+
+bool is_total(Op op) {
+  using enum Op;
+  constexpr std::array listed{convert, neg, abs,    add,  sub,        mul,   fma,
+                              min,     max, select, less, less_equal, equal, is_finite};
+  return std::ranges::count(listed, op) != 0;
 }
 
 } // namespace
@@ -104,7 +112,9 @@ Node Graph::apply(Op op, unsigned type, const std::vector<Node>& operands) {
   if (first.known && last.known) {
     operation.known = exact_result(op, type, *first.known, *last.known);
   }
+  operation.is_total = is_total(op);
   for (const Node operand : operands) {
+    operation.is_total = operation.is_total && nodes_[operand].is_total;
     const auto cause = nodes_[operand].cause;
     if (cause && (!operation.cause || *cause < *operation.cause)) {
       operation.cause = cause;

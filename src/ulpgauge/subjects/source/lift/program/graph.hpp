@@ -42,6 +42,8 @@ struct Operation {
   std::optional<double> known;
   /// The first cause among all that it depends on.
   std::optional<std::size_t> cause;
+  /// Whether it certainly has a real value at every input, as a polynomial has.
+  bool is_total = true;
   /// For whole_type: bounds on its value.
   double least = 0;
   double most = 0;

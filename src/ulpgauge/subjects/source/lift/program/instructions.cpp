@@ -43,7 +43,7 @@ const char* irregularity(const Operator& operation) {
 
 Operand Interpreter::operand_of(const Value* value) {
   Type* const type = value->getType();
-  const Term term = value_of(value);
+  const Term term = values_.used(value_of(value));
   return {type->isVectorTy() ? values_.lanes(term, width_of(type->getScalarType()))
                              : std::vector{term},
           type->isFPOrFPVectorTy()};

@@ -39,8 +39,9 @@ public:
   void initialise_globals();
   /// Throws PathEnds if no path returns.
   Term call(llvm::Function& function, const std::vector<Term>& arguments);
-  /// Notes a side effect if one call can change what the next one reads.
-  void check_for_state();
+  /// Notes a side effect if this function or another can change what the next call reads. Gives
+  /// the names of the variables, other than constants, whose initial values were read.
+  std::vector<std::string> check_for_state();
 
   [[nodiscard]] unsigned width_of(llvm::Type* type) const;
   void go_to(const llvm::DISubprogram* program);

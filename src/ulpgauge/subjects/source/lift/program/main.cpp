@@ -24,6 +24,7 @@ using Groups = std::vector<ColumnGroup>;
 struct Request {
   Libm libm;
   WholeNumbers given;
+  bool changes_format = false;
 };
 
 /// Each column is its name and its node.
@@ -68,7 +69,9 @@ public:
   Run(Function& function, const Parameters& parameters, Schedules& schedules,
       const Request& request)
       : function_(function), parameters_(parameters), arguments_(values_, memory_, request.given),
-        interpreter_(*function.getParent(), schedules, request.libm, values_, memory_) {}
+        interpreter_(*function.getParent(), schedules, request.libm, values_, memory_) {
+    values_.changes_format = request.changes_format;
+  }
 
   json::Object answer(const std::string& adapter_name) {
     try {
@@ -102,7 +105,7 @@ private:
           passing.is_address ? at : memory_.load(at, interpreter_.width_of(argument.getType())));
     }
     memory_.store(address(0), interpreter_.call(function_, operands));
-    interpreter_.check_for_state();
+    variables_ = interpreter_.check_for_state();
     interpreter_.go_to(function_.getSubprogram());
   }
 
@@ -115,14 +118,20 @@ private:
     const auto [inputs, outputs] = arguments_.groups();
     std::optional<std::size_t> cause = memory_.side_effect;
     if (outputs.empty()) {
-      graph.refuse("the function neither returns nor writes a floating-point number" +
+      graph.refuse("the function neither returns a floating-point number nor writes one to a "
+                   "parameter" +
                    (cause ? ", unless through " + graph.causes[*cause].what : ""));
     }
+    const auto is_behind_pointer = [](const Region& region) {
+      return region.kind == Region::pointed_to || region.kind == Region::referred_to;
+    };
     std::vector<Node> roots;
     json::Object used;
     json::Object result{{"inputs", groups_json(inputs)},
                         {"outputs", groups_json(outputs)},
                         {"files", json::Array(graph.files)},
+                        {"variables", json::Array(variables_)},
+                        {"has_pointers", count_if(arguments_.regions, is_behind_pointer) > 1},
                         {"adapter", adapter(adapter_name, function_, parameters_, arguments_,
                                             memory_, inputs, outputs)}};
     for (const auto& [name, value] : arguments_.used) {
@@ -160,10 +169,12 @@ private:
   Memory memory_{values_};
   Arguments arguments_;
   Interpreter interpreter_;
+  std::vector<std::string> variables_;
 };
 
 json::Value lift(Module& module, const json::Object& text) {
   Request request;
+  request.changes_format = *text.getBoolean("changes_format");
   for (const auto& [name, row] : *text.getObject("libm")) {
     const json::Array& entries = *row.getAsArray();
     request.libm[name.str()] = {static_cast<Op>(*entries[0].getAsInteger()),

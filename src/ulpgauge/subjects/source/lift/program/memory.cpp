@@ -40,7 +40,7 @@ std::pair<std::size_t, std::int64_t> Memory::locate(Term address) const {
 }
 
 Term Memory::displaced(Term base, Term index, std::int64_t stride) {
-  index = values_.resize(index, 64, true);
+  index = values_.resize(values_.used(index), 64, true);
   return values_.transform(values_.concrete(base), [&](Term start) {
     const auto [object, offset] = locate(start);
     Term steps = index;

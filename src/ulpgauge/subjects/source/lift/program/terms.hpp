@@ -87,7 +87,7 @@ public:
   Term both(Term a, Term b) { return choose(a, b, no); }
   Term either(Term a, Term b) { return choose(a, yes, b); }
   Term negation(Term a) { return choose(a, no, yes); }
-  /// A condition that equals `condition` wherever `care` holds (Coudert and Madre's restrict).
+  /// A diagram that equals `condition` wherever `care` holds (Coudert and Madre's restrict).
   Term simplified(Term condition, Term care);
   /// Replaces each leaf of a diagram, or each pair of leaves of two.
   Term transform(Term term, const Unary& replace);

@@ -27,6 +27,9 @@ public:
   Term guard = yes;
   /// 1 where every requirement holds; absent if there is none.
   std::optional<Node> termination;
+  /// Whether the tape is for another format than the function's. What is decided from constants is
+  /// then required to come out the same there.
+  bool changes_format = false;
 
   /// Where the guard holds and `condition` does not, the function gives no result. Throws
   /// InputError with `otherwise` if that is so for every input.
@@ -37,6 +40,9 @@ public:
   Term unknown(unsigned width, std::initializer_list<Term> operands);
   /// Throws InputError if the term stands for a whole number that the user must give.
   void check_given(Term leaf) const;
+
+  /// Requires that a value which only some paths have set is set, and leaves out the other paths.
+  Term used(Term term);
 
   /// A term of one bit, as a condition.
   Term condition(Term bit);
@@ -79,6 +85,8 @@ private:
   };
 
   Term holds(Node comparison);
+  Term decided(bool outcome, Op op, const std::vector<Term>& operands);
+  Term first_test(Term condition);
   Node truth(Term condition);
   Node select(Term condition, Node a, Node b);
   Node select_among(const std::vector<Case>& cases, const std::function<Node(Term)>& node_of);

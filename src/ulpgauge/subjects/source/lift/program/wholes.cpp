@@ -216,6 +216,11 @@ Term Values::to_integer(Term term, unsigned width, bool is_signed, bool saturate
   const Node cut = graph.apply(Op::trunc, (*this)[term].width, {node(term)});
   const Node value = graph.apply(Op::convert, whole_type, {cut});
   if (const auto known = graph[value].known; known && least <= *known && *known < end) {
+    if (changes_format) {
+      require(
+          holds(graph.apply(Op::equal, whole_type, {value, graph.constant(*known, whole_type)})),
+          "");
+    }
     return whole(graph.bounded(value, *known, *known), width);
   }
   const Node bottom = graph.constant(least - 0.5, whole_type);
@@ -242,7 +247,12 @@ Term Values::to_real(Term term, unsigned width, bool is_signed) {
       const auto rounded = [&](auto value) {
         return width == 32 ? static_cast<float>(value) : static_cast<double>(value);
       };
-      return number(is_signed ? rounded(signed_value(data)) : rounded(data.value), width);
+      const double result = is_signed ? rounded(signed_value(data)) : rounded(data.value);
+      // A conversion that rounds stays on the tape, where its error counts, if the integer can.
+      const double own = is_signed ? double(signed_value(data)) : double(data.value);
+      if (result == own || std::abs(own) >= exact_range) {
+        return number(result, width);
+      }
     }
     const auto value = whole_node(leaf, is_signed);
     if (!value) {
