@@ -40,6 +40,7 @@ test_programs = {
   ),
   'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp', 'model/roles_test.cpp'),
   'number': files(
+    'number/affine_form_test.cpp',
     'number/enclosures_test.cpp',
     'number/interval_test.cpp',
     'number/piecewise_functions_test.cpp',

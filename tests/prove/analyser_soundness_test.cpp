@@ -226,6 +226,31 @@ BOOST_AUTO_TEST_CASE(no_flip_goes_unreported_and_no_stable_input_beats_a_stable_
   BOOST_TEST(score.within_four > score.inexact / 2);
 }
 
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_a_recurrence) {
+  Score score;
+  for_seeds(500, 2, [&](Random& random, Generator& generator) {
+    const auto format = random.pick<Format>({toy, Format::mpfr(4), Format::mpfr(7)});
+    const Kernel kernel = generator.kernel(generator.recurrence(2 + random.below(4)), two_scalars);
+    score.check(kernel, format, "1", some_grid(random, format, 8));
+  });
+  BOOST_TEST(score.bounded > 200);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_a_norm) {
+  Score score;
+  for_seeds(500, 2, [&](Random& random, Generator& generator) {
+    const auto format =
+        random.pick<Format>({toy, toy.flushing(), Format::mpfr(4), Format::mpfr(7)});
+    const Kernel kernel = generator.kernel(generator.norm(1 + random.below(3)), two_scalars);
+    // With one range for both, differences reach zero.
+    const std::vector<double> range = some_grid(random, format, 8)[0];
+    score.check(kernel, format, "1", {range, range}, {.may_fuse = random.below(8) == 0});
+  });
+  BOOST_TEST(score.bounded > 250);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
 BOOST_AUTO_TEST_CASE(no_bound_covers_an_input_whose_loop_does_not_end) {
   Score score;
   for_seeds(500, 2, [&](Random& random, Generator& generator) {

@@ -119,6 +119,34 @@ BOOST_AUTO_TEST_CASE(a_root_is_bounded_down_to_zero) {
   BOOST_TEST(ulps(absolute("(sqrt (+ (* x x) (* y y)))", {-1, 1}, {-1, 1})) < 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_norm_is_bounded_where_its_terms_cancel) {
+  for (const char* body :
+       {"(let ([u (- x y)] [v (- (* x x) y)]) (sqrt (+ (* u u) (* v v))))",
+        "(let ([u (- x y)] [v (- (* 3 x) 1)]) (sqrt (fma u u (* 0.5 (* v v)))))"}) {
+    BOOST_TEST(ulps(absolute(body, {0, 1}, {0, 1})) < 4, body);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_bound_is_within_the_range_of_the_values) {
+  // The sum is off by a half, and the slope is a million.
+  BOOST_TEST(ulps(absolute("(sin (* 1e6 (+ x 0x1p52)))", {0, 1})) == 2 * 0x1p52);
+}
+
+BOOST_AUTO_TEST_CASE(recurrences_keep_bounds_of_the_size_of_their_roundings) {
+  const auto repeated = [](int times, const std::string& step) {
+    std::string bindings;
+    for (int k = 0; k < times; ++k) {
+      bindings += step;
+    }
+    return "(let* (" + bindings + ") x)";
+  };
+  // Values stay below 1.5 and weights below 1, so a turn's roundings add less than 2.
+  const std::string turn = "[t (- (* 0.6 x) (* 0.8 y))] [y (+ (* 0.8 x) (* 0.6 y))] [x t]";
+  BOOST_TEST(ulps(absolute(repeated(167, turn), {-1, 1}, {-1, 1})) < 2 * 167);
+  // Near 0.6 a step rounds by 1/4 + 0.4 / 2, and halves the error before it.
+  BOOST_TEST(ulps(absolute(repeated(334, "[x (* (* 2.5 x) (- 1 x))]"), {0.1, 0.9})) < 0.91);
+}
+
 BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {
   BOOST_TEST(contains(reason(absolute("(/ 1 (- x 0.3))", {0, 1})), "division by zero"));
   BOOST_TEST(contains(reason(absolute("(sqrt (- x 1e-30))", {0, 1})), "negative"));
@@ -204,6 +232,26 @@ BOOST_AUTO_TEST_CASE(fusing_undoes_exact_cancellation) {
   BOOST_TEST(ulps(allowing(any, "(- (* 2 x) (* 2 y))", near_one, near_one)) == 0);
   BOOST_TEST(ulps(allowing(any, "(+ (* x y) x)", near_one, near_one)) == 1.5);
   BOOST_TEST(contains(allowing(any, "x", near_one).detail, "may be fused"));
+}
+
+BOOST_AUTO_TEST_CASE(a_product_may_be_fused_through_whatever_a_compiler_simplifies) {
+  for (const std::string product :
+       {"(/ (* x x) (* 0.1 10))", "(pow x (* 0.1 20))", "(hypot (* x x) 0)", "(/ (* x x) (cos 0))",
+        "(* (* x x) (pow x 0))", "(* (* x x) (if (> x 0) 1 -1))"}) {
+    // Both inner differences are exact unless the product comes unrounded.
+    const std::string body = "(let ([t " + product + "]) (- (- t y) (- t 1.4375)))";
+    BOOST_TEST(ulps(allowing({.may_fuse = true}, body, {1.3, 1.35}, {1, 1.1})) >= 0.25, product);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_comparison_that_flushes_says_nothing_of_exact_values) {
+  // It takes both for zero, so y may be below x.
+  const Kernel kernel =
+      kernel_of(":precision binary32 :pre (! :precision binary32 (<= x y)) (- y x)");
+  const DoubleInterval subnormal{-0x1p-127, 0x1p-127};
+  BOOST_TEST(!analyse_kernel(kernel, Format::binary32().flushing(), "max(1 + 1e39 * (y - x), 0)",
+                             {subnormal, subnormal})
+                  .ulps);
 }
 
 BOOST_AUTO_TEST_CASE(flushing_costs_tiny_where_it_can_happen) {

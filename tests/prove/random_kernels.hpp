@@ -139,6 +139,39 @@ public:
     return pool.back();
   }
 
+  /// Feeds one random map of two numbers its own results, so that all is correlated.
+  Node recurrence(std::size_t passes) {
+    const std::size_t size = 2 + random_->below(3);
+    const Random map = *random_;
+    std::vector<Node> pool = in_;
+    for (std::size_t pass = 0; pass < passes; ++pass) {
+      *random_ = map;
+      pool = {pool[pool.size() - 2], pool.back()};
+      for (std::size_t k = 0; k < size; ++k) {
+        const Op op = random_->pick<Op>({Op::add, Op::sub, Op::sub, Op::mul, Op::mul, Op::div,
+                                         Op::div, Op::sqrt, Op::abs, Op::atan});
+        pool.push_back(
+            apply(op, pool.back(), random_->below(4) == 0 ? literal() : random_->pick(pool)));
+      }
+    }
+    return pool.back();
+  }
+
+  /// The root of a sum of squares, of weighted squares and of other terms that are not negative.
+  Node norm(std::size_t terms) {
+    Node sum = 0;
+    for (std::size_t k = 0; k < terms; ++k) {
+      const Node x = apply(Op::sub, expression(2, random_->below(2)), in_[random_->below(2)]);
+      const Node size = apply(Op::abs, expression(2, random_->below(2)), 0);
+      const Node square = apply(Op::mul, x, x);
+      const Node term = random_->pick<Node>({square, square, apply(Op::mul, square, size), size});
+      sum = k == 0 ? term
+                   : random_->pick<Node>(
+                         {apply(Op::add, sum, term), builder_.apply(Op::fma, nearest, x, x, sum)});
+    }
+    return apply(Op::sqrt, sum, 0);
+  }
+
   /// Sums of products, which are shared, negated, chosen between and cancelled.
   Node products(std::size_t operations) {
     std::vector<Node> pool = in_;

@@ -187,7 +187,11 @@ struct Score {
     const Goal goal{&kernel, format, {0},     *compile_criterion(kernel, {.base = base}).plain_base,
                     base,    box,    options, stable_branches};
     const auto [bound, detail, may_flip] = analyse(goal, small_budget);
-    if (!bound) {
+    // Each must hold, so the smaller is tried.
+    const double least =
+        std::min(bound.value_or(infinity),
+                 analyse(goal, small_budget / 4, AffineForms::everywhere).ulps.value_or(infinity));
+    if (least == infinity) {
       return;
     }
     Referee referee(goal);
@@ -199,12 +203,12 @@ struct Score {
       }
       worst = std::max(worst, referee.error(inputs));
     }
-    BOOST_TEST(worst <= *bound);
+    BOOST_TEST(worst <= least);
     BOOST_TEST((!referee.has_flipped || !may_flip.empty()));
     flipped += referee.has_flipped ? 1 : 0;
     ++bounded;
     inexact += worst > 0 ? 1 : 0;
-    within_four += worst > 0 && *bound <= 4 * worst ? 1 : 0;
+    within_four += worst > 0 && least <= 4 * worst ? 1 : 0;
   }
 };
 

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'affine_form.cpp',
   'format.cpp',
   'interval.cpp',
   'interval_functions.cpp',

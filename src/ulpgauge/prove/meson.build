@@ -1,4 +1,5 @@
 engine_sources += files(
+  'analyser/affine_pass.cpp',
   'analyser/constants.cpp',
   'analyser/constraints.cpp',
   'analyser/enclose.cpp',
@@ -9,6 +10,7 @@ engine_sources += files(
   'analyser/fusing.cpp',
   'analyser/identity.cpp',
   'analyser/maximise.cpp',
+  'analyser/norms.cpp',
   'analyser/obstacle.cpp',
   'analyser/polynomials.cpp',
   'analyser/prover.cpp',

@@ -25,7 +25,11 @@ struct Analysis {
 /// In interval operations; worth about a second. A goal's `effort` multiplies it.
 constexpr std::uint64_t analyser_budget = 32'000'000;
 
-Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget);
+/// Where values and slopes are affine forms. Tests of their rules want them everywhere.
+enum class AffineForms : std::uint8_t { where_they_pay, everywhere };
+
+Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget,
+                 AffineForms forms = AffineForms::where_they_pay);
 
 /// A comparison or a jump that rounding may flip on the way to the goal's outputs, as "less at
 /// FILE:LINE" or "less". Empty only if no input of the goal flips any, or if there is no tape. The

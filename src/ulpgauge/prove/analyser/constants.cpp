@@ -118,7 +118,7 @@ bool ConstantFolder::is_in_doubt(const Instruction& instruction, const Operands&
       return true;
     }
   }
-  // An inexact product may be fused, and fusing.cpp lists what a compiler can turn into a product.
+  // An inexact product may be fused, and a compiler can turn each of these into a product.
   const bool may_fuse =
       context_->options.may_fuse && (op == Op::mul || op == Op::div || op == Op::convert ||
                                      op == Op::pow || op == Op::ldexp || op == Op::fma);

@@ -40,7 +40,7 @@ struct Line {
 };
 
 /// Expressions that are not negative wherever the conjuncts hold. A comparison that rounds says
-/// nothing of exact values.
+/// nothing of exact values, even if it reads only inputs: it may take subnormals for zero.
 Tape margins_of(const Tape& conjuncts) {
   const std::vector<bool> rounds = depends_on(conjuncts, [](const Instruction& instruction) {
     return instruction.op != Op::input && instruction.rounding != Rounding::exact;
@@ -51,7 +51,7 @@ Tape margins_of(const Tape& conjuncts) {
   for (const Node conjunct : conjuncts.outputs) {
     const Op op = conjuncts.code[conjunct].op;
     const auto [a, b, unused] = conjuncts.code[conjunct].operands;
-    if (!rounds[a] && !rounds[b] && (op == Op::less || op == Op::less_equal || op == Op::equal)) {
+    if (!rounds[conjunct] && (op == Op::less || op == Op::less_equal || op == Op::equal)) {
       sides.outputs.insert(sides.outputs.end(), {a, b});
       if (op == Op::equal) {
         sides.outputs.insert(sides.outputs.end(), {b, a});

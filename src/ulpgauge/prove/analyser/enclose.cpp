@@ -14,7 +14,10 @@ bool has_twins(const NodeBounds& bounds) { return (bounds.fusing & NodeBounds::h
 
 } // namespace
 
-void ErrorGraph::enclose(std::span<const DoubleInterval> box) {
+void ErrorGraph::enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic) {
+  // A form stands for one computed value, and fusing gives a node several.
+  is_affine_ = arithmetic == Arithmetic::affine && !context_->options.may_fuse;
+  forms_.resize(is_affine_ ? steps_.size() : forms_.size());
   for (std::size_t n = 0; n < steps_.size(); ++n) {
     const Step& step = steps_[n];
     if (step.op == Op::input) {
@@ -22,6 +25,9 @@ void ErrorGraph::enclose(std::span<const DoubleInterval> box) {
       bounds_[n] = {.value = value, .quantum = binades(step).quantum(value), .error_free = true};
     } else if (step.op != Op::constant) {
       bounds_[n] = step.op == Op::select ? choose(step) : operate(n);
+    }
+    if (is_affine_) {
+      finish_form(n);
     }
   }
 }
@@ -60,6 +66,12 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
     bounds.local_error = in_units(bounds.value.width());
   }
   bounds.fusing = fusing;
+  if (is_affine_) {
+    tighten(node, bounds);
+  }
+  if (step.op == Op::sqrt && !exact_operands) {
+    bound_norm(node, bounds);
+  }
   if (step.is_limited) {
     narrow(node, bounds);
   }
@@ -160,13 +172,18 @@ void ErrorGraph::narrow(std::size_t node, NodeBounds& bounds) {
     return;
   }
   bounds_[node] = bounds;
-  const double slack = mul_up(error_of(node), power_of_two_up(-format_.precision));
-  context_->narrowing_work += node;
+  const double slack = from_units(error_so_far(node));
   const DoubleInterval rest{std::max(bounds.value.lo, add_down(limit.lo, -slack)),
                             std::min(bounds.value.hi, add_up(limit.hi, slack))};
   if (std::isfinite(slack) && rest.lo <= rest.hi) {
     bounds.value = rest;
   }
+}
+
+/// A backward pass in the middle of the forward one.
+double ErrorGraph::error_so_far(std::size_t node) {
+  context_->extra_work += node;
+  return error_of(node);
 }
 
 } // namespace ulpgauge::analyser

@@ -76,6 +76,13 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
     roots_.push_back(moved_to[root]);
   }
   weights_.resize(steps_.size());
+  std::vector<bool> is_read(steps_.size());
+  for (const Step& step : steps_) {
+    for (const Node read : std::span(step.operands).first(arity(step.op))) {
+      steps_[read].is_read_twice = is_read[read];
+      is_read[read] = true;
+    }
+  }
   if (context.options.may_fuse) {
     allow_fusing();
   }

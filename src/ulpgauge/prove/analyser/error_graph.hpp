@@ -8,7 +8,7 @@
 // so this is an identity and not a first-order approximation: the remainder lies in the width of
 // the slopes' enclosures. A forward pass encloses the values and bounds each d (enclose.cpp,
 // table_rule.cpp, rounding.cpp); a backward pass sums the products of slopes over all paths, and so
-// the error (error_form.cpp).
+// the error (error_form.cpp). Both passes can also work in affine forms (affine_pass.cpp).
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "ulpgauge/model/proof_options.hpp"
+#include "ulpgauge/number/affine_form.hpp"
 #include "ulpgauge/prove/analyser/binades.hpp"
 #include "ulpgauge/prove/analyser/functions.hpp"
 #include "ulpgauge/prove/analyser/obstacle.hpp"
@@ -31,8 +32,8 @@ struct Context {
   Format format;
   ProofOptions options;
   Functions functions;
-  /// The operations spent on `limits` so far.
-  std::uint64_t narrowing_work = 0;
+  /// The operations spent so far beyond the two passes in intervals.
+  std::uint64_t extra_work = 0;
 
   /// Whether the instruction may err by more than its correct rounding does.
   [[nodiscard]] bool is_approximate(const Instruction& instruction) const;
@@ -61,6 +62,9 @@ struct NodeBounds {
   /// The computed value need not be a number of the node's format.
   static constexpr std::uint8_t unrounded = 2;
 };
+
+/// What values and slopes are enclosed in. Affine forms cost several times as much.
+enum class Arithmetic : std::uint8_t { intervals, affine };
 
 /// The nodes of a tape that are linear in some inputs, whose sizes sum to at most `reach`.
 struct Scaled {
@@ -100,13 +104,15 @@ public:
              std::span<const DoubleInterval> limits = {}, Flips flips = Flips::bounded);
 
   /// The forward pass. Rounded inputs range over their format's numbers in the box.
-  void enclose(std::span<const DoubleInterval> box);
+  void enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic = Arithmetic::intervals);
   [[nodiscard]] const NodeBounds& root(std::size_t k) const { return bounds_[roots_[k]]; }
   /// The node of the tape at which a root's obstacle arises.
   [[nodiscard]] Node source_of_obstacle(std::size_t k) const;
   /// The backward pass: bounds the first root's error, in units of u, perhaps by infinity.
   /// Requires that the root have no obstacle.
-  double error() { return error_of(roots_[0]); }
+  double error() { return is_affine_ ? affine_error_of(roots_[0]) : error_of(roots_[0]); }
+  /// Another such bound: the width of the interval that holds both the root's values.
+  [[nodiscard]] double width() const { return in_units(root(0).value.width()); }
 
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
   [[nodiscard]] bool reads(std::size_t input) const;
@@ -145,6 +151,10 @@ private:
   [[nodiscard]] double in_units(double error) const {
     return error == 0 ? 0 : mul_up(error, power_of_two_up(format_.precision));
   }
+  /// The reverse, rounded up too.
+  [[nodiscard]] double from_units(double error) const {
+    return mul_up(error, power_of_two_up(-format_.precision));
+  }
 
   // error_graph.cpp
   Node append(const Step& step, const NodeBounds& bounds);
@@ -154,14 +164,26 @@ private:
   void flush(const Step& step, NodeBounds& bounds) const;
   // fusing.cpp
   void allow_fusing();
-  [[nodiscard]] bool has_constant(const Step& step, std::size_t k, double size) const;
-  [[nodiscard]] bool may_be_product(const Step& step) const;
-  [[nodiscard]] bool may_pass_on(const Step& step) const;
   // enclose.cpp
   [[nodiscard]] NodeBounds operate(std::size_t node);
   [[nodiscard]] NodeBounds choose(const Step& step) const;
   [[nodiscard]] NodeBounds unrounded(const Step& step) const;
   void narrow(std::size_t node, NodeBounds& bounds);
+  double error_so_far(std::size_t node);
+  // norms.cpp
+  void bound_norm(std::size_t node, NodeBounds& bounds);
+  double error_of_root(Node node, int& visits);
+  double error_of_root_of_product(const Step& step, int& visits);
+  // affine_pass.cpp
+  [[nodiscard]] AffineForm unrounded_form(const Step& step) const;
+  [[nodiscard]] AffineForm form_by_table(const Step& step) const;
+  void tighten(std::size_t node, NodeBounds& bounds);
+  void finish_form(std::size_t node);
+  [[nodiscard]] AffineForm within_rounding(std::size_t node) const;
+  [[nodiscard]] AffineForm times_slope(const AffineForm& weight, std::size_t node,
+                                       std::size_t k) const;
+  void pass_back_form(std::size_t node);
+  double affine_error_of(std::size_t root);
   // table_rule.cpp
   [[nodiscard]] Functions::Operands operand_values(const Step& step) const;
   [[nodiscard]] std::optional<DoubleInterval>
@@ -190,6 +212,10 @@ private:
   std::vector<NodeBounds> bounds_;
   /// For each node, contains the factor by which its error reaches the root.
   std::vector<DoubleInterval> weights_;
+  /// Whether the last forward pass was in affine forms. These are then its values and weights.
+  bool is_affine_ = false;
+  std::vector<AffineForm> forms_;
+  std::vector<AffineForm> weight_forms_;
 };
 
 } // namespace ulpgauge::analyser

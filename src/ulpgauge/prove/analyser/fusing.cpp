@@ -11,64 +11,48 @@
 //    values, up to one for each path to the root (NodeBounds::has_twins). Their errors do not
 //    cancel (error_form.cpp), and the product of two of them is no square (enclose.cpp).
 //
-// Compilers simplify before they fuse, and so find products and sums that the tape does not show.
+// Compilers simplify before they fuse, and so find products and sums that the tape does not show:
+// x / 4 and pow(x, 2) are products, and x * 1 and hypot(x, 0) pass one on. What a compiler knows of
+// an operand cannot be told from here, so the rules go by the operation alone.
 #include "ulpgauge/prove/analyser/error_graph.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::analyser {
+namespace {
 
-/// Whether operand k is a constant whose computed value may have this size.
-bool ErrorGraph::has_constant(const Step& step, std::size_t k, double size) const {
-  const DoubleInterval sizes = abs(operand(step, k).value);
-  return steps_[step.operands[k]].op == Op::constant && sizes.lo <= size && size <= sizes.hi;
+/// Whether a second operand can reduce the operation to its first, or to a multiple of it.
+bool may_simplify(Op op) { return arity(op) > 1 && !is_discrete(op); }
+
+/// Whether it may be compiled to an operand, with either sign. That includes the arm of a branch
+/// into which the sum is copied, and a conversion that narrows the product itself.
+bool may_pass_on(Op op) {
+  return may_simplify(op) || op == Op::convert ||
+         operation_of(op).result == Operation::representable;
 }
 
-/// Whether a step may be compiled to its operand, with either sign: x * 1, x + 0, the arm of a
-/// branch into which the sum is copied, or a conversion that narrows the product itself.
-bool ErrorGraph::may_pass_on(const Step& step) const {
-  switch (step.op) {
-  case Op::convert:
-  case Op::copysign: return true;
-  case Op::add:
-  case Op::sub: return has_constant(step, 0, 0) || has_constant(step, 1, 0);
-  case Op::mul: return has_constant(step, 0, 1) || has_constant(step, 1, 1);
-  case Op::div:
-  case Op::pow: return has_constant(step, 1, 1);
-  case Op::ldexp: return has_constant(step, 1, 0);
-  default: return operation_of(step.op).result == Operation::representable;
-  }
-}
+bool may_be_product(Op op) { return may_simplify(op) && can_round(op) && !is_sum(op); }
 
-/// Whether a step may be compiled to a product, as x / 4 and pow(x, 2) are.
-bool ErrorGraph::may_be_product(const Step& step) const {
-  switch (step.op) {
-  case Op::mul:
-  case Op::ldexp: return true;
-  case Op::div: {
-    const DoubleInterval divisor = operand(step, 1).value;
-    return has_constant(step, 1, power_of_two_up(exponent_of(divisor.magnitude())));
-  }
-  case Op::pow: return has_constant(step, 1, 2);
-  case Op::fma: return has_constant(step, 2, 0);
-  default: return false;
-  }
-}
+bool may_be_sum(Op op) { return is_sum(op) || op == Op::fma || op == Op::fdim; }
+
+} // namespace
 
 void ErrorGraph::allow_fusing() {
+  std::vector<bool> carries_product;
+  for (const Step& step : steps_) {
+    const auto operands = std::span(step.operands).first(arity(step.op));
+    carries_product.push_back(
+        may_be_product(step.op) ||
+        (may_pass_on(step.op) &&
+         std::ranges::any_of(operands, [&](Node read) -> bool { return carries_product[read]; })));
+  }
   std::vector<bool> reaches_sum(steps_.size());
-  std::vector<bool> is_read(steps_.size());
   for (std::size_t n = steps_.size(); n-- > 0;) {
     Step& step = steps_[n];
-    const bool passes_on = reaches_sum[n] && may_pass_on(step);
-    step.may_fuse = step.rounds && (passes_on || (reaches_sum[n] && may_be_product(step)));
-    const bool may_be_sum =
-        step.rounds && (is_sum(step.op) || (step.op == Op::fma && (has_constant(step, 0, 1) ||
-                                                                   has_constant(step, 1, 1))));
-    for (std::size_t k = 0; k < arity(step.op); ++k) {
-      const Node read = step.operands[k];
-      reaches_sum[read] = reaches_sum[read] || passes_on || may_be_sum;
-      steps_[read].is_read_twice = is_read[read];
-      is_read[read] = true;
+    step.may_fuse = step.rounds && carries_product[n] && reaches_sum[n];
+    if ((reaches_sum[n] && may_pass_on(step.op)) || (step.rounds && may_be_sum(step.op))) {
+      for (const Node read : std::span(step.operands).first(arity(step.op))) {
+        reaches_sum[read] = true;
+      }
     }
   }
 }

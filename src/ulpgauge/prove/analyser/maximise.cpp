@@ -17,14 +17,26 @@ constexpr int obstacle_depth = 64;
 constexpr std::uint64_t obstacle_share = 256;
 /// The share where MPFR makes boxes dear, or where a precondition's edge has to be followed.
 constexpr std::uint64_t dear_obstacle_share = 4;
+/// A search that stops gaining this far above a point's bound may be cutting the wrong sides.
+constexpr double far_above = 4;
+/// Affine forms cost about ten times as much, so they must divide a bound's excess by more.
+constexpr double affine_gain = 16;
+/// In cuts, between two trials of them.
+constexpr std::uint64_t longest_pause = 1023;
 /// What it costs, in operations, to keep a box, for itself and for each of its sides.
 constexpr std::uint64_t box_cost = 32;
 constexpr std::uint64_t side_cost = 2;
 
 class Search {
 public:
-  Search(std::span<Ratio> ratios, const Context& context, std::uint64_t budget)
-      : ratios_(ratios), context_(&context), budget_(budget) {}
+  Search(std::span<Ratio> ratios, const Context& context, std::uint64_t budget, Arithmetic first,
+         CutRule rule)
+      : ratios_(ratios), context_(&context), budget_(budget), first_(first), rule_(rule),
+        usual_(ratios.size()) {}
+
+  /// Whether it stopped gaining while far above the bound of any point.
+  [[nodiscard]] bool is_stuck() const { return is_stuck_; }
+  [[nodiscard]] std::uint64_t work_left() const { return budget_ - std::min(work_, budget_); }
 
   Maximum run() {
     for (std::size_t r = 0; r < ratios_.size(); ++r) {
@@ -33,22 +45,17 @@ public:
       }
     }
     for (std::uint64_t round = 0; !heap_.empty() && !should_stop(); ++round) {
-      Piece& top = heap_.front();
-      if (top.bound.obstacle == Obstacle::none) {
-        if (round % 16 == 15) {
-          bound_at_a_point(top);
-        }
-        // A poor cut near the root doubles all the work below it.
-        if (top.depth < 6 || round % (top.sides.size() + 1) == 0) {
-          measure_sensitivities(top);
-        }
-      }
+      std::pop_heap(heap_.begin(), heap_.end());
+      Piece top = std::move(heap_.back());
+      heap_.pop_back();
+      review(top, round);
       const auto side = top.bound.obstacle != Obstacle::none && is_dear(top) ? side_to_clear(top)
                                                                              : side_to_cut(top);
       if (!side) {
+        keep(std::move(top));
         break;
       }
-      cut_top(*side);
+      cut(std::move(top), *side);
     }
     const bool is_open = !heap_.empty() && heap_.front().bound.ulps > discarded_bound_;
     const Estimate bound = is_open ? heap_.front().bound
@@ -61,9 +68,15 @@ private:
   /// Gives the obstacle at a single point, if it meets one: no cut would get round that.
   std::optional<Estimate> start(std::size_t ratio) {
     for (const Box& box : ratios_[ratio].initial_boxes()) {
-      Piece piece{.ratio = ratio};
+      Piece piece{.ratio = ratio, .arithmetic = first_};
       for (const DoubleInterval range : box) {
         piece.sides.push_back({range, ratios_[ratio].reads(piece.sides.size()) ? 1.0 : -1.0});
+      }
+      // Along a recurrence intervals grow even from a point, and then no cut helps them.
+      load_point(piece);
+      if (ratios_[ratio].around(box_, Arithmetic::intervals).ulps >
+          2 * ratios_[ratio].around(box_, Arithmetic::affine).ulps) {
+        piece.arithmetic = first_ = Arithmetic::affine;
       }
       if (const Estimate point = bound_at_a_point(piece); point.obstacle != Obstacle::none) {
         return point;
@@ -74,8 +87,45 @@ private:
     return {};
   }
 
+  /// Now and then, measures how best to go on with the piece that is about to be cut.
+  void review(Piece& piece, std::uint64_t round) {
+    if (first_ == Arithmetic::intervals && round >= next_trial_) {
+      // Trials come at once while they change something, and else ever more rarely.
+      pause_ = choose_arithmetic(piece) ? 0 : std::min(2 * pause_ + 1, longest_pause);
+      next_trial_ = round + pause_;
+    }
+    if (piece.bound.obstacle != Obstacle::none) {
+      return;
+    }
+    if (round % 16 == 15) {
+      bound_at_a_point(piece);
+    }
+    // A poor cut near the root doubles all the work below it.
+    if (piece.depth < 6 || round % (rule_.cuts_per_side * piece.sides.size() + 1) == 0) {
+      measure_sensitivities(piece);
+    }
+  }
+
+  /// Gives the piece affine forms if they remove most of what its bound has above that of a point,
+  /// and else intervals. Says whether that is a change.
+  bool choose_arithmetic(Piece& piece) {
+    load(piece);
+    const Arithmetic before = std::exchange(piece.arithmetic, Arithmetic::intervals);
+    const double plain = evaluate(piece).ulps;
+    piece.arithmetic = Arithmetic::affine;
+    const Estimate affine = evaluate(piece);
+    if (!(affine_gain * (affine.ulps - point_bound_) < plain - point_bound_ &&
+          affine.ulps < plain)) {
+      piece.arithmetic = Arithmetic::intervals;
+    } else if (affine.ulps < piece.bound.ulps) {
+      piece.bound = affine;
+    }
+    return piece.arithmetic != before;
+  }
+
   [[nodiscard]] bool is_dear(const Piece& piece) const {
-    return context_->functions.work() > 0 || ratios_[piece.ratio].is_constrained();
+    return context_->functions.work() > 0 || ratios_[piece.ratio].is_constrained() ||
+           piece.arithmetic == Arithmetic::affine;
   }
 
   /// The least cut of the sides at whose middle the obstacle is gone, or else of all sides.
@@ -85,7 +135,7 @@ private:
     while (const auto side = side_to_cut(untried)) {
       const DoubleInterval range = piece.sides[*side].range;
       box_[*side] = {cut_point(range), cut_point(range)};
-      if (evaluate(piece.ratio).obstacle == Obstacle::none) {
+      if (evaluate(piece).obstacle == Obstacle::none) {
         return side;
       }
       box_[*side] = range;
@@ -100,9 +150,13 @@ private:
       const std::uint64_t share = is_dear(top) ? dear_obstacle_share : obstacle_share;
       return top.depth >= obstacle_depth || work_ > budget_ / share + start_work();
     }
-    if (work_ >= std::max(2 * checked_work_, budget_ / 32)) {
+    // The first cuts of each side often gain nothing.
+    if (work_ >= std::max(2 * checked_work_, budget_ / 32) && boxes_ >= 32 * top.sides.size()) {
       if (checked_bound_ <= top.bound.ulps * worthwhile_gain) {
-        return true;
+        is_stuck_ = top.bound.ulps > far_above * point_bound_;
+        if (context_->options.effort == 1 || (is_stuck_ && !rule_.probes_ends)) {
+          return true;
+        }
       }
       checked_work_ = work_;
       checked_bound_ = top.bound.ulps;
@@ -113,16 +167,11 @@ private:
   /// A large tape is allowed a few dozen boxes, whatever they cost.
   [[nodiscard]] std::uint64_t start_work() const { return 64 * ratios_.front().cost(); }
 
-  void cut_top(std::size_t side) {
-    std::pop_heap(heap_.begin(), heap_.end());
-    Piece lower = std::move(heap_.back());
-    heap_.pop_back();
+  void cut(Piece lower, std::size_t side) {
     const Estimate whole = lower.bound;
-    const auto [range, sensitivity] = lower.sides[side];
     ++lower.depth;
     Piece upper = lower;
-    lower.sides[side] = {{range.lo, cut_point(range)}, sensitivity / 2};
-    upper.sides[side] = {{cut_point(range), range.hi}, sensitivity / 2};
+    std::tie(lower.sides[side], upper.sides[side]) = halves(lower.sides[side]);
     for (Piece* half : {&lower, &upper}) {
       bound_piece(*half);
       if (whole.ulps < half->bound.ulps) {
@@ -133,11 +182,13 @@ private:
     keep(std::move(upper));
   }
 
-  Estimate evaluate(std::size_t ratio) {
-    const auto counted = [&] { return context_->functions.work() + context_->narrowing_work; };
+  /// Over `box_`, by a member of the piece's ratio.
+  Estimate evaluate(const Piece& piece, decltype(&Ratio::over) bound = &Ratio::over) {
+    const auto counted = [&] { return context_->functions.work() + context_->extra_work; };
     const std::uint64_t before = counted();
-    const Estimate estimate = ratios_[ratio].over(box_);
-    work_ += ratios_[ratio].cost() + box_cost + side_cost * box_.size() + counted() - before;
+    Ratio& ratio = ratios_[piece.ratio];
+    const Estimate estimate = (ratio.*bound)(box_, piece.arithmetic);
+    work_ += ratio.cost() + box_cost + side_cost * box_.size() + counted() - before;
     return estimate;
   }
 
@@ -150,37 +201,47 @@ private:
 
   void bound_piece(Piece& piece) {
     load(piece);
-    piece.bound = evaluate(piece.ratio);
+    piece.bound = evaluate(piece);
     piece.serial = boxes_++;
   }
 
-  /// Measures how far the bound falls when each side shrinks to a point. A part of the old value is
-  /// kept, since half an ulp is a step function, and a step can hide an input's effect.
+  /// Measures how far the bound falls when each side shrinks to either of two points.
   void measure_sensitivities(Piece& piece) {
     load(piece);
+    std::vector<UsualSensitivity>& usual = usual_[piece.ratio];
+    usual.resize(box_.size());
     for (std::size_t i = 0; i < box_.size(); ++i) {
       Side& side = piece.sides[i];
       if (can_cut(side)) {
-        box_[i] = {cut_point(side.range), cut_point(side.range)};
-        const double rest = std::min(evaluate(piece.ratio).ulps / piece.bound.ulps, 1.0);
-        side.sensitivity = std::max(1 - rest, side.sensitivity / 16);
+        std::array<double, 2> bounds = rule_.probes(side.range);
+        for (double& probe : bounds) {
+          box_[i] = {probe, probe};
+          probe = evaluate(piece).ulps;
+        }
         box_[i] = side.range;
+        rule_.update(side, usual[i], piece.bound.ulps, bounds);
       }
     }
   }
 
-  /// No box around a point gets a bound below the point's own. It is off centre, and differently so
-  /// for each input, to keep clear of zeros and of exact cancellation.
-  Estimate bound_at_a_point(const Piece& piece) {
+  /// It is off centre, and differently so for each input, to keep clear of zeros and of exact
+  /// cancellation.
+  void load_point(const Piece& piece) {
     box_.clear();
     double part = 0;
-    for (const auto& [range, sensitivity] : piece.sides) {
+    for (const Side& side : piece.sides) {
+      const DoubleInterval range = side.range;
       part += 0.6180339887498949;
       part -= part > 1 ? 1 : 0;
       const double x = std::clamp(range.lo * (1 - part) + range.hi * part, range.lo, range.hi);
       box_.push_back({x, x});
     }
-    const Estimate point = evaluate(piece.ratio);
+  }
+
+  /// No box around a point gets a bound below the point's own.
+  Estimate bound_at_a_point(const Piece& piece) {
+    load_point(piece);
+    const Estimate point = evaluate(piece, &Ratio::around);
     if (point.obstacle == Obstacle::none) {
       point_bound_ = std::max(point_bound_, point.ulps);
     }
@@ -200,6 +261,14 @@ private:
   std::span<Ratio> ratios_;
   const Context* context_;
   std::uint64_t budget_;
+  Arithmetic first_;
+  CutRule rule_;
+  /// For each ratio and each side.
+  std::vector<std::vector<UsualSensitivity>> usual_;
+  bool is_stuck_ = false;
+  /// The round of the next trial of affine forms, and the rounds between trials.
+  std::uint64_t next_trial_ = 0;
+  std::uint64_t pause_ = 0;
   std::vector<Piece> heap_;
   Box box_;
   /// The largest bound of a single point, and of a piece that was not worth keeping.
@@ -215,8 +284,16 @@ private:
 
 } // namespace
 
-Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget) {
-  return Search(ratios, context, budget).run();
+Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget,
+                 Arithmetic first) {
+  Search search(ratios, context, budget, first, broad_cuts);
+  Maximum result = search.run();
+  if (search.is_stuck() && search.work_left() > 0) {
+    const Maximum other = Search(ratios, context, search.work_left(), first, peak_cuts).run();
+    result = {other.bound.ulps < result.bound.ulps ? other.bound : result.bound,
+              result.boxes + other.boxes, std::max(result.floor, other.floor)};
+  }
+  return result;
 }
 
 } // namespace ulpgauge::analyser

@@ -12,6 +12,8 @@ struct Side {
   /// A guess at the part of the bound that is due to its width; negative if the input is not read.
   /// It is measured now and then, and a cut halves it.
   double sensitivity = 1;
+  /// What the cuts have left of it, as a half for each.
+  double share = 1;
 };
 
 struct Piece {
@@ -20,6 +22,7 @@ struct Piece {
   /// Its number, which makes the order of pieces total, and so the same in any library.
   std::uint64_t serial = 0;
   std::size_t ratio = 0;
+  Arithmetic arithmetic = Arithmetic::intervals;
   std::vector<Side> sides;
 
   /// Among equal bounds the deepest goes first, so that a real obstacle is soon confirmed.
@@ -42,6 +45,13 @@ inline double cut_point(DoubleInterval range) {
   return range.lo / 2 + range.hi / 2;
 }
 
+inline std::pair<Side, Side> halves(const Side& side) {
+  const double cut = cut_point(side.range);
+  const double share = std::max(side.share / 2, 0x1p-200);
+  return {{{side.range.lo, cut}, side.sensitivity / 2, share},
+          {{cut, side.range.hi}, side.sensitivity / 2, share}};
+}
+
 inline bool can_cut(const Side& side) {
   const double cut = cut_point(side.range);
   return side.sensitivity >= 0 && side.range.lo < cut && cut < side.range.hi;
@@ -58,5 +68,52 @@ inline std::optional<std::size_t> side_to_cut(const Piece& piece) {
   }
   return best;
 }
+
+/// Running means for one input, over the pieces that were measured.
+struct UsualSensitivity {
+  double sensitivity = 0;
+  double share = 0;
+};
+
+/// How sensitivities are measured: by the bounds with a side shrunk to each of two probes.
+struct CutRule {
+  /// Whether the probes are the side's ends, or else the middles of its halves.
+  bool probes_ends;
+  /// The fall to the higher probe is what cutting can gain. The fall to the lower one only tells
+  /// that a half may be dropped, and has this weight.
+  double weight_of_lower;
+  /// Of what is usual for the input. Half an ulp is a step function, and in one piece a step can
+  /// hide an input's effect.
+  double weight_of_usual;
+  /// Between two measurements.
+  std::size_t cuts_per_side;
+
+  [[nodiscard]] std::array<double, 2> probes(DoubleInterval range) const {
+    const double cut = cut_point(range);
+    return probes_ends ? std::array{range.lo, range.hi}
+                       : std::array{range.lo / 2 + cut / 2, cut / 2 + range.hi / 2};
+  }
+
+  void update(Side& side, UsualSensitivity& usual, double bound, std::array<double, 2> at) const {
+    const double own = fall(bound, std::max(at[0], at[1])) +
+                       weight_of_lower * std::min(1.0, fall(bound, std::min(at[0], at[1])));
+    usual.sensitivity += (own - usual.sensitivity) / 10;
+    usual.share += (side.share - usual.share) / 10;
+    const double expected = usual.sensitivity / usual.share * side.share;
+    side.sensitivity = std::max(own + weight_of_usual * (expected - own), side.sensitivity / 16);
+  }
+
+  /// Roughly log2(from / to), from 0 to 64. Unlike a libm's, it is the same on every machine.
+  static double fall(double from, double to) {
+    const double ratio = to < from ? std::min(from / std::abs(to), 0x1p64) : 1;
+    return static_cast<double>(std::bit_cast<std::uint64_t>(ratio) -
+                               std::bit_cast<std::uint64_t>(1.0)) *
+           0x1p-52;
+  }
+};
+
+/// For an error that is near its largest in much of the box, and for one that peaks in a corner.
+constexpr CutRule broad_cuts{false, 1, 0.5, 10};
+constexpr CutRule peak_cuts{true, 0.03, 0, 1};
 
 } // namespace ulpgauge::analyser

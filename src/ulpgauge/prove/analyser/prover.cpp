@@ -10,6 +10,7 @@
 namespace ulpgauge {
 namespace {
 
+using analyser::Arithmetic;
 using analyser::Box;
 using analyser::Context;
 using analyser::Flips;
@@ -108,7 +109,7 @@ struct Attempt {
 };
 
 Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& candidates,
-                Context& context, std::uint64_t budget) {
+                Context& context, std::uint64_t budget, Arithmetic first) {
   const Tape& subject = goal.kernel->subject.tape();
   std::vector<Ratio> ratios;
   Attempt result;
@@ -125,7 +126,7 @@ Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& c
     result.is_scaled = result.is_scaled || scaling;
     result.is_constrained = result.is_constrained || ratios.back().is_constrained();
   }
-  result.maximum = analyser::maximise(ratios, context, budget);
+  result.maximum = analyser::maximise(ratios, context, budget, first);
   return result;
 }
 
@@ -156,7 +157,7 @@ std::string method(const Attempt& result) {
                                 : "more might gain much");
 }
 
-Analysis find_bound(const Goal& goal, std::uint64_t budget) {
+Analysis find_bound(const Goal& goal, std::uint64_t budget, Arithmetic first) {
   if (!goal.kernel->is_on_tapes()) {
     return {{}, "the subject is a loop or compiled code, and has no tape"};
   }
@@ -172,11 +173,11 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget) {
   if (goal.kernel->termination && !loops_end(goal, box, context, budget)) {
     return {{}, "a loop could not be shown to end within the passes that were unrolled"};
   }
-  Attempt result = attempt(goal, box, scaling_candidates(goal), context, budget);
+  Attempt result = attempt(goal, box, scaling_candidates(goal), context, budget, first);
   // At unit scale, flushing counts even where the box keeps far from it.
   const bool has_failed = result.maximum.bound.obstacle != Obstacle::none;
   if (result.is_scaled && (has_failed || goal.format.flushes)) {
-    const Attempt plain = attempt(goal, box, {}, context, budget);
+    const Attempt plain = attempt(goal, box, {}, context, budget, first);
     result = has_failed || plain.maximum.bound.ulps < result.maximum.bound.ulps ? plain : result;
   }
   const analyser::Estimate& bound = result.maximum.bound;
@@ -192,8 +193,9 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget) {
 
 } // namespace
 
-Analysis analyse(const Goal& goal, std::uint64_t budget) {
-  Analysis analysis = find_bound(goal, budget);
+Analysis analyse(const Goal& goal, std::uint64_t budget, AffineForms forms) {
+  Analysis analysis = find_bound(
+      goal, budget, forms == AffineForms::everywhere ? Arithmetic::affine : Arithmetic::intervals);
   analysis.may_flip = possible_flip(goal, budget);
   return analysis;
 }

@@ -62,7 +62,19 @@ bool Ratio::excludes(const Box& box) {
   return false;
 }
 
-Estimate Ratio::over(const Box& box) {
+Estimate Ratio::over(const Box& box, Arithmetic arithmetic) {
+  arithmetic_ = arithmetic;
+  uses_width_ = true;
+  return estimate(box);
+}
+
+Estimate Ratio::around(const Box& box, Arithmetic arithmetic) {
+  arithmetic_ = arithmetic;
+  uses_width_ = false;
+  return estimate(box);
+}
+
+Estimate Ratio::estimate(const Box& box) {
   if (excludes(box)) {
     return {.is_excluded = true};
   }
@@ -70,7 +82,7 @@ Estimate Ratio::over(const Box& box) {
   if (error.obstacle != Obstacle::none) {
     return {.ulps = infinity, .obstacle = error.obstacle, .source = subject_.source_of_obstacle(0)};
   }
-  base_.enclose(box);
+  base_.enclose(box, arithmetic_);
   for (std::size_t k = axes_.empty() ? 0 : 1; k < (has_floor_ ? 2U : 1U); ++k) {
     if (const Obstacle obstacle = base_.root(k).obstacle; obstacle != Obstacle::none) {
       return {infinity, obstacle, false, true, base_.source_of_obstacle(k)};
@@ -86,12 +98,13 @@ Estimate Ratio::over(const Box& box) {
 }
 
 Ratio::Errors Ratio::errors(const Box& box) {
-  subject_.enclose(box);
+  subject_.enclose(box, arithmetic_);
   const NodeBounds& result = subject_.root(0);
   if (result.obstacle != Obstacle::none) {
     return {.obstacle = result.obstacle};
   }
-  return {subject_.error(), result.underflow_error};
+  return {std::fmin(subject_.error(), uses_width_ ? subject_.width() : infinity),
+          result.underflow_error};
 }
 
 /// The norm of the errors at the unit vectors. The underflow error is the same for any f.

@@ -37,7 +37,10 @@ public:
   /// A bound over all these boxes is one over the domain.
   [[nodiscard]] const std::vector<Box>& initial_boxes() const { return initial_boxes_; }
   /// An upper bound over a part of one of them.
-  Estimate over(const Box& box);
+  Estimate over(const Box& box, Arithmetic arithmetic);
+  /// The same, from the error form alone. At a single point that stands for the points around it,
+  /// where the width of the result's interval would tell of that point's own roundings.
+  Estimate around(const Box& box, Arithmetic arithmetic);
 
   /// Whether a cut across this input can change a bound.
   [[nodiscard]] bool reads(std::size_t input) const;
@@ -56,6 +59,7 @@ private:
     Obstacle obstacle = Obstacle::none;
   };
 
+  Estimate estimate(const Box& box);
   bool excludes(const Box& box);
   Errors errors(const Box& box);
   Errors errors_over_norm(const Box& box);
@@ -74,6 +78,9 @@ private:
   bool has_floor_;
   /// Whether the base's second term is tiny itself, which need not be a double.
   bool floor_is_tiny_;
+  /// How the box at hand is to be bounded.
+  Arithmetic arithmetic_ = Arithmetic::intervals;
+  bool uses_width_ = false;
 };
 
 struct Maximum {
@@ -84,7 +91,9 @@ struct Maximum {
   double floor = 0;
 };
 
-/// Bounds the largest of the ratios, in about `budget` operations at most.
-Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget);
+/// Bounds the largest of the ratios, in about `budget` operations at most. The search starts in
+/// `first`, and goes over to affine forms where they pay.
+Maximum maximise(std::span<Ratio> ratios, const Context& context, std::uint64_t budget,
+                 Arithmetic first = Arithmetic::intervals);
 
 } // namespace ulpgauge::analyser
