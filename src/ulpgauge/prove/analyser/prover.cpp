@@ -171,7 +171,9 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget, Arithmetic first) {
   budget *= goal.options.effort;
   Context context{goal.format, goal.options};
   if (goal.kernel->termination && !loops_end(goal, box, context, budget)) {
-    return {{}, "a loop could not be shown to end within the passes that were unrolled"};
+    return {{},
+            "a loop may pass its limit, an assertion may fail, an index or an integer may be out "
+            "of range, a variable may not be set, or this format may change a test of constants"};
   }
   Attempt result = attempt(goal, box, scaling_candidates(goal), context, budget, first);
   // At unit scale, flushing counts even where the box keeps far from it.
