@@ -43,6 +43,13 @@ public:
     }
   }
 
+  /// Sums much of the pool, which takes more terms than a form has room for.
+  void add_sums() {
+    for (std::size_t k = 0, count = pool_.size(); k < count; k += 2) {
+      keep({pool_.back().form + pool_[k].form, pool_.back().number + pool_[k].number});
+    }
+  }
+
   int checked = 0;
   int full = 0;
 
@@ -100,6 +107,7 @@ BOOST_AUTO_TEST_CASE(results_hold_the_exact_rationals_at_every_scale) {
     for (int k = 0; k < 100; ++k) {
       k < 2 || k % 4 == 0 ? trial.add_input() : trial.add_operation();
     }
+    trial.add_sums();
     checked += trial.checked;
     full += trial.full;
   }

@@ -17,6 +17,8 @@ constexpr int obstacle_depth = 64;
 constexpr std::uint64_t obstacle_share = 256;
 /// The share where MPFR makes boxes dear, or where a precondition's edge has to be followed.
 constexpr std::uint64_t dear_obstacle_share = 4;
+/// This far above a point's bound, slow progress does not stop it.
+constexpr double well_above = 1.5;
 /// A search that stops gaining this far above a point's bound may be cutting the wrong sides.
 constexpr double far_above = 4;
 /// Affine forms cost about ten times as much, so they must divide a bound's excess by more.
@@ -150,18 +152,24 @@ private:
       const std::uint64_t share = is_dear(top) ? dear_obstacle_share : obstacle_share;
       return top.depth >= obstacle_depth || work_ > budget_ / share + start_work();
     }
+    return has_stalled(top) || work_ >= budget_ || top.bound.ulps <= point_bound_ * tolerance;
+  }
+
+  /// Checks the gain each time that the work has doubled.
+  bool has_stalled(const Piece& top) {
     // The first cuts of each side often gain nothing.
-    if (work_ >= std::max(2 * checked_work_, budget_ / 32) && boxes_ >= 32 * top.sides.size()) {
-      if (checked_bound_ <= top.bound.ulps * worthwhile_gain) {
-        is_stuck_ = top.bound.ulps > far_above * point_bound_;
-        if (context_->options.effort == 1 || (is_stuck_ && !rule_.probes_ends)) {
-          return true;
-        }
-      }
-      checked_work_ = work_;
-      checked_bound_ = top.bound.ulps;
+    if (work_ < std::max(2 * checked_work_, budget_ / 32) || boxes_ < 32 * top.sides.size()) {
+      return false;
     }
-    return work_ >= budget_ || top.bound.ulps <= point_bound_ * tolerance;
+    const double bound = top.bound.ulps;
+    checked_work_ = work_;
+    const bool is_slow = std::exchange(checked_bound_, bound) <= bound * worthwhile_gain;
+    is_stuck_ = is_slow && bound > far_above * point_bound_;
+    if (is_stuck_) {
+      return context_->options.effort == 1 || !rule_.probes_ends;
+    }
+    // Half an ulp is a step function, so where much is left to gain, a pause means little.
+    return context_->options.effort == 1 && is_slow && bound <= well_above * point_bound_;
   }
 
   /// A large tape is allowed a few dozen boxes, whatever they cost.
