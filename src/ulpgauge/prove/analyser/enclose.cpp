@@ -12,6 +12,13 @@ DoubleInterval truth(bool always, bool never) { return {always ? 1.0 : 0.0, neve
 
 bool has_twins(const NodeBounds& bounds) { return (bounds.fusing & NodeBounds::has_twins) != 0; }
 
+/// For a result whose interval is not finite. A sum may pass the last double and round back to it.
+Obstacle kind_of_overflow(Op op, DoubleInterval a, DoubleInterval b) {
+  b = op == Op::sub ? -b : b;
+  const bool rounds_back = is_sum(op) && DoubleInterval{a.lo + b.lo, a.hi + b.hi}.is_finite();
+  return rounds_back ? Obstacle::beyond_double : Obstacle::overflow;
+}
+
 } // namespace
 
 void ErrorGraph::enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic) {
@@ -48,11 +55,7 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
     return bounds;
   }
   if (!bounds.value.is_finite()) {
-    const DoubleInterval a = operand(step, 0).value;
-    const DoubleInterval b = step.op == Op::sub ? -operand(step, 1).value : operand(step, 1).value;
-    const bool rounds_back =
-        is_sum(step.op) && DoubleInterval{a.lo + b.lo, a.hi + b.hi}.is_finite();
-    return blocked(rounds_back ? Obstacle::beyond_double : Obstacle::overflow);
+    return blocked(kind_of_overflow(step.op, operand(step, 0).value, operand(step, 1).value));
   }
   if (flips_ != Flips::bounded && is_discrete(step.op)) {
     if (flips_ == Flips::forbidden && !exact_operands && !bounds.value.is_point()) {
