@@ -7,8 +7,9 @@ fail() {
 }
 
 need_coq() {
-  if ! command -v coqc >/dev/null || [ ! -d "$(coqc -where)/user-contrib/Flocq" ]; then
-    echo "proofs: Coq and Flocq are needed (Debian: coq libcoq-flocq)" >&2
+  if ! command -v coqc >/dev/null || [ ! -d "$(coqc -where)/user-contrib/Flocq" ] ||
+    [ ! -d "$(coqc -where)/user-contrib/Interval" ]; then
+    echo "proofs: Coq, Flocq and Interval are needed (Debian: coq libcoq-flocq libcoq-interval)" >&2
     exit 77
   fi
 }
@@ -33,6 +34,18 @@ audit_assumptions() {
   if grep -o '^[^ ][^ ]*' assumptions.txt | grep -vxF "$standard_axioms" >&2; then
     fail "the proofs assume more than the real numbers"
   fi
+}
+
+# Prints the manifest's lines for what the checker of certificates assumes besides. That may only be
+# the standard library's primitive integers and floats, and their specifications.
+checker_axioms() {
+  echo 'From Ulpgauge Require Checker. Print Assumptions Checker.certified.' >CheckerAudit.v
+  compile CheckerAudit >assumptions.txt
+  grep -o '^[^ ][^ ]*' assumptions.txt | grep -vxF "$standard_axioms" | LC_ALL=C sort >axioms.txt
+  if grep -vE '^(PrimInt63|Uint63|PrimFloat|FloatAxioms)\.' axioms.txt >&2; then
+    fail "the checker assumes more than the real numbers and Coq's primitives"
+  fi
+  sed 's/^/certificates assume /' axioms.txt
 }
 
 # Also catches an assumption that nothing uses yet, or that borrows a standard axiom's name.

@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(the_manifest_holds_exactly_the_generated_statements) {
   for (const coq::Statement& statement : coq::all_statements(all_kernels())) {
     lines += coq::manifest_line(statement);
   }
-  BOOST_TEST(lines == coq::manifest());
+  BOOST_TEST(lines == coq::manifest().substr(0, coq::manifest().find("certificates assume")));
   BOOST_TEST(coq::manifest_line({"n", "abc"}) ==
              "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad  n\n");
 }
