@@ -40,7 +40,7 @@ build_config.set_quoted('ULPGAUGE_EXPERIMENTS_FROM_BIN', '..' / experiments_dir)
 configure_file(output: 'build_config.hpp', configuration: build_config)
 
 # Each folder adds its files: to the engine if a sweep or a proof waits for them.
-engine_sources = [proof_sources]
+engine_sources = proof_sources
 front_sources = []
 foreach folder : [
   'support', 'number', 'sample', 'tape', 'model', 'reference', 'measure', 'prove', 'study',

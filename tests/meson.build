@@ -1,6 +1,7 @@
 # One program for each folder. Meson shows each of its cases, through TAP.
 test_programs = {
   'api': files('api/environment_test.cpp', 'api/library_test.cpp', 'api/own_code_test.cpp'),
+  'certificates': files('prove/certificate/checker_test.cpp', 'study/certify_test.cpp'),
   'cli': files(
     'cli/bound_test.cpp',
     'cli/check_test.cpp',

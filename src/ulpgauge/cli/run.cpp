@@ -14,6 +14,7 @@
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/source/lift.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -126,7 +127,7 @@ void prepare_files(const Arguments& arguments, const fs::path& out,
 
 int run(const Arguments& arguments) {
   const std::unique_ptr<Ranks> ranks = join_ranks();
-  const RunOptions options = options_of(arguments, *ranks);
+  RunOptions options = options_of(arguments, *ranks);
   std::vector<fs::path> files = files_of(arguments, options.out);
   std::vector<LoadedExperiment> experiments = load_all(arguments, files);
   ranks->require_same(fmt::format("{} {} {}", version(), files.size(), options.resume),
@@ -135,6 +136,9 @@ int run(const Arguments& arguments) {
   if (ranks->is_leader()) {
     prepare_files(arguments, options.out, files, experiments);
     lock.emplace(options.out);
+    if (arguments.has("--certify")) {
+      at_place("--certify", [&] { options.coq.emplace(source::cache_folder() / "coq"); });
+    }
   }
   std::vector<Runner> runners;
   for (std::size_t k = 0; k < files.size(); ++k) {
@@ -175,6 +179,7 @@ Verb run_verb() {
            {option, "--threads", "Threads for each process (default: all cores)"},
            {option, "--reference", "auto, or mpfr to turn the vector tier off"},
            {flag, "--resume", "Go on from the checkpoints, and keep finished results"},
+           {flag, "--certify", "Have Coq check each of the analyser's bounds"},
            {flag, "--run-source", "Let a results file compile and run the source that it names"},
            {option, "--junit", "Also write the verdicts to this file as JUnit XML"}},
           run};

@@ -18,6 +18,11 @@ engine_sources += files(
   'analyser/rounding.cpp',
   'analyser/scaling.cpp',
   'analyser/table_rule.cpp',
+  'certificate/forms.cpp',
+  'certificate/leaf.cpp',
+  'certificate/passes.cpp',
+  'certificate/ranges.cpp',
+  'certificate/search.cpp',
   'coq/node_ranges.cpp',
   'coq/normal_form.cpp',
   'coq/prover.cpp',
@@ -26,3 +31,4 @@ engine_sources += files(
   'coq/theorems.cpp',
   'gappa.cpp',
 )
+front_sources += files('certificate/coq.cpp', 'certificate/statement.cpp')

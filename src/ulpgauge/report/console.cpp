@@ -7,6 +7,7 @@
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/report/wording.hpp"
+#include "ulpgauge/study/certify.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -91,6 +92,11 @@ std::string verdict_table(const Results& results) {
     text +=
         fmt::format("  statement {}: {}\n", one_line(statement.id + " (" + statement.name + ")"),
                     name_of(statement.verdict));
+  }
+  for (const ClaimResult& claim : results.claims) {
+    if (const std::string_view remark = certificate_remark(claim); !remark.empty()) {
+      text += fmt::format("  {}: {}.\n", full_name(claim), one_line(remark));
+    }
   }
   for (const Cases& cases : claims) {
     text += complaints(cases);

@@ -17,6 +17,7 @@
 #include "ulpgauge/run/progress.hpp"
 #include "ulpgauge/run/stop_signals.hpp"
 #include "ulpgauge/study/build_log.hpp"
+#include "ulpgauge/study/certify.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -122,6 +123,15 @@ void Runner::announce() const {
   }
 }
 
+void Runner::certify_bounds(Results& results) const {
+  const fs::path folder = file(".certificates");
+  for (const auto& [name, text] :
+       certify(loaded_.experiment, options_.coq.value(), folder.filename(), results)) {
+    prepare_folder(folder);
+    write_file(folder / name, text);
+  }
+}
+
 void Runner::save(const Journal& journal) const {
   const auto has_work = [](const StageRecord& stage) { return stage.jobs_done > 0; };
   if (is_writer() && std::ranges::any_of(journal, has_work)) {
@@ -168,6 +178,10 @@ Results Runner::run() {
     }
   }
   if (finished_) {
+    if (options_.coq) {
+      certify_bounds(*finished_);
+      save(*finished_);
+    }
     return std::move(*finished_);
   }
   announce();
@@ -198,6 +212,9 @@ Results Runner::run() {
   }
 
   Results results = run_experiment(loaded_.experiment, executor);
+  if (options_.coq) {
+    certify_bounds(results);
+  }
   results.run = {.seconds = std::chrono::duration<double>(Clock::now() - start).count(),
                  .threads = options_.threads,
                  .ranks = ranks_->count(),

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ulpgauge/io/experiment/load.hpp"
+#include "ulpgauge/prove/certificate/coq.hpp"
 #include "ulpgauge/run/checkpoint.hpp"
 #include "ulpgauge/run/ranks.hpp"
 
@@ -22,6 +23,8 @@ struct RunOptions {
   bool stops_on_signal = false;
   /// Without files there are no checkpoints, `out` is not used, and the results are only returned.
   bool writes_files = true;
+  /// If present, checks the analyser's bounds, whose certificates go to OUT/STEM.certificates/.
+  std::optional<certificate::Coq> coq;
 };
 
 /// OUT/STEM.checkpoint is there from the start of a run until OUT/STEM.json is written. It is empty
@@ -44,6 +47,7 @@ private:
   /// The text of OUT/STEM`extension` as the leading rank finds it.
   [[nodiscard]] std::optional<std::string> stored(const std::string& extension) const;
   [[nodiscard]] std::optional<Results> finished_results() const;
+  void certify_bounds(Results& results) const;
   void save(const Journal& journal) const;
   void save(const Results& results) const;
   /// After a signal. `journal` is empty if the results are written already.

@@ -4,6 +4,7 @@ front_sources += files(
   'audit.cpp',
   'build_log.cpp',
   'cases.cpp',
+  'certify.cpp',
   'check/check.cpp',
   'check/conventions.cpp',
   'check/given.cpp',
