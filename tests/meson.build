@@ -36,6 +36,7 @@ test_programs = {
     'measure/error_evaluator_test.cpp',
     'measure/error_measure_test.cpp',
     'measure/narrowing_test.cpp',
+    'measure/search/aimed_test.cpp',
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
@@ -96,6 +97,7 @@ test_programs = {
     'tape/operations_test.cpp',
     'tape/rounded_machine_test.cpp',
     'tape/rounding_test.cpp',
+    'tape/slopes_test.cpp',
   ),
 }
 support_sources = files('support/harness.cpp', 'support/main.cpp')

@@ -55,14 +55,20 @@ BOOST_AUTO_TEST_CASE(checkpoints_of_format_1_resume_to_the_stored_sweep) {
       BOOST_TEST_REQUIRE(sweep_of(resumed) == sweep_of(stored));
     }
   }
-  // The search is as it was released, so its witness is too.
-  // But the release did not say why a claim has no proof.
-  Results searched = read_results(scratch, "out/stored.json");
-  searched.run = {};
-  for (ClaimResult& claim : searched.claims) {
-    claim.proof_detail = claim.proved_ulps ? claim.proof_detail : "";
+}
+
+BOOST_AUTO_TEST_CASE(a_search_that_did_not_aim_keeps_its_work_and_goes_on) {
+  const Scratch scratch;
+  const Finished finished =
+      scratch.shell(fmt::format("cp {}/* . && ulpgauge run gate.toml --out . --resume",
+                                shell_word(source_path("tests/data/searching").string())));
+  BOOST_TEST_REQUIRE(finished.code == 0, finished.err);
+  const Results results = read_results(scratch, "gate.json");
+  // The sweep, the first claim's search, and two rounds of the second's.
+  BOOST_TEST(results.run.resumed_samples == 2000U + 39'968U + 19'912U + 9956U);
+  for (const ClaimResult& claim : results.claims) {
+    BOOST_TEST((claim.samples == 2000U && claim.verdict == Verdict::refuted));
   }
-  BOOST_TEST(to_json(searched) == outside_run(scratch, "stored.json"));
 }
 
 BOOST_AUTO_TEST_CASE(a_checkpoint_on_a_core_that_was_misread_starts_again) {

@@ -1,63 +1,23 @@
-// A search is several rounds of annealing runs. The first round starts them at random; each later
-// one starts colder, from the best points so far, and from fewer of them. docs/search.md has the
-// reasons.
+// A search first aims by the kernel's tape, if there is one, and gives the rest of its budget to
+// annealing, which knows only the domain. docs/search.md has the reasons.
 #include "ulpgauge/measure/search.hpp"
 
 #include <algorithm>
 #include <memory>
 
-#include "ulpgauge/measure/search/annealer.hpp"
+#include "ulpgauge/measure/search/aimed.hpp"
+#include "ulpgauge/measure/search/guide.hpp"
 
 namespace ulpgauge {
 namespace {
 
-using searching::Annealer;
-
-/// How many of the best points the second round starts from.
-constexpr std::size_t most_kept = 8;
-constexpr std::uint64_t most_later_rounds = 4;
-/// AnnealingRun::coldness, for the first round and for the second.
-constexpr unsigned first_coldness = 4;
-constexpr unsigned later_coldness = 6;
-
-/// How a budget is spent. It depends on the problem's size, and never on the tier or the machine.
-struct Plan {
-  std::size_t lanes;
-  std::uint64_t steps;
-  std::uint64_t first_runs;
-  std::uint64_t later_rounds;
-  std::uint64_t later_runs;
-};
-
-/// How many evaluations a job can do well within a second.
-std::uint64_t longest_run(const Problem& problem) {
-  const Kernel& kernel = problem.kernel;
-  if (!kernel.reference.has_tape()) {
-    return std::clamp<std::uint64_t>((1U << 16U) / problem.domain.coordinates.size(), 16, 512);
-  }
-  const std::uint64_t operations =
-      kernel.reference.tape().code.size() + problem.domain.recipe.code.size();
-  const std::uint64_t allowance = problem.format.emulated ? 1U << 21U : 1U << 28U;
-  return std::clamp<std::uint64_t>(allowance / (operations + 1), 64, 1U << 18U);
-}
-
-Plan make_plan(const Problem& problem, std::uint64_t evaluations) {
-  const std::uint64_t length = std::clamp<std::uint64_t>(evaluations / 8, 1, longest_run(problem));
-  // A short run gets further with a few lanes and many steps.
-  const std::size_t lanes = std::clamp<std::uint64_t>(length / 128, 1, block_lanes);
-  const std::uint64_t steps = length / lanes;
-  const std::uint64_t runs = evaluations / (lanes * steps);
-  const std::uint64_t later = runs / 2;
-  const std::uint64_t rounds = std::min(later / 2, most_later_rounds);
-  const std::uint64_t each = rounds == 0 ? 0 : later / rounds;
-  return {lanes, steps, runs - rounds * each, rounds, each};
-}
+using namespace searching;
 
 /// A domain of a few rows or counts needs no more tries than it takes to meet them all.
 std::uint64_t useful_evaluations(const Domain& domain, std::uint64_t evaluations) {
   double enough = 64;
   for (const Coordinate& coordinate : domain.coordinates) {
-    if (!searching::is_discrete(coordinate)) {
+    if (!is_discrete(coordinate)) {
       return evaluations;
     }
     enough *= coordinate.range.hi - coordinate.range.lo + 1;
@@ -66,67 +26,17 @@ std::uint64_t useful_evaluations(const Domain& domain, std::uint64_t evaluations
                                                    : evaluations;
 }
 
-class Rounds {
-public:
-  Rounds(const Problem& problem, std::size_t criterion, std::uint64_t seed, Executor& executor)
-      : problem_(&problem), criterion_(criterion), seed_(seed), executor_(&executor) {}
-
-  CriterionTally run(const Plan& plan, const std::optional<Candidate>& start) {
-    if (start) {
-      best_.push_back(*start);
-    }
-    run_round(plan, plan.first_runs, best_.size(), first_coldness);
-    for (std::uint64_t round = 0; round < plan.later_rounds; ++round) {
-      const auto stage = static_cast<unsigned>(most_later_rounds * round / plan.later_rounds);
-      const std::size_t kept = std::min<std::size_t>(most_kept >> stage, plan.later_runs);
-      best_.resize(std::min(best_.size(), kept));
-      run_round(plan, plan.later_runs, best_.empty() ? 0 : plan.later_runs, later_coldness + stage);
-    }
-    return {.unresolved = unresolved_,
-            .worst = best_.empty() ? std::nullopt : std::optional(best_.front())};
+Found aim(const Task& task, Executor& executor) {
+  if (!has_guide(*task.problem) || (task.start && is_infinite(task.start->rank))) {
+    return {};
   }
-
-private:
-  /// The first `continued` runs start from the best points in turn, and the rest at random. Here a
-  /// tally has an entry for each group of runs, and not for each criterion, so that the best point
-  /// of every group comes back. Where all runs are continued, a group is those with one start.
-  void run_round(const Plan& plan, std::uint64_t runs, std::uint64_t continued, unsigned coldness) {
-    if (!best_.empty() && searching::is_infinite(best_.front().rank)) {
-      return;
-    }
-    const std::size_t groups = continued >= runs ? best_.size() : 4 * most_kept;
-    const auto make_worker = [&]() -> Stage::Worker {
-      return [&, annealer = std::make_shared<Annealer>(*problem_, criterion_)](std::uint64_t job) {
-        const Candidate* start = job < continued ? &best_[job % best_.size()] : nullptr;
-        Tally tally(job % groups + 1);
-        tally.back() =
-            annealer->anneal({seed_, runs_done_ + job, plan.lanes, plan.steps, start, coldness});
-        return tally;
-      };
-    };
-    const Tally tally =
-        executor_->run({"search", runs, runs * plan.lanes * plan.steps, make_worker});
-    runs_done_ += runs;
-    best_.clear();
-    for (const CriterionTally& group : tally) {
-      unresolved_ += group.unresolved;
-      if (group.worst) {
-        best_.push_back(*group.worst);
-      }
-    }
-    std::sort(best_.begin(), best_.end(),
-              [](const Candidate& a, const Candidate& b) { return a.beats(b); });
+  AddedStages added(executor);
+  Found found = aim_at_sites(task, added);
+  if (!found.is_final()) {
+    found.add(aim_at_roundings(task, added));
   }
-
-  const Problem* problem_;
-  std::size_t criterion_;
-  std::uint64_t seed_;
-  Executor* executor_;
-  std::uint64_t runs_done_ = 0;
-  std::uint64_t unresolved_ = 0;
-  /// The worst error first.
-  std::vector<Candidate> best_;
-};
+  return found;
+}
 
 } // namespace
 
@@ -139,15 +49,33 @@ CriterionTally search(const Problem& problem, std::size_t criterion, std::uint64
   }
   evaluations = useful_evaluations(problem.domain, evaluations);
   const std::uint64_t to_simplify = std::min<std::uint64_t>(evaluations / 8, 48 * coordinates);
-  CriterionTally found = Rounds(problem, criterion, seed, executor)
-                             .run(make_plan(problem, evaluations - to_simplify), start);
-  if (!found.worst) {
-    return found;
+  // An old checkpoint's search gave all its budget to annealing. It goes on so, and is aimed
+  // besides.
+  const bool is_old = executor.is_replaying_old_format();
+  const Found aimed = aim({&problem, criterion, seed, evaluations, start}, executor);
+
+  std::vector<Candidate> starts;
+  if (!is_old && !aimed.best.empty() && (!start || aimed.best[0].rank > start->rank)) {
+    starts.push_back(aimed.best[0]);
+  } else if (start) {
+    starts.push_back(*start);
   }
-  const auto only_job = [&](std::uint64_t /*job*/) {
-    return Tally{{.worst = simplify(problem, criterion, *found.worst, to_simplify)}};
-  };
-  found.worst = executor.run({"simplify", 1, to_simplify, [&] { return only_job; }}).at(0).worst;
+  const Annealing annealing{"search",
+                            [&] { return std::make_unique<MeasuredError>(problem, criterion); },
+                            seed, longest_run(problem)};
+  const Found annealed = anneal(
+      annealing, evaluations - to_simplify - (is_old ? 0 : aimed.evaluations), starts, executor);
+
+  CriterionTally found{.unresolved = aimed.unresolved + annealed.unresolved};
+  if (!annealed.best.empty()) {
+    const auto only_job = [&](std::uint64_t /*job*/) {
+      return Tally{{.worst = simplify(problem, criterion, annealed.best[0], to_simplify)}};
+    };
+    found.worst = executor.run({"simplify", 1, to_simplify, [&] { return only_job; }}).at(0).worst;
+  }
+  if (!aimed.best.empty() && (!found.worst || aimed.best[0].rank > found.worst->rank)) {
+    found.worst = aimed.best[0];
+  }
   return found;
 }
 

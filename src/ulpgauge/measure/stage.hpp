@@ -20,6 +20,8 @@ struct Stage {
   /// In all the jobs together.
   std::uint64_t samples = 0;
   std::function<Worker()> make_worker;
+  /// Whether checkpoints of formats 1 and 2 have no place for it.
+  bool is_added = false;
 };
 
 /// A caller must ask for the same stages in the same order on every rank and after a resume, so
@@ -29,6 +31,23 @@ public:
   virtual ~Executor() = default;
   /// The merged tally of all the stage's jobs.
   virtual Tally run(const Stage& stage) = 0;
+  /// Whether the next stage, other than an added one, was begun under checkpoint format 1 or 2.
+  [[nodiscard]] virtual bool is_replaying_old_format() const { return false; }
+};
+
+/// Passes every stage on as an added one. The other executor must outlive it.
+class AddedStages final : public Executor {
+public:
+  explicit AddedStages(Executor& inner) : inner_(&inner) {}
+
+  Tally run(const Stage& stage) override {
+    Stage added = stage;
+    added.is_added = true;
+    return inner_->run(added);
+  }
+
+private:
+  Executor* inner_;
 };
 
 class SerialExecutor final : public Executor {

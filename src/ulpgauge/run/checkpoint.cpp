@@ -14,8 +14,9 @@
 namespace ulpgauge {
 namespace {
 
-constexpr std::string_view first_line = "ulpgauge checkpoint 2";
-/// Format 1 has the same layout. See `is_outdated` for the difference.
+constexpr std::string_view first_line = "ulpgauge checkpoint 3";
+constexpr std::string_view first_line_of_format_2 = "ulpgauge checkpoint 2";
+/// Format 1 has the layout of format 2. See `is_outdated` for the difference.
 constexpr std::string_view first_line_of_format_1 = "ulpgauge checkpoint 1";
 
 /// A line of a checkpoint that identifies its experiment, and what to say if it does not match.
@@ -91,7 +92,7 @@ std::string encode(const Journal& journal) {
   const auto put = [&](auto... numbers) { ((text += std::to_string(numbers) + ' '), ...); };
   put(journal.size());
   for (const StageRecord& stage : journal) {
-    put(stage.jobs, stage.samples, stage.jobs_done, stage.tally.size());
+    put(stage.is_old ? 1 : 0, stage.jobs, stage.samples, stage.jobs_done, stage.tally.size());
     for (const CriterionTally& tally : stage.tally) {
       put(tally.counted, tally.excluded, tally.unresolved, tally.exceeded, tally.histogram.size());
       for (const auto& [bin, count] : tally.histogram) {
@@ -109,10 +110,11 @@ std::string encode(const Journal& journal) {
   return text;
 }
 
-Journal decode_journal(std::string_view text) {
+Journal decode_journal(std::string_view text, bool is_old) {
   Journal journal(take_size(text));
   for (StageRecord& stage : journal) {
-    stage = {take_number(text), take_number(text), take_number(text), {}};
+    const bool was_old = is_old || take_number(text) != 0;
+    stage = {take_number(text), take_number(text), take_number(text), {}, was_old};
     std::generate_n(std::back_inserter(stage.tally), take_size(text),
                     [&] { return take_tally(text); });
   }
@@ -150,7 +152,9 @@ bool is_outdated(const Experiment& experiment, std::string_view text) {
 }
 
 Journal read_checkpoint(const Provenance& experiment, std::string_view text) {
-  if (const auto line = take_line(text); line != first_line && line != first_line_of_format_1) {
+  const std::string_view format = take_line(text);
+  const bool is_old = format == first_line_of_format_1 || format == first_line_of_format_2;
+  if (format != first_line && !is_old) {
     throw InputError("this is not a checkpoint, or is one from a later release");
   }
   const std::string_view digest = take_line(text);
@@ -164,7 +168,7 @@ Journal read_checkpoint(const Provenance& experiment, std::string_view text) {
                                    header.mismatch, quote(line)));
     }
   }
-  return decode_journal(text);
+  return decode_journal(text, is_old);
 }
 
 } // namespace ulpgauge

@@ -18,14 +18,16 @@ struct StageRecord {
   /// The jobs numbered below this are in the tally.
   std::uint64_t jobs_done = 0;
   Tally tally;
+  /// Whether it was begun under format 1 or 2, whose searches have no added stages.
+  bool is_old = false;
 };
 
 using Journal = std::vector<StageRecord>;
 
 /// Whole numbers in decimal, so that it reads the same on any machine.
 std::string encode(const Journal& journal);
-/// Throws InputError.
-Journal decode_journal(std::string_view text);
+/// Throws InputError. `is_old` reads the layout of formats 1 and 2.
+Journal decode_journal(std::string_view text, bool is_old = false);
 
 std::string write_checkpoint(const Provenance& experiment, const Journal& journal);
 /// Throws InputError, with the reason, if the text is damaged or comes from another experiment.

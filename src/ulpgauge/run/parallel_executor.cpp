@@ -75,12 +75,19 @@ Journal ParallelExecutor::journal() const {
   return journal_;
 }
 
+bool ParallelExecutor::is_replaying_old_format() const {
+  return stages_begun_ < journal_.size() && journal_[stages_begun_].is_old;
+}
+
 Tally ParallelExecutor::run(const Stage& stage) {
   if (stages_begun_ == journal_.size()) {
     const std::scoped_lock lock(mutex_);
     journal_.push_back({stage.jobs, stage.samples, 0, {}});
   }
-  StageRecord& record = journal_[stages_begun_++];
+  // An added stage has no place among old records, so each resume does it again.
+  StageRecord unrecorded{stage.jobs, stage.samples};
+  StageRecord& record =
+      stage.is_added && is_replaying_old_format() ? unrecorded : journal_[stages_begun_++];
   if (record.jobs != stage.jobs || record.samples != stage.samples) {
     throw InputError("the checkpoint divides the work in another way than this experiment does");
   }

@@ -27,6 +27,7 @@ public:
   ParallelExecutor(Ranks& ranks, unsigned threads, Journal journal = {}, Observer observer = {});
 
   Tally run(const Stage& stage) override;
+  [[nodiscard]] bool is_replaying_old_format() const override;
 
   /// The batches that are finished. Any thread may ask, at any time.
   [[nodiscard]] Journal journal() const;

@@ -76,6 +76,9 @@ public:
       : inner_(&inner), log_(&log), criteria_(criteria) {}
 
   Tally run(const Stage& stage) override;
+  [[nodiscard]] bool is_replaying_old_format() const override {
+    return inner_->is_replaying_old_format();
+  }
 
 private:
   [[nodiscard]] Tally run_job(const Stage::Worker& worker, std::uint64_t job) const;

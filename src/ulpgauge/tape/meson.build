@@ -1,12 +1,15 @@
 engine_sources += files(
   'operations.cpp',
+  'point_machine.cpp',
   'rounded_machine.cpp',
+  'slopes.cpp',
 )
 
 front_sources += files(
   'builder.cpp',
   'expression.cpp',
   'expression_syntax.cpp',
+  'scalings.cpp',
   'tensor_algebra.cpp',
   'tracer.cpp',
 )

@@ -4,7 +4,6 @@
 #include <bit>
 #include <numeric>
 
-#include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/sample/draw.hpp"
 
 namespace ulpgauge::searching {
@@ -32,10 +31,9 @@ bool only_scales(const Move& move) {
 
 } // namespace
 
-Annealer::Annealer(const Problem& problem, std::size_t criterion)
-    : problem_(&problem), objective_(problem, criterion),
-      generator_(problem.domain.coordinates, widest_format(problem.kernel.inputs, problem.format),
-                 objective_.points) {}
+Annealer::Annealer(std::unique_ptr<Objective> objective)
+    : objective_(std::move(objective)),
+      generator_(objective_->coordinates, objective_->format, objective_->points) {}
 
 CriterionTally Annealer::anneal(const AnnealingRun& run) {
   CriterionTally tally;
@@ -47,8 +45,8 @@ CriterionTally Annealer::anneal(const AnnealingRun& run) {
     } else if (step > 0 || run.start != nullptr) {
       propose(temperature(run, step));
     }
-    objective_.evaluate();
-    tally.unresolved += static_cast<std::uint64_t>(std::popcount(objective_.query.unresolved));
+    objective_->evaluate();
+    tally.unresolved += static_cast<std::uint64_t>(std::popcount(objective_->query.unresolved));
     accept();
     if ((step + 1) % between_resamplings == 0) {
       resample();
@@ -60,69 +58,77 @@ CriterionTally Annealer::anneal(const AnnealingRun& run) {
 
 void Annealer::start(const AnnealingRun& run) {
   random_ = SplitMix64(run.seed, run.number);
-  objective_.points.resize(run.lanes);
-  draw(problem_->domain.coordinates, run.seed, first_start + run.number * block_lanes,
-       objective_.points);
+  low_bits_ = run.low_bits;
+  objective_->points.resize(run.lanes);
+  draw(objective_->coordinates, run.seed, first_start + run.number * block_lanes,
+       objective_->points);
   best_ = run.start != nullptr ? *run.start : Candidate();
   best_.number = run.number;
   for (std::size_t lane = 0; lane < run.lanes; ++lane) {
-    objective_.put(lane, best_.point);
+    objective_->put(lane, best_.point);
   }
   ranks_.fill(best_.rank & ~exceeds_limit);
-  objective_.query.floor.fill(1);
+  objective_->query.floor.fill(1);
   for (Move& move : good_moves_) {
-    move = generator_.draw_move(random_);
+    move = draw_move();
     move.kind = Move::Kind::nudge;
   }
   moves_.fill(good_moves_[0]);
 }
 
-/// Underflow has worst cases of its own, which small moves from ordinary numbers never reach. So in
-/// a format with a short range, where subnormals cost no more than other numbers, and in one that
-/// flushes them, some runs look there first: each lane keeps the best of many fresh tries.
+/// Underflow has worst cases of its own, which small moves from ordinary numbers never reach. So
+/// some runs look there first: each lane keeps the best of many fresh tries.
 bool Annealer::is_trying_underflow(const AnnealingRun& run, std::uint64_t step) const {
   return run.start == nullptr && run.number % 4 == 1 && step < run.steps / 2 &&
-         (problem_->format.emax < Format::binary64().emax || problem_->format.flushes);
+         objective_->wants_underflow();
 }
 
 void Annealer::try_underflow() {
-  for (std::size_t lane = 0; lane < objective_.points.size(); ++lane) {
+  for (std::size_t lane = 0; lane < objective_->points.size(); ++lane) {
     generator_.move_to_underflow(lane, random_);
-    objective_.query.floor[lane] = ranks_[lane] + 1;
+    objective_->query.floor[lane] = ranks_[lane] + 1;
   }
+}
+
+Move Annealer::draw_move() {
+  Move move = generator_.draw_move(random_);
+  if (low_bits_ > 0) {
+    move.kind = Move::Kind::nudge;
+    move.scale = static_cast<std::uint8_t>(random_.below(low_bits_));
+  }
+  return move;
 }
 
 /// The Metropolis test is drawn first and given to the ranker as a floor, which saves it from
 /// ranking the many moves that fail.
 void Annealer::propose(double temperature) {
-  for (std::size_t lane = 0; lane < objective_.points.size(); ++lane) {
+  for (std::size_t lane = 0; lane < objective_->points.size(); ++lane) {
     Move& move = moves_[lane];
-    move = random_.one_in(2) ? good_moves_[random_.below(good_moves_.size())]
-                             : generator_.draw_move(random_);
+    move = random_.one_in(2) ? good_moves_[random_.below(good_moves_.size())] : draw_move();
     generator_.apply(move, lane, random_);
     if (random_.one_in(8)) {
       generator_.apply(good_moves_[random_.below(good_moves_.size())], lane, random_);
     }
     const double floor = ranks_[lane] - temperature * random_.exponential();
     // Extreme values are slow to compute with, so such a move is kept only if it beats the best.
-    objective_.query.floor[lane] =
+    objective_->query.floor[lane] =
         move.kind == Move::Kind::extreme ? best_.rank + 1 : static_cast<Rank>(std::max(floor, 1.0));
   }
 }
 
 void Annealer::accept() {
   LaneMask undone = 0;
-  for (std::size_t lane = 0; lane < objective_.points.size(); ++lane) {
-    if (!objective_.reaches_floor(lane)) {
+  for (std::size_t lane = 0; lane < objective_->points.size(); ++lane) {
+    if (!objective_->reaches_floor(lane)) {
       undone |= LaneMask{1} << lane;
       continue;
     }
-    const Rank rank = objective_.query.rank[lane];
+    const Rank rank = objective_->query.rank[lane];
     const Rank size = rank & ~exceeds_limit;
     if (rank > best_.rank) {
       best_.rank = rank;
-      objective_.get(lane, best_.point);
-    } else if (size < (objective_.query.floor[lane] & ~exceeds_limit) ||
+      objective_->get(lane, best_.point);
+    } else if (size < (objective_->query.floor[lane] & ~exceeds_limit) ||
                (size == ranks_[lane] && only_scales(moves_[lane]))) {
       // A rank above the limit passes any floor, so its size is tested again here.
       undone |= LaneMask{1} << lane;
@@ -138,7 +144,7 @@ void Annealer::accept() {
 
 /// The best quarter of the lanes replace the worst.
 void Annealer::resample() {
-  const std::size_t lanes = objective_.points.size();
+  const std::size_t lanes = objective_->points.size();
   std::array<std::size_t, block_lanes> order{};
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(lanes),
@@ -147,8 +153,8 @@ void Annealer::resample() {
     const std::size_t better = order[k];
     const std::size_t worse = order[lanes - 1 - k];
     ranks_[worse] = ranks_[better];
-    for (std::size_t c = 0; c < objective_.points.columns(); ++c) {
-      objective_.points.column(c)[worse] = objective_.points.column(c)[better];
+    for (std::size_t c = 0; c < objective_->points.columns(); ++c) {
+      objective_->points.column(c)[worse] = objective_->points.column(c)[better];
     }
   }
 }

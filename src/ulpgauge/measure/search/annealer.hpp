@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "ulpgauge/measure/search/moves.hpp"
 #include "ulpgauge/measure/search/objective.hpp"
@@ -12,7 +13,7 @@
 
 namespace ulpgauge::searching {
 
-/// The result of a run depends on this and the problem alone.
+/// The result of a run depends on this and the objective alone.
 struct AnnealingRun {
   std::uint64_t seed = 0;
   /// Different for every run of a search.
@@ -24,12 +25,14 @@ struct AnnealingRun {
   const Candidate* start = nullptr;
   /// The temperature starts at 2^-coldness of a binade of error.
   unsigned coldness = 0;
+  /// If this is not 0, a move changes only so many of a coordinate's last bits.
+  unsigned low_bits = 0;
 };
 
-/// For one thread. The problem must outlive it, and have at least one coordinate.
+/// For one thread. The objective has at least one coordinate.
 class Annealer {
 public:
-  Annealer(const Problem& problem, std::size_t criterion);
+  explicit Annealer(std::unique_ptr<Objective> objective);
 
   /// The worst sample met, the start included, and the number of tries that were unresolved.
   CriterionTally anneal(const AnnealingRun& run);
@@ -38,12 +41,13 @@ private:
   void start(const AnnealingRun& run);
   [[nodiscard]] bool is_trying_underflow(const AnnealingRun& run, std::uint64_t step) const;
   void try_underflow();
+  Move draw_move();
   void propose(double temperature);
   void accept();
   void resample();
 
-  const Problem* problem_;
-  Objective objective_;
+  std::unique_ptr<Objective> objective_;
+  unsigned low_bits_ = 0;
   MoveGenerator generator_;
   SplitMix64 random_{0, 0};
   std::array<Rank, block_lanes> ranks_{};
@@ -52,8 +56,5 @@ private:
   std::array<Move, 64> good_moves_{};
   Candidate best_;
 };
-
-/// Whether nothing can be worse.
-constexpr bool is_infinite(Rank rank) { return bin_of(rank) == infinite_bin; }
 
 } // namespace ulpgauge::searching

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/tally.hpp"
+#include "ulpgauge/model/column_formats.hpp"
 
 namespace ulpgauge::searching {
 
@@ -29,18 +33,35 @@ inline double confine(const Coordinate& coordinate, double x) {
   return coordinate.binary32 ? static_cast<float>(x) : x;
 }
 
-/// Ranks blocks of points under one criterion, for one thread. The problem must outlive it.
+/// Whether it can move by a little.
+constexpr bool can_move(const Coordinate& coordinate) {
+  return !is_discrete(coordinate) && coordinate.range.lo < coordinate.range.hi;
+}
+
+/// The subject's precision, or as much of it as a coordinate can have.
+inline int working_precision(const Problem& problem) {
+  return std::min(problem.format.precision, Format::binary64().precision);
+}
+
+/// Whether nothing can be worse.
+constexpr bool is_infinite(Rank rank) { return bin_of(rank) == infinite_bin; }
+
+/// Something to maximise over a box of coordinates. It ranks blocks of points, for one thread.
 class Objective {
 public:
-  Objective(const Problem& problem, std::size_t criterion)
-      : points(problem.domain.coordinates.size(), Format::binary64()), sampler_(problem),
-        ranker_(problem.kernel, problem.format, std::span(problem.criteria).subspan(criterion, 1),
-                problem.filter) {
+  /// `detail` is the format of the smallest moves that matter, for coordinates not in binary32.
+  Objective(std::vector<Coordinate> box, const Format& detail)
+      : coordinates(std::move(box)), format(detail),
+        points(coordinates.size(), Format::binary64()) {
     query.ask = RankQuery::Ask::each_above_floor;
   }
+  virtual ~Objective() = default;
 
   /// Only a rank that reaches its lane's floor may be used: the others depend on the tier.
-  void evaluate() { ranker_.read(sampler_.inputs(points), std::span(&query, 1)); }
+  virtual void evaluate() = 0;
+  /// Whether numbers near underflow need runs of their own.
+  [[nodiscard]] virtual bool wants_underflow() const { return false; }
+
   [[nodiscard]] bool reaches_floor(std::size_t lane) const {
     return query.rank[lane] >= query.floor[lane];
   }
@@ -57,10 +78,43 @@ public:
     }
   }
 
+  /// Evaluates the block. Its worst point becomes the tally's, under `number`, if it is above both
+  /// that and `least`.
+  void keep_worst(std::uint64_t number, Rank least, CriterionTally& tally) {
+    query.floor.fill(std::max(least, tally.worst ? tally.worst->rank : 0) + 1);
+    evaluate();
+    tally.unresolved += static_cast<std::uint64_t>(std::popcount(query.unresolved));
+    const auto top = std::ranges::max_element(std::span(query.rank).first(points.size()));
+    if (const auto lane = static_cast<std::size_t>(&*top - query.rank.data());
+        reaches_floor(lane)) {
+      tally.worst = {*top, number, {}};
+      get(lane, tally.worst->point);
+    }
+  }
+
+  const std::vector<Coordinate> coordinates;
+  const Format format;
   Block points;
   RankQuery query;
+};
+
+/// The error under one criterion. The problem must outlive it.
+class MeasuredError final : public Objective {
+public:
+  MeasuredError(const Problem& problem, std::size_t criterion)
+      : Objective(problem.domain.coordinates, widest_format(problem.kernel.inputs, problem.format)),
+        subject_(problem.format), sampler_(problem),
+        ranker_(problem.kernel, problem.format, std::span(problem.criteria).subspan(criterion, 1),
+                problem.filter) {}
+
+  void evaluate() override { ranker_.read(sampler_.inputs(points), std::span(&query, 1)); }
+  /// In a format with a short range subnormals cost no more than other numbers.
+  [[nodiscard]] bool wants_underflow() const override {
+    return subject_.emax < Format::binary64().emax || subject_.flushes;
+  }
 
 private:
+  Format subject_;
   Sampler sampler_;
   BlockRanker ranker_;
 };

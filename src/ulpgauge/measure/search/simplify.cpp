@@ -76,7 +76,7 @@ Candidate simplify(const Problem& problem, std::size_t criterion, Candidate witn
   if (runs == 0) {
     return witness;
   }
-  Objective objective(problem, criterion);
+  MeasuredError objective(problem, criterion);
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {
     objective.put(lane, witness.point);
   }
