@@ -35,6 +35,7 @@ test_programs = {
   'measure': files(
     'measure/error_evaluator_test.cpp',
     'measure/error_measure_test.cpp',
+    'measure/flips_test.cpp',
     'measure/narrowing_test.cpp',
     'measure/search/aimed_test.cpp',
     'measure/search_test.cpp',
@@ -76,7 +77,7 @@ test_programs = {
   'run': files('run/long_runs_test.cpp'),
   'sample': files('sample/draw_test.cpp'),
   'source': files('subjects/source/build_test.cpp', 'subjects/source/kernels_test.cpp'),
-  'study': files('study/audit_test.cpp', 'study/witnesses_test.cpp'),
+  'study': files('study/audit_test.cpp', 'study/branches_test.cpp', 'study/witnesses_test.cpp'),
   'subjects': files(
     'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',

@@ -22,6 +22,7 @@ std::string sweep_of(Results results) {
     claim.proved_ulps.reset();
     claim.proved_by.clear();
     claim.proof_detail.clear();
+    claim.may_flip.clear();
     claim.verdict = claim.verdict == Verdict::proved ? Verdict::held : claim.verdict;
     claim.worst = claim.search_evaluations > 0 ? std::nullopt : claim.worst;
   }

@@ -51,10 +51,10 @@ std::string label_of(const Statement& statement) {
 
 std::string state_of(const ClaimResult& claim) {
   const std::string remark = remark_on(claim);
-  return std::string(name_of(claim.verdict)) + (remark.empty() ? "" : " (" + remark + ")");
+  return verdict_of(claim) + (remark.empty() ? "" : " (" + remark + ")");
 }
 std::string state_of(const Finding& finding) { return "met by " + finding_count({&finding}); }
-std::string state_of(const Statement& statement) { return std::string(name_of(statement.verdict)); }
+std::string state_of(const Statement& statement) { return verdict_of(statement); }
 
 /// Each with the digits that tell it from the other.
 std::string worst_movement(const ClaimResult& before, const ClaimResult& after, bool grew) {

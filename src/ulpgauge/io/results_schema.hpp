@@ -33,6 +33,7 @@ void describe(Is<Witness> auto& witness, auto& field) {
   field("found_by", witness.found_by);
   field("place", witness.place);
   field("replay", witness.replay);
+  field("flip", witness.flip, Presence::rare);
 }
 
 void describe(Is<HistogramBin> auto& bin, auto& field) {
@@ -72,15 +73,20 @@ void describe(Is<ClaimResult> auto& claim, auto& field) {
   field("rel", claim.rel);
   field("expect", claim.expect);
   field("verdict", claim.verdict, Presence::required);
+  field("stable_branches", claim.stable_branches, Presence::rare);
+  field("may_flip", claim.may_flip, Presence::rare);
   field("samples", claim.samples, Presence::required);
   field("excluded", claim.excluded);
   field("unresolved", claim.unresolved);
   field("exceeded", claim.exceeded);
+  field("flipped", claim.flipped, Presence::rare);
   field("search_evaluations", claim.search_evaluations);
   field("proved_ulps", claim.proved_ulps);
   field.text_or_null("proved_by", claim.proved_by);
   field("proof_detail", claim.proof_detail);
   field("worst", claim.worst);
+  field("worst_stable", claim.worst_stable, Presence::rare);
+  field("worst_flip", claim.worst_flip, Presence::rare);
   field("quantiles", claim.quantiles);
   field("histogram", claim.histogram);
   field("audit", claim.audit);
@@ -122,6 +128,7 @@ void describe(Is<Statement> auto& statement, auto& field) {
   field("note", statement.note);
   field("evidence", statement.evidence);
   field("verdict", statement.verdict, Presence::required);
+  field("stable_branches", statement.stable_branches, Presence::rare);
 }
 
 void describe(Is<Provenance> auto& experiment, auto& field) {

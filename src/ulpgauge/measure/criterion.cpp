@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/measure/flips.hpp"
 #include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/support/error.hpp"
@@ -164,6 +165,23 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& cont
   return builder.finish(builder.splice(bases, arguments));
 }
 
+/// From the kernel's inputs to 1 for a sample that counts, and to 0 for any other.
+std::vector<Tape> conditions_to_count(const Kernel& kernel, const CriterionText& text,
+                                      std::span<const std::size_t> outputs) {
+  std::vector<Tape> conditions;
+  if (kernel.precondition) {
+    conditions.push_back(*kernel.precondition);
+  }
+  if (text.stable_branches) {
+    if (!kernel.subject.has_tape()) {
+      throw InputError("stable branches need a subject whose comparisons can be read, and those of "
+                       "a build, a chain or a trajectory cannot");
+    }
+    conditions.push_back(stability_of(kernel.subject.tape(), outputs));
+  }
+  return conditions;
+}
+
 } // namespace
 
 Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
@@ -205,9 +223,9 @@ Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
     bases = bases_of_terms(base, error.shape, places, text.base);
   }
 
-  if (kernel.precondition) {
-    // Dividing by 1 changes nothing, and dividing by 0 leaves no value.
-    const Node holds = context.builder.splice(*kernel.precondition, context.inputs)[0];
+  // Dividing by 1 changes nothing, and dividing by 0 leaves no value.
+  for (const Tape& condition : conditions_to_count(kernel, text, criterion.outputs)) {
+    const Node holds = context.builder.splice(condition, context.inputs)[0];
     for (Node& term_base : bases) {
       term_base = context.builder.apply(Op::div, Rounding::exact, term_base, holds);
     }

@@ -26,6 +26,8 @@ struct CriterionText {
   std::optional<double> limit;
   /// Whether each exact rotation takes its form nearest to the computed one (nearest_form.hpp).
   bool as_rotations = false;
+  /// Whether a sample on which a branch flips (flips.hpp) is excluded.
+  bool stable_branches = false;
 };
 
 /// A sample's error is the largest, over the terms, of deviation / unit. No unit has a value where

@@ -45,6 +45,14 @@ std::string claim_rows(const std::vector<Cases>& claims) {
   return claims.empty() ? "" : text_table(rows);
 }
 
+/// The table's remark is enough for a flip that was not seen, and a complaint has the rest.
+std::string flip_line(const ClaimResult& claim) {
+  const bool is_told =
+      claim.verdict == Verdict::refuted && outcome_of(claim) != Outcome::as_expected;
+  const bool has_news = claim.stable_branches || (claim.worst && !claim.worst->flip.empty());
+  return has_news && !is_told ? fmt::format("  {}: {}\n", full_name(claim), flips_of(claim)) : "";
+}
+
 std::string complaint(const ClaimResult& claim) {
   std::string text = fmt::format("  {}: {}\n", full_name(claim), complaint_of(claim));
   if (claim.verdict == Verdict::refuted && claim.worst) {
@@ -85,13 +93,16 @@ std::string verdict_table(const Results& results) {
   std::string text =
       fmt::format("{} ({}, seed {})\n", one_line(results.title), subject_of(results), results.seed);
   text += claim_rows(claims);
+  for (const Cases& cases : claims) {
+    text += flip_line(leading_case(cases));
+  }
   for (const FindingCases& cases : findings_by_name(results)) {
     text += fmt::format("  finding {}: {}\n", one_line(cases.front()->name), finding_count(cases));
   }
   for (const Statement& statement : results.statements) {
     text +=
         fmt::format("  statement {}: {}\n", one_line(statement.id + " (" + statement.name + ")"),
-                    name_of(statement.verdict));
+                    verdict_of(statement));
   }
   for (const ClaimResult& claim : results.claims) {
     if (const std::string_view remark = certificate_remark(claim); !remark.empty()) {

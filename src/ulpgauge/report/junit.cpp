@@ -42,7 +42,7 @@ std::string unused_name(const std::string& wanted, std::set<std::string>& taken)
 }
 
 View test_case(const ClaimResult& claim, const std::string& name) {
-  std::string details = fmt::format("{}. {}", name_of(claim.verdict), grounds_of(claim));
+  std::string details = fmt::format("{}. {}", verdict_of(claim), grounds_of(claim));
   std::string element = "system-out";
   if (outcome_of(claim) != Outcome::as_expected) {
     element = outcome_of(claim) == Outcome::wrong ? "failure" : "error";
@@ -52,7 +52,7 @@ View test_case(const ClaimResult& claim, const std::string& name) {
   return View()
       .markup("element", element)
       .text("name", name)
-      .text("verdict", std::string(name_of(claim.verdict)))
+      .text("verdict", verdict_of(claim))
       .text("complaint", complaint_of(claim))
       .text("details", details);
 }

@@ -13,6 +13,8 @@
 namespace ulpgauge::report {
 namespace {
 
+constexpr std::string_view on_stable_branches = " on stable branches";
+
 /// The values that the claims give a field, or only their number if they are many.
 std::string distinct(const Results& results, std::string ClaimResult::*field,
                      const std::string& fallback, const std::string& noun) {
@@ -127,7 +129,7 @@ std::string allowance(const ClaimResult& claim, const std::string& amount) {
   std::string text = amount + " " + measure_of(claim);
   text += claim.abs != 0 ? fmt::format(", plus {} absolute", exactly(claim.abs)) : "";
   text += claim.rel != 0 ? fmt::format(", plus {} relative", exactly(claim.rel)) : "";
-  return text;
+  return text.append(claim.stable_branches ? on_stable_branches : "");
 }
 
 std::string reach_of(const ClaimResult& claim) {
@@ -155,34 +157,77 @@ std::string effort_of(const ClaimResult& claim) {
   return text;
 }
 
+std::string verdict_of(const ClaimResult& claim) {
+  return std::string(name_of(claim.verdict))
+      .append(claim.stable_branches ? on_stable_branches : "");
+}
+
+std::string verdict_of(const Statement& statement) {
+  return verdict_of(
+      ClaimResult{.verdict = statement.verdict, .stable_branches = statement.stable_branches});
+}
+
+std::string flips_of(const ClaimResult& claim) {
+  const auto error_of = [&](const Witness& witness) {
+    return witness_in_words({.unit = claim.unit, .ulps = claim.ulps, .worst = witness});
+  };
+  std::vector<std::string> sentences;
+  if (claim.stable_branches) {
+    sentences.push_back(
+        fmt::format("Inputs at which rounding flips a branch are left out: {} here.",
+                    counted(claim.flipped, "sample")));
+  }
+  if (claim.worst_flip) {
+    sentences.push_back(fmt::format("An input that flips {} has {}.", quote(claim.worst_flip->flip),
+                                    error_of(*claim.worst_flip)));
+  }
+  if (claim.worst && !claim.worst->flip.empty()) {
+    sentences.push_back(
+        fmt::format("At the worst input, rounding flips {}.", quote(claim.worst->flip)));
+  } else if (claim.verdict == Verdict::held && !claim.may_flip.empty()) {
+    sentences.push_back(
+        fmt::format("It is not ruled out that rounding flips {}.", quote(claim.may_flip)));
+  }
+  if (claim.worst_stable) {
+    sentences.push_back(
+        fmt::format("The worst found without a flip has {}.", error_of(*claim.worst_stable)));
+  }
+  return join(sentences, " ");
+}
+
 std::string verdict_counts(const Cases& cases) {
-  std::map<Verdict, std::uint64_t> counts;
+  std::map<std::pair<Verdict, std::string>, std::uint64_t> counts;
   for (const ClaimResult* claim : cases) {
-    ++counts[claim->verdict];
+    ++counts[{claim->verdict, verdict_of(*claim)}];
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [verdict, count] : counts) {
-    parts.push_back((counts.size() > 1 ? grouped(count) + " " : "").append(name_of(verdict)));
+    parts.push_back((counts.size() > 1 ? grouped(count) + " " : "") + verdict.second);
   }
   return join(parts, ", ");
 }
 
 std::string remark_on(const ClaimResult& claim) {
+  std::vector<std::string> parts;
   if (outcome_of(claim) != Outcome::as_expected) {
-    return outcome_of(claim) == Outcome::wrong ? "UNEXPECTED" : "OPEN";
+    parts.emplace_back(outcome_of(claim) == Outcome::wrong ? "UNEXPECTED" : "OPEN");
+  } else if (claim.expect == Expectation::refuted && claim.verdict == Verdict::refuted) {
+    parts.emplace_back("as expected");
   }
-  return claim.expect == Expectation::refuted && claim.verdict == Verdict::refuted ? "as expected"
-                                                                                   : "";
+  if (claim.verdict == Verdict::held && !claim.may_flip.empty()) {
+    parts.emplace_back("a branch may flip");
+  }
+  return join(parts, "; ");
 }
 
 std::string grounds_of(const ClaimResult& claim) {
   std::vector<std::string> sentences;
   if (claim.proved_ulps) {
-    sentences.push_back(fmt::format("A proof by {} bounds the error by {} {} on {} whole domain.",
-                                    prover_of(claim), rounded_up(*claim.proved_ulps, claim.ulps),
-                                    one_line(claim.unit),
-                                    claim.vary.empty() ? "the" : "this case's"));
+    sentences.push_back(fmt::format(
+        "A proof by {} bounds the error by {} {} on {} whole domain{}.", prover_of(claim),
+        rounded_up(*claim.proved_ulps, claim.ulps), one_line(claim.unit),
+        claim.vary.empty() ? "the" : "this case's", claim.stable_branches ? ", flips aside" : ""));
   }
   if (claim.worst) {
     sentences.push_back(
@@ -194,6 +239,9 @@ std::string grounds_of(const ClaimResult& claim) {
   if (claim.verdict == Verdict::held) {
     sentences.emplace_back(
         "No input tried exceeds the limit, which is not a proof that none does.");
+  }
+  if (std::string flips = flips_of(claim); !flips.empty()) {
+    sentences.push_back(std::move(flips));
   }
   return join(sentences, " ");
 }

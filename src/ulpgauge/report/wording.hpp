@@ -38,10 +38,18 @@ std::string prover_of(const ClaimResult& claim);
 /// "1,000,000 samples and 50,000 search evaluations".
 std::string effort_of(const ClaimResult& claim);
 
+/// The verdict of a claim or a statement: "held", or "held on stable branches".
+std::string verdict_of(const ClaimResult& claim);
+std::string verdict_of(const Statement& statement);
+
+/// What was found of flips, and of the error without them, in a sentence or two; or nothing.
+std::string flips_of(const ClaimResult& claim);
+
 /// "held" if all agree, or else "38 held, 2 refuted".
 std::string verdict_counts(const Cases& cases);
 
-/// "UNEXPECTED", "OPEN", "as expected" for an expected refutation, or nothing.
+/// "UNEXPECTED", "OPEN", "as expected" for an expected refutation, or nothing; and beside "held",
+/// "a branch may flip".
 std::string remark_on(const ClaimResult& claim);
 
 /// What the verdict rests on, in a sentence or two.

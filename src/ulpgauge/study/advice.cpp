@@ -30,18 +30,18 @@ auto preference(const Evidence& evidence, const Rivals& rivals) {
     return rival->worst().base == claim.base && rival->worst().verdict == Verdict::refuted;
   });
   const std::optional<double> bound = telling_bound(evidence.cases);
-  return std::tuple(evidence.stands(), measures_outputs(claim), claim.outputs.empty(),
-                    evidence.is_dedicated, claim.unit == "ulps", bound.has_value(), never_fails,
-                    bound > 0.0 ? error_reached(evidence) / *bound : 0,
-                    claim.search_evaluations > 0);
+  return std::tuple(
+      evidence.stands(), !claim.stable_branches, measures_outputs(claim), claim.outputs.empty(),
+      evidence.is_dedicated, claim.unit == "ulps", bound.has_value(), never_fails,
+      bound > 0.0 ? error_reached(evidence) / *bound : 0, claim.search_evaluations > 0);
 }
 
 /// Whether `other` has a witness for the same error, outputs and format as `claim`, on any base.
 bool is_comparable(const ClaimResult& claim, const ClaimResult& other) {
   return other.worst &&
          (claim.error == other.error || (measures_outputs(claim) && measures_outputs(other))) &&
-         std::tie(claim.outputs, claim.unit, claim.format) ==
-             std::tie(other.outputs, other.unit, other.format);
+         std::tie(claim.outputs, claim.unit, claim.format, claim.stable_branches) ==
+             std::tie(other.outputs, other.unit, other.format, other.stable_branches);
 }
 
 Recommendation recommendation_of(const Evidence& chosen, const std::vector<Evidence>& all) {

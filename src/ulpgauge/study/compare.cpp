@@ -29,7 +29,8 @@ std::string without_spaces(std::string expression) {
 /// Errors can be compared only where this is the same.
 auto error_measure_of(const ClaimResult& claim) {
   return std::tuple(without_spaces(claim.base + ';' + claim.error), claim.format, claim.unit,
-                    claim.outputs, claim.abs, claim.rel, claim.setup.as_rotations);
+                    claim.outputs, claim.abs, claim.rel, claim.setup.as_rotations,
+                    claim.stable_branches);
 }
 
 /// How much a verdict assures.
@@ -98,8 +99,9 @@ void compare_items(const Finding& before, const Finding& after, double allowed_f
 
 void compare_items(const Statement& before, const Statement& after, double /*allowed_factor*/,
                    const Note& note) {
-  if (before.verdict != after.verdict) {
-    note(Kind::verdict, strength_of(after.verdict) < strength_of(before.verdict));
+  if (before.verdict != after.verdict || before.stable_branches != after.stable_branches) {
+    note(Kind::verdict, strength_of(after.verdict) < strength_of(before.verdict) ||
+                            (after.stable_branches && !before.stable_branches));
   }
 }
 

@@ -2,6 +2,7 @@ front_sources += files(
   'absolute_bound.cpp',
   'advice.cpp',
   'audit.cpp',
+  'branches.cpp',
   'build_log.cpp',
   'cases.cpp',
   'certify.cpp',

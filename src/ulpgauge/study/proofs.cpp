@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "ulpgauge/measure/flips.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
 
 namespace ulpgauge {
@@ -54,8 +55,9 @@ std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
   if (!claim.plain_base || !claim.text.in_ulps) {
     return std::nullopt;
   }
-  return Goal{&problem.kernel, problem.format,     claim.outputs,        *claim.plain_base,
-              claim.text.base, problem.domain.box, problem.proof_options};
+  return Goal{
+      &problem.kernel, problem.format,     claim.outputs,         *claim.plain_base,
+      claim.text.base, problem.domain.box, problem.proof_options, claim.text.stable_branches};
 }
 
 } // namespace
@@ -89,6 +91,26 @@ std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
     return chain_obstacle(*chain, *goal);
   }
   return (problem.kernel.is_on_tapes() ? analyse_once(*goal) : analyse(*goal)).detail;
+}
+
+std::string open_flip(const Problem& problem, std::size_t criterion) {
+  const Criterion& claim = problem.criteria[criterion];
+  const Kernel& kernel = problem.kernel;
+  if (!kernel.is_on_tapes()) {
+    const Tape* const tape = kernel.subject.has_tape()     ? &kernel.subject.tape()
+                             : kernel.reference.has_tape() ? &kernel.reference.tape()
+                                                           : nullptr;
+    return tape != nullptr ? first_rounded_jump(*tape, claim.outputs, problem.format) : "";
+  }
+  const std::optional<Goal> goal = goal_of(problem, claim);
+  return goal ? analyse_once(*goal).may_flip
+              : possible_flip({&kernel,
+                               problem.format,
+                               claim.outputs,
+                               {},
+                               "",
+                               problem.domain.box,
+                               problem.proof_options});
 }
 
 } // namespace ulpgauge

@@ -16,4 +16,8 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion);
 /// Why `best_proof` gave none, as a clause: "a division by zero is possible".
 std::string proof_obstacle(const Problem& problem, std::size_t criterion);
 
+/// A comparison or a jump that the analyser cannot keep from flipping anywhere in the domain; empty
+/// if there is none. For an opaque subject it is the first in the meaning that reads a result.
+std::string open_flip(const Problem& problem, std::size_t criterion);
+
 } // namespace ulpgauge

@@ -50,6 +50,8 @@ struct Witness {
   Fields place;
   /// A shell command that shows this error again.
   std::string replay;
+  /// A comparison or a jump that rounding flips at these inputs, if one is known to.
+  std::string flip;
 };
 
 struct HistogramBin {
@@ -129,6 +131,18 @@ struct ClaimResult {
   std::string proved_by;
   std::string proof_detail;
 
+  /// Whether the claim leaves out the inputs at which rounding flips a comparison or a jump.
+  bool stable_branches = false;
+  /// The sweep's samples that flip. They are counted only if `worst` flips, or if they are left
+  /// out, and then they are among the excluded.
+  std::uint64_t flipped = 0;
+  /// Where `worst` flips, the worst found that does not.
+  std::optional<Witness> worst_stable;
+  /// Where flips are left out, the worst input found with them, if that flips.
+  std::optional<Witness> worst_flip;
+  /// For a claim that held, a comparison or a jump that the analyser cannot keep from flipping.
+  std::string may_flip;
+
   std::optional<Audit> audit;
   CaseSetup setup;
 };
@@ -175,6 +189,8 @@ struct Statement {
   /// The names of the claims and findings that it rests on.
   std::vector<std::string> evidence;
   Verdict verdict = Verdict::undecided;
+  /// Whether a claim that must hold for it leaves flips out.
+  bool stable_branches = false;
 };
 
 /// All that it takes to repeat a run.

@@ -13,6 +13,7 @@
 #include "ulpgauge/number/magnitude.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/audit.hpp"
+#include "ulpgauge/study/branches.hpp"
 #include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/proofs.hpp"
@@ -177,7 +178,8 @@ void account_for_build(const Trial& trial, std::size_t claim, ClaimResult& resul
   result.note += fmt::format(" {}{}.", failure_heading, failure->text());
 }
 
-ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult* same) {
+ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult* same,
+                         Executor& executor) {
   ClaimResult result = std::move(claim.result);
   BuildLog::take_latest();
   if (claim.worst) {
@@ -202,6 +204,7 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
     remark_on_loop_limit(trial.problem, claim.index, trial.seed, result);
   }
   decide_verdict(result);
+  account_for_flips(trial, claim.index, claim.worst, executor, result);
   audit_slack(result);
   return result;
 }
@@ -237,7 +240,7 @@ void run_trial(const Trial& trial, Executor& plain_executor, Results& results,
   }
   for (std::size_t k = 0; k < claims.size(); ++k) {
     const ClaimResult* const same = same_as ? &results.claims[*same_as + k] : nullptr;
-    results.claims.push_back(finish_claim(trial, std::move(claims[k]), same));
+    results.claims.push_back(finish_claim(trial, std::move(claims[k]), same, executor));
   }
 }
 
@@ -260,7 +263,8 @@ ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTall
                      .excluded = tally.excluded,
                      .unresolved = tally.unresolved,
                      .exceeded = tally.exceeded,
-                     .quantiles = quantiles_of(tally)};
+                     .quantiles = quantiles_of(tally),
+                     .stable_branches = text.stable_branches};
   for (const auto& [bin, count] : tally.histogram) {
     result.histogram.push_back({ends_of(bin), count});
   }

@@ -108,6 +108,9 @@ Statement judge(const StatementRule& rule, const Results& results) {
     statement.evidence.insert(statement.evidence.end(), names->begin(), names->end());
   }
   statement.verdict = verdict_on(rule, results);
+  statement.stable_branches =
+      statement.verdict != Verdict::refuted &&
+      any_named(results.claims, rule.held, [](const ClaimResult& c) { return c.stable_branches; });
   return statement;
 }
 

@@ -35,6 +35,7 @@ Criterion compile_in_place(const Kernel& kernel, const CriterionText& text, cons
   } catch (const InputError&) {
     compile({.outputs = text.outputs}, "outputs");
     compile({.error = text.error, .rel = text.rel}, error_key);
+    compile({.stable_branches = text.stable_branches}, "branches");
     return compile(text, "base");
   }
 }
@@ -82,6 +83,14 @@ bool read_as_rotations(const Setting& root, Trial& trial) {
   return true;
 }
 
+bool has_stable_branches(const Setting& table) {
+  const std::string branches = table.text_or("branches", "any");
+  if (branches != "any" && branches != "stable") {
+    table.at("branches").refuse(unknown_name("kind of branches", branches, {"any", "stable"}));
+  }
+  return branches == "stable";
+}
+
 void read_claim(const Setting& table, bool as_rotations, Trial& trial) {
   const Kernel& kernel = trial.problem.kernel;
   Claim claim{.name = table.text_or("name", fmt::format("claim-{}", trial.claims.size() + 1)),
@@ -92,7 +101,8 @@ void read_claim(const Setting& table, bool as_rotations, Trial& trial) {
                      .abs = size_under(table, "abs").value_or(0),
                      .rel = size_under(table, "rel").value_or(0),
                      .in_ulps = claim.unit == "ulps",
-                     .as_rotations = as_rotations};
+                     .as_rotations = as_rotations,
+                     .stable_branches = has_stable_branches(table)};
   const auto base = table.find("base");
   const bool is_plain = text.in_ulps && text.error.empty();
   text.base = is_plain ? kernel.default_base : "1";

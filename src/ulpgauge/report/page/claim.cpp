@@ -70,6 +70,7 @@ View witness_view(const Witness& witness) {
                                 counted(witness.inputs.size() - most_inputs, "more input")));
   }
   std::string where = witness.output.empty() ? "" : "The error is in " + witness.output + ". ";
+  where += witness.flip.empty() ? "" : "Rounding flips " + quote(witness.flip) + ". ";
   where += witness.found_by.empty() ? "" : "Found by the " + witness.found_by + ". ";
   where += witness.row ? fmt::format("Row {}. ", *witness.row) : "";
   where += witness.place.empty() ? "" : "At " + listed(witness.place) + ". ";
@@ -79,6 +80,19 @@ View witness_view(const Witness& witness) {
       .text("where", where)
       .block("inputs", join(lines, "\n"))
       .block("replay", is_long ? "" : witness.replay);
+}
+
+/// The claim's own first.
+std::vector<View> witness_views(const ClaimResult& claim) {
+  std::vector<View> views;
+  for (const auto& [witness, title] : {std::pair{&claim.worst, ""},
+                                       {&claim.worst_stable, "Witness without a flip"},
+                                       {&claim.worst_flip, "Witness that is left out"}}) {
+    if (*witness) {
+      views.push_back(witness_view(**witness).text("other", title));
+    }
+  }
+  return views;
 }
 
 View fault_view(const Audit::Fault& fault) {
@@ -157,7 +171,7 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots
       .flag("has_bound", claim.proved_ulps.has_value())
       .text("counts", counts_of(claim))
       .list("histogram", histogram)
-      .list("witness", if_present(claim.worst, witness_view))
+      .list("witness", witness_views(claim))
       .list("audit", if_present(claim.audit, audit_view))
       .list("tolerance", {tolerance_view(tolerance_of(claim, topic.catalog))});
 }

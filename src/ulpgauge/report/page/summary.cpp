@@ -177,7 +177,7 @@ std::vector<View> statement_views(const std::vector<Chapter>& chapters) {
       sorted.emplace(std::tuple(statement.id.substr(0, 1), statement.id.size(), statement.id),
                      item(chapter.anchor, statement.name, statement.note)
                          .text("id", statement.id)
-                         .text("verdict", verdict)
+                         .text("verdict", verdict_of(statement))
                          .markup("tone", verdict)
                          .list("evidence", evidence_for(statement, chapter)));
     }

@@ -154,6 +154,7 @@ std::string legend_of(const ClaimResult& claim, const Translation& code) {
   text += claim.outputs.empty() ? "" : " in " + join(claim.outputs, ", ");
   text += code.shape.size() > 1 ? ", entry by entry" : "";
   text += claim.setup.as_rotations ? "; exact is the form of the rotation nearest to computed" : "";
+  text += claim.stable_branches ? "; only on stable branches, where rounding flips none" : "";
   for (const auto& [name, shape] : code.takes) {
     if (name != "base") {
       text += fmt::format("; {} is {}", name, shape.describe());

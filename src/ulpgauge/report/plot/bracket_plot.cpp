@@ -40,8 +40,8 @@ std::string ends(const std::optional<DoubleInterval>& bracket) {
 std::string data_of(const Cases& cases) {
   std::string csv = "case,verdict,median_lo,median_hi,worst_lo,worst_hi,proved,claimed\n";
   for (const ClaimResult* claim : cases) {
-    csv += fmt::format("{},{},{},{},{},{}\n", csv_text(listed(claim->vary)),
-                       name_of(claim->verdict), ends(typical_error(*claim)),
+    csv += fmt::format("{},{},{},{},{},{}\n", csv_text(listed(claim->vary)), verdict_of(*claim),
+                       ends(typical_error(*claim)),
                        ends(claim->worst ? std::optional(claim->worst->error) : std::nullopt),
                        claim->proved_ulps ? exactly(*claim->proved_ulps) : "",
                        claim->ulps ? exactly(*claim->ulps) : "");

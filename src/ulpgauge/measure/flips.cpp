@@ -1,0 +1,206 @@
+#include "ulpgauge/measure/flips.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/tape/builder.hpp"
+#include "ulpgauge/tape/operations.hpp"
+
+namespace ulpgauge {
+namespace {
+
+constexpr Rounding exact = Rounding::exact;
+
+/// A select only follows its condition, and pow jumps only where it has no value.
+bool can_flip(Op op) {
+  return op == Op::is_finite ||
+         (!operation_of(op).jump.empty() && op != Op::select && op != Op::pow);
+}
+
+std::span<const Node> operands_of(const Instruction& instruction) {
+  return std::span(instruction.operands).first(arity(instruction.op));
+}
+
+std::string describe(const Tape& tape, Node node) {
+  const std::string place = tape.place_of(node);
+  return std::string(name_of(tape.code[node].op)) + (place.empty() ? "" : " at " + place);
+}
+
+/// Writes the subject twice, rounded and exact, and for each of its nodes whether nothing has
+/// flipped on the way to it.
+class StabilityWriter {
+public:
+  explicit StabilityWriter(Tape subject) : one_(builder.constant(1, exact)) {
+    std::vector<Rounding> roundings(subject.input_count, Rounding::subject);
+    for (const Instruction& instruction : subject.code) {
+      if (instruction.op == Op::input) {
+        roundings[instruction.index] = instruction.rounding;
+      }
+    }
+    std::vector<Node> inputs(roundings.size());
+    std::ranges::transform(roundings, inputs.begin(), [&](auto own) { return builder.input(own); });
+    subject.outputs.resize(subject.code.size());
+    std::iota(subject.outputs.begin(), subject.outputs.end(), 0);
+    rounded = builder.splice(subject, inputs);
+    exact_ = builder.splice(subject, inputs, exact);
+    for (Node n = 0; n < subject.code.size(); ++n) {
+      stable.push_back(stability(subject.code[n], n));
+    }
+  }
+
+  Node both(Node a, Node b) {
+    return a == one_ || a == b ? b : b == one_ ? a : builder.apply(Op::min, exact, a, b);
+  }
+  [[nodiscard]] Node one() const { return one_; }
+
+  TapeBuilder builder;
+  /// By the subject's nodes.
+  std::vector<Node> rounded;
+  std::vector<Node> stable;
+
+private:
+  Node choose(Node condition, Node a, Node b) {
+    return a == b || condition == one_ ? a : builder.apply(Op::select, exact, condition, a, b);
+  }
+  Node zero() { return builder.constant(0, exact); }
+  Node same_truth(Node a, Node b) { return choose(a, b, builder.apply(Op::sub, exact, one_, b)); }
+
+  Node stability(const Instruction& instruction, Node node) {
+    const auto [a, b, c] = instruction.operands;
+    if (instruction.op == Op::select) {
+      // Past a flipped condition, the exact values of the arm taken need not exist.
+      const Node arm = choose(rounded[a], stable[b], stable[c]);
+      return arm == one_ ? stable[a] : choose(stable[a], arm, zero());
+    }
+    Node all = one_;
+    for (const Node operand : operands_of(instruction)) {
+      all = both(all, stable[operand]);
+    }
+    return can_flip(instruction.op) ? both(all, agreement(instruction, node)) : all;
+  }
+
+  /// A number that changes just where a function jumps, from one copy's nodes.
+  Node piece(const Instruction& instruction, Node node, const std::vector<Node>& copy) {
+    const Node b = copy[instruction.operands[1]];
+    const auto quotient = [&] {
+      return builder.apply(Op::div, exact, copy[instruction.operands[0]], b);
+    };
+    const auto sign = [&](Node x) {
+      const Rounding rounding = builder.at(copy[node]).rounding;
+      return builder.apply(Op::copysign, rounding, builder.constant(1, rounding), x);
+    };
+    switch (instruction.op) {
+    case Op::fmod: return builder.apply(Op::trunc, exact, quotient());
+    case Op::remainder: return builder.apply(Op::nearbyint, exact, quotient());
+    case Op::ldexp: return builder.apply(Op::trunc, exact, b);
+    case Op::copysign: return sign(b);
+    case Op::atan2: return sign(copy[instruction.operands[0]]);
+    default: return copy[node];
+    }
+  }
+
+  Node agreement(const Instruction& instruction, Node node) {
+    if (operation_of(instruction.op).result == Operation::truth) {
+      return same_truth(rounded[node], exact_[node]);
+    }
+    Node agrees = builder.apply(Op::equal, exact, piece(instruction, node, rounded),
+                                piece(instruction, node, exact_));
+    if (instruction.op == Op::atan2) {
+      const Node is_clear = builder.apply(Op::less, exact, zero(), exact_[instruction.operands[1]]);
+      agrees = choose(is_clear, one_, agrees);
+    }
+    // An overflow or a NaN is no flip, and must not be left out as one.
+    for (const Node read : {node, instruction.operands[0], operands_of(instruction).back()}) {
+      const Node value = rounded[read];
+      agrees =
+          choose(builder.apply(Op::is_finite, builder.at(value).rounding, value), agrees, one_);
+    }
+    return agrees;
+  }
+
+  Node one_;
+  std::vector<Node> exact_;
+};
+
+} // namespace
+
+Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs) {
+  StabilityWriter writer(subject);
+  Node all = writer.one();
+  for (const std::size_t output : outputs) {
+    all = writer.both(all, writer.stable[subject.outputs[output]]);
+  }
+  return writer.builder.finish(std::array{all});
+}
+
+std::string flip_at(const Tape& subject, std::span<const std::size_t> outputs, const Format& format,
+                    std::span<const Real> inputs) {
+  if (first_rounded_jump(subject, outputs, format).empty()) {
+    return "";
+  }
+  const StabilityWriter writer(subject);
+  const Tape tape = writer.builder.finish(writer.stable);
+  IntervalMachine machine(tape, format);
+  machine.load(inputs);
+  const PrecisionScope precision(2 * format.precision + 512);
+  machine.enclose_with_rationals();
+  RoundedMachine computed(subject, format);
+  computed.run(inputs);
+
+  const auto has_flipped = [&](Node node) {
+    const Interval& stable = machine.enclosure(tape.outputs[node]);
+    return stable.existence() == Existence::certain && stable.upper().is_zero();
+  };
+  std::vector<Node> next;
+  for (const std::size_t output : outputs) {
+    next.push_back(subject.outputs[output]);
+  }
+  std::optional<Node> first;
+  for (auto found = next.begin();
+       (found = std::ranges::find_if(next, has_flipped)) != next.end();) {
+    first = *found;
+    const Instruction& instruction = subject.code[*first];
+    next.assign(operands_of(instruction).begin(), operands_of(instruction).end());
+    if (instruction.op == Op::select) {
+      next.erase(next.begin() + (computed.value(next[0]).is_zero() ? 1 : 2));
+    }
+  }
+  return first ? describe(subject, *first) : "";
+}
+
+std::string first_rounded_jump(const Tape& subject, std::span<const std::size_t> outputs,
+                               const Format& format) {
+  std::vector<bool> counts(subject.code.size());
+  for (const std::size_t output : outputs) {
+    counts[subject.outputs[output]] = true;
+  }
+  for (std::size_t n = counts.size(); n-- > 0;) {
+    for (const Node operand : operands_of(subject.code[n])) {
+      counts[operand] = counts[operand] || counts[n];
+    }
+  }
+  std::vector<bool> is_rounded;
+  for (const Instruction& instruction : subject.code) {
+    const auto node = static_cast<Node>(is_rounded.size());
+    // A format that flushes may read even an input as zero.
+    const bool reads_rounded =
+        format.flushes || std::ranges::any_of(operands_of(instruction),
+                                              [&](Node read) -> bool { return is_rounded[read]; });
+    if (reads_rounded && counts[node] && can_flip(instruction.op)) {
+      return describe(subject, node);
+    }
+    bool rounds = can_round(instruction.op);
+    if (instruction.op == Op::constant) {
+      const Rational literal(subject.literals[instruction.index]);
+      const Real value = round_to(literal, format_of(instruction.rounding, format));
+      rounds = !value.is_finite() || to_rational(value) != literal;
+    }
+    is_rounded.push_back(reads_rounded || rounds);
+  }
+  return "";
+}
+
+} // namespace ulpgauge
