@@ -131,7 +131,8 @@ private:
 Found aim_at_sites(const Task& task, Executor& executor) {
   const std::uint64_t affordable = task.evaluations / attempt_cost;
   const std::vector<Site> schedule = affordable < 16 ? std::vector<Site>() : schedule_of(task);
-  if (schedule.empty()) {
+  // Annealing finds edges too, so a small budget is all its own unless there is a jump.
+  if (schedule.empty() || (!schedule.front().is_jump && affordable < 125)) {
     return {};
   }
   const std::uint64_t attempts =
