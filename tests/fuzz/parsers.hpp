@@ -73,9 +73,9 @@ inline const std::map<std::string, std::function<void(const std::string&)>> pars
      }},
     {"checkpoint",
      [](const std::string& bytes) {
-       // No mutation survives the digest, so a journal is also read bare and then sealed.
+       // No mutation survives the digest, so a journal is also read bare, as format 2, and sealed.
        const Journal journal =
-           bytes.starts_with("ulpgauge") ? read_checkpoint({}, bytes) : decode_journal(bytes);
+           bytes.starts_with("ulpgauge") ? read_checkpoint({}, bytes) : decode_journal(bytes, true);
        if (encode(read_checkpoint({}, write_checkpoint({}, journal))) != encode(journal)) {
          throw std::logic_error("a journal changes when it is stored");
        }
