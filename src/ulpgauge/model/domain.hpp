@@ -14,13 +14,13 @@ namespace ulpgauge {
 struct Domain {
   std::vector<Coordinate> coordinates;
 
-  /// Stored rows, if any, whose cells are numbers of the subject's format. Coordinate 0 is then
+  /// Stored rows, if any, whose cells are numbers of their columns' formats. Coordinate 0 is then
   /// the number of a row.
   std::shared_ptr<const std::vector<std::vector<Real>>> table;
 
   /// From the coordinates, and then the row's cells, to the kernel's inputs. Every instruction has
   /// `subject` rounding and runs in `working_format`. Each output is then rounded to the nearest
-  /// number of the subject's format, unless its column is a count.
+  /// number of its column's format, unless that column is a count.
   Tape recipe;
 
   /// For each of the kernel's inputs, a range that certainly contains it wherever the kernel's

@@ -9,7 +9,7 @@
 namespace ulpgauge {
 
 /// One rounded operation, other than an input or a constant, on MPFR. Operands past the
-/// operation's arity are ignored.
+/// operation's arity are ignored. It flushes its result, but leaves operands to the caller.
 Real apply_rounded(const Instruction& instruction, const Format& subject, const Real& a,
                    const Real& b, const Real& c);
 

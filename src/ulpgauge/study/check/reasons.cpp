@@ -154,11 +154,11 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   const auto fails_alike = [&](double other) { return other > limit && other >= alike; };
 
   Substitution row(judge, cells);
-  if (is_worth_flushing(kernel.subject, format, cells)) {
-    const double rest = row.error_without_flushing();
-    if (rest < error / 2 && rest <= std::max(limit, error / 8)) {
-      return Reason::flushing;
-    }
+  const auto is_small = [&](double rest) {
+    return rest < error / 2 && rest <= std::max(limit, error / 8);
+  };
+  if (is_worth_flushing(kernel.subject, format, cells) && is_small(row.error_without_flushing())) {
+    return Reason::flushing;
   }
   const double own = row.error_of(kernel, format);
   if (!fails_alike(own)) {
