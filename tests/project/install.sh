@@ -21,6 +21,11 @@ for statement in D{1..5} F{1,2} M{1..10}; do
     { echo "the report has no verdict on $statement"; exit 1; }
 done
 
+if [[ -e $build_dir/ulpgauge-lift ]]; then
+  echo "The installed program finds its lifter."
+  "$program" list "$source_dir/examples/rotate.c#rotate" | grep 'out_r0' >/dev/null
+fi
+
 echo "The installed headers need no others, and the kernels need no other package."
 [[ -z $(pkg-config --libs --print-requires --print-requires-private ulpgauge-kernels) ]]
 read -ra flags <<<"$(pkg-config --cflags ulpgauge-kernels)"

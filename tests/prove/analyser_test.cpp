@@ -101,6 +101,10 @@ BOOST_AUTO_TEST_CASE(a_flip_is_named_unless_it_is_ruled_out) {
   BOOST_TEST(flip("(if (< x 1) (floor (* x 3)) 5)", {1, 2}) == "");
   BOOST_TEST(flip("(if (== (* 3 0.1) 0.3) x 5)", {1, 2}) == "equal");
   BOOST_TEST(flip("(fmod (* x 3) 2)", {0, 2}) == "fmod");
+  const std::string binade =
+      "(! :precision real (pow 2 (floor (log2 (fmax (fabs (* x 1.3)) 0x1p-1022)))))";
+  BOOST_TEST(flip(binade, {0.5, 0.9}) == "ulp_base");
+  BOOST_TEST(flip(binade, {0.5, 0.7}) == "");
   // Neither of these has a bound.
   BOOST_TEST(flip("(/ 1 (floor x))", {0, 2}) == "");
   BOOST_TEST(flip("(floor (/ 1 x))", {0, 2}) == "floor");

@@ -177,16 +177,23 @@ std::vector<Case> proved_cases() {
                   step)};
 }
 
+const char* operand_in_domain(const Operation& row) {
+  if (row.id == Op::acosh || row.id == Op::pow) {
+    return "abs(bx) + 1";
+  }
+  if (row.name.starts_with("log") || row.id == Op::sqrt) {
+    return "abs(bx)";
+  }
+  return row.accuracy == Operation::library ? "bx / 4" : "bx - 0";
+}
+
 /// Each function of libm on scalars, where the row has ties and both signs, and on arrays.
 void add_libm_cases(std::vector<Case>& cases) {
   std::vector<std::string> calls{"norm(erf(b) + pow(2, b) + remainder(b, 2) + fmod(b, b * 0.3))",
                                  "norm(round(i) * ldexp(b, b))", "copysign(1, bx * 0) + 2"};
   for (const Operation& row : all_operations()) {
     if (!row.libm.empty() && row.arity <= 2) {
-      const char* const first = row.id == Op::acosh || row.id == Op::pow            ? "abs(bx) + 1"
-                                : row.name.starts_with("log") || row.id == Op::sqrt ? "abs(bx)"
-                                : row.accuracy == Operation::library                ? "bx / 4"
-                                                                                    : "bx - 0";
+      const char* const first = operand_in_domain(row);
       calls.push_back(fmt::format("{}({}{})", row.name, first, row.arity == 2 ? ", by - 1" : ""));
     }
   }

@@ -57,10 +57,11 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
   if (!bounds.value.is_finite()) {
     return blocked(kind_of_overflow(step.op, operand(step, 0).value, operand(step, 1).value));
   }
+  const bool takes_steps = is_discrete(step.op) || step.op == Op::ulp_base;
+  if (flips_ == Flips::forbidden && takes_steps && !exact_operands && !bounds.value.is_point()) {
+    return blocked(Obstacle::flip);
+  }
   if (flips_ != Flips::bounded && is_discrete(step.op)) {
-    if (flips_ == Flips::forbidden && !exact_operands && !bounds.value.is_point()) {
-      return blocked(Obstacle::flip);
-    }
     // Both runs have the same result: by assumption, or as they have one operand or one value.
     bounds.is_total = true;
     bounds.local_error = 0;
@@ -75,7 +76,9 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
   if (step.op == Op::sqrt && !exact_operands) {
     bound_norm(node, bounds);
   }
-  if (step.is_limited) {
+  // With flips left out, a range in an arm that is not taken may be false. Intervals give such an
+  // arm a weight that contains zero, but a product of affine forms relies on its operands' ranges.
+  if (step.is_limited && !(is_affine_ && flips_ == Flips::left_out)) {
     narrow(node, bounds);
   }
   if (step.scaled) {
@@ -154,6 +157,9 @@ NodeBounds ErrorGraph::choose(const Step& step) const {
   }
   // Where rounding flips the branch, the error is that of the arm taken plus the exact arms' gap.
   const bool may_flip = &a != &b && !condition.error_free;
+  if (may_flip && flips_ == Flips::forbidden) {
+    return blocked(Obstacle::flip);
+  }
   const double gap = std::max(add_up(a.value.hi, -b.value.lo), add_up(b.value.hi, -a.value.lo));
   const double local_error = may_flip ? in_units(gap) : 0;
   // `p and q` is select(p, q, p), whose last arm is zero wherever it is taken.
