@@ -64,6 +64,11 @@ inline Results results_full_of(const std::string& text) {
                           1e300,
                           text,
                           text,
+                          true,
+                          19,
+                          witness,
+                          witness,
+                          text,
                           audit};
   const Series series{text, text, text, true, {{text, {{16, text, {17, 18}}}}}};
   return {text,
