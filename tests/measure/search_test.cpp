@@ -115,6 +115,7 @@ BOOST_AUTO_TEST_CASE(moves_stay_in_the_box_and_can_be_taken_back) {
   searching::SplitMix64 random(1, 0);
   int faults = 0;
   for (int step = 0; step < 50'000; ++step) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the mover changes `points`.
     const Block before = points;
     for (const std::size_t lane : {0U, 1U, 0U, 1U}) {
       mover.apply(mover.draw_move(random), lane, random);

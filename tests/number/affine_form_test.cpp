@@ -119,6 +119,7 @@ BOOST_AUTO_TEST_CASE(what_is_shared_cancels_to_second_order) {
   const double width = 0x1p-10;
   const AffineForm x = variable({1, 1 + width}, 0);
   const AffineForm one({1, 1});
+  // NOLINTNEXTLINE(misc-redundant-expression)
   for (const AffineForm& zero : {(x + one) - x - one, x / x - one, sqrt(x * x) - x, abs(-x) - x,
                                  square(x + one) - square(x) - x - x - one}) {
     BOOST_TEST(zero.range().contains_zero());
@@ -143,6 +144,7 @@ BOOST_AUTO_TEST_CASE(a_result_that_may_not_exist_says_nothing) {
   const AffineForm x = variable({-1, 1}, 0);
   const AffineForm huge = variable({1e308, 1.7e308}, 1);
   for (const AffineForm& form :
+       // NOLINTNEXTLINE(misc-redundant-expression)
        {x / x, sqrt(x), huge + huge, square(huge), (x / x) * AffineForm()}) {
     BOOST_TEST(!form.range().is_finite());
   }

@@ -135,6 +135,11 @@ private:
   std::vector<Real> outputs_;
 };
 
+/// Whether so little is left of an error, once a cause is taken away, that this was its cause.
+bool is_mostly_gone(double error, double rest, double limit) {
+  return rest < error / 2 && rest <= std::max(limit, error / 8);
+}
+
 } // namespace
 
 std::string_view explanation_of(Reason reason) {
@@ -154,10 +159,8 @@ Reason find_reason(RowJudge& judge, std::span<const Real> cells, double error) {
   const auto fails_alike = [&](double other) { return other > limit && other >= alike; };
 
   Substitution row(judge, cells);
-  const auto is_small = [&](double rest) {
-    return rest < error / 2 && rest <= std::max(limit, error / 8);
-  };
-  if (is_worth_flushing(kernel.subject, format, cells) && is_small(row.error_without_flushing())) {
+  if (is_worth_flushing(kernel.subject, format, cells) &&
+      is_mostly_gone(error, row.error_without_flushing(), limit)) {
     return Reason::flushing;
   }
   const double own = row.error_of(kernel, format);
