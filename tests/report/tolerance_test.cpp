@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(any_other_base_is_left_to_the_reader) {
     doubling.insert(0, "i * cond(").append(")");
   }
   for (const ClaimResult& claim :
-       {claim_on("own", "norm(x)"), claim_on("inertia_solve", "sin(b)"),
+       {claim_on("own", "norm(x)"), claim_on("inertia_solve", "fma(b, b, b)"),
         claim_on("inertia_solve", "base"), claim_on("inertia_solve", "b * b"),
         claim_on("inertia_solve", "norm("), claim_on("inertia_solve", doubling)}) {
     BOOST_TEST(contains(text_for(claim), "; base = " + claim.base + ";"));
