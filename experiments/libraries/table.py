@@ -6,22 +6,25 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from pathlib import Path
 
 LIBRARIES = {"eigen": "Eigen", "glm": "GLM", "cglm": "cglm", "imath": "Imath"}
+# Cells by the name of their row, and then by library.
+Rows = dict[str, dict[str, str]]
 
 
-def figure(number, rounding):
+def figure(number: float | str | None, rounding: str) -> str:
     if number is None:
         return "none"
-    return number if number == "inf" else f"{Context(3, rounding).create_decimal(number):,f}"
+    return "inf" if number == "inf" else f"{Context(3, rounding).create_decimal(number):,f}"
 
 
-def show(heading, rows):
+def show(heading: str, rows: Rows) -> None:
     print(f"| {heading} | {' | '.join(LIBRARIES.values())} |\n|---|---|---|---|---|")
     for name, cells in rows.items():
         print(f"| {name} | {' | '.join(cells.get(key, '-') for key in LIBRARIES)} |")
     print()
 
 
-witnesses, bounds = {}, {}
+witnesses: Rows = {}
+bounds: Rows = {}
 for path in sorted(Path(sys.argv[1]).glob("library-*.json"), key=lambda path: path.stem):
     results = json.loads(path.read_text())
     for claim in results["claims"]:
