@@ -44,7 +44,7 @@ done
 
 echo "The library and the program give the right verdicts under a parent's -ffast-math."
 cd consumer
-meson setup build --buildtype plain --force-fallback-for ulpgauge >/dev/null
+meson setup build --buildtype plain --force-fallback-for ulpgauge -Dulpgauge:llvm=disabled >/dev/null
 meson compile -C build
 build/own_kernel
 build/subprojects/ulpgauge/ulpgauge list force_at_site | grep 'norm(f) + tiny'
@@ -56,3 +56,10 @@ inputs.q = [0.5, 1]
 claim = [{ base = "1", ulps = 0.6, expect = "refuted" }]
 TOML
 build/subprojects/ulpgauge/ulpgauge run unit.toml --out out
+
+echo "Built without LLVM, the program says what reading source needs."
+echo 'float twice(float x) { return 2 * x; }' >twice.c
+code=0
+ULPGAUGE_LIFT='' PATH=$scratch build/subprojects/ulpgauge/ulpgauge list twice.c 2>message || code=$?
+((code == 2))
+grep 'install clang-22 and llvm-22-dev' message

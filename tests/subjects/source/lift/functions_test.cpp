@@ -160,7 +160,8 @@ BOOST_AUTO_TEST_CASE(rust_gives_its_native_bits_and_names, *needs_program("rustc
 }
 
 BOOST_AUTO_TEST_CASE(a_bit_trick_has_columns_but_no_meaning) {
-  const source::Module module = example("mahony.c");
+  const source::Module module =
+      source::compile_module(source_path("experiments/source/mahony.c"), {});
   const source::Lifted tricky = source::lift(module, source::find_function(module, ""));
   BOOST_TEST(!tricky.tape);
   BOOST_TEST(contains(tricky.no_meaning, "bits of a floating-point number"));
