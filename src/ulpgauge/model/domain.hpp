@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "ulpgauge/number/real.hpp"
@@ -26,6 +27,10 @@ struct Domain {
   /// For each of the kernel's inputs, a range that certainly contains it wherever the kernel's
   /// precondition holds. Proofs cover this box.
   std::vector<DoubleInterval> box;
+
+  /// What populations guarantee besides the box, such as a quaternion's length: from the kernel's
+  /// inputs to one exact condition, which is 1 at every sample. A proof may assume it.
+  std::optional<Tape> invariant;
 };
 
 constexpr Format working_format(const Format& subject) {

@@ -15,6 +15,8 @@
 
 namespace ulpgauge {
 
+struct Iteration;
+
 /// A subject that engines can call but not read: machine code, or a loop too long for a tape. It is
 /// called from several threads at once, and throws InputError for inputs past its limits.
 class OpaqueSubject {
@@ -32,6 +34,8 @@ public:
                            std::span<double> outputs, const Format& format) const;
   [[nodiscard]] virtual bool runs_in(const Format& /*format*/) const { return true; }
   [[nodiscard]] virtual std::optional<AffineChain> as_affine_chain() const { return std::nullopt; }
+  /// Null unless it repeats a step. The result lives as long as the subject.
+  [[nodiscard]] virtual const Iteration* as_iteration() const { return nullptr; }
 };
 
 /// The code under test, which runs in a floating-point format and rounds: a tape, or an
@@ -59,6 +63,9 @@ public:
   /// The length of its tape; 0 without one.
   [[nodiscard]] std::size_t operations() const { return tape_.code.size(); }
   [[nodiscard]] std::optional<AffineChain> as_affine_chain() const;
+  [[nodiscard]] const Iteration* as_iteration() const {
+    return code_ ? code_->as_iteration() : nullptr;
+  }
 
   /// Puts its outputs on another tape: as operations on `inputs`, or else as new inputs.
   std::vector<Node> link(TapeBuilder& builder, std::span<const Node> inputs,

@@ -81,6 +81,45 @@ struct Audit {
   std::vector<Fault> faults;
 };
 
+/// Where the error at one input comes from. Its figures are first-order estimates, on which no
+/// verdict rests.
+struct Explanation {
+  /// An operation of the subject.
+  struct Entry {
+    /// Empty and 0 if the kernel has no source.
+    std::string file;
+    std::uint64_t line = 0;
+    std::string operation;
+    /// What it computes, cut short if that is long.
+    std::string expression;
+    /// For a rounding, its share of the error. For a cancellation, the bits that it loses.
+    double amount = 0;
+  };
+  /// The error, and the part of it that the problem's conditioning accounts for, as one input
+  /// moves.
+  struct Point {
+    double x = 0;
+    double error = 0;
+    double conditioning = 0;
+  };
+
+  /// The output column that is explained.
+  std::string output;
+  /// Each with the largest first.
+  std::vector<Entry> roundings;
+  std::vector<Entry> cancellations;
+  /// The fewest roundings that would have to be wider to halve the error.
+  std::vector<Entry> to_widen;
+  /// The relative condition number of the meaning; nothing where it has none.
+  std::optional<double> condition;
+  /// The error that all the roundings can make together, over that of rounding the inputs and the
+  /// result once. Far above 1, the formula is at fault and not the problem.
+  std::optional<double> instability;
+  /// The input column that matters most, and the error along it in the claim's unit.
+  std::string input;
+  std::vector<Point> profile;
+};
+
 /// What a claim's experiment says about its case. It is not stored: `load_results` reads it from
 /// the stored experiment.
 struct CaseSetup {
@@ -144,6 +183,8 @@ struct ClaimResult {
   std::string may_flip;
 
   std::optional<Audit> audit;
+  /// Of `worst`.
+  std::optional<Explanation> explanation;
   CaseSetup setup;
 };
 
@@ -165,6 +206,32 @@ struct Series {
   std::string y_label;
   bool log_x = false;
   std::vector<Line> lines;
+};
+
+/// Rounding error against the step, along one run of an iteration.
+struct Drift {
+  struct Point {
+    std::uint64_t step = 0;
+    /// The largest absolute error of any step up to this one.
+    DoubleInterval error;
+  };
+
+  /// A group of the state, or an invariant.
+  std::string name;
+  /// An invariant's expression; empty for the state.
+  std::string expression;
+  Fields vary;
+  /// The run's inputs, in hex.
+  Fields start;
+  std::vector<Point> points;
+  /// An estimate: "bounded", "square root", "linear", "quadratic" or "exponential". Empty if the
+  /// run is too short to tell.
+  std::string growth;
+  std::optional<double> tolerance;
+  /// The last step up to which the error is certainly within the tolerance.
+  std::uint64_t last_step_within = 0;
+  /// Why the curve ends before the run does, and at which step; or empty.
+  std::string obstacle;
 };
 
 /// A count of the samples on which a condition holds.
@@ -226,6 +293,7 @@ struct Results {
   std::uint64_t seed = 0;
   std::vector<ClaimResult> claims;
   std::vector<Series> series;
+  std::vector<Drift> drifts;
   std::vector<Finding> findings;
   std::vector<Statement> statements;
   Provenance experiment;

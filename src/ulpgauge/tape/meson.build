@@ -7,6 +7,7 @@ engine_sources += files(
 
 front_sources += files(
   'builder.cpp',
+  'derivatives.cpp',
   'expression.cpp',
   'expression_syntax.cpp',
   'scalings.cpp',
