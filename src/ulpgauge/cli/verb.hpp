@@ -57,6 +57,7 @@ Verb check_verb();
 Verb sample_verb();
 Verb rig_verb();
 Verb trajectory_verb();
+Verb drift_verb();
 Verb bound_verb();
 Verb export_verb();
 Verb compare_verb();

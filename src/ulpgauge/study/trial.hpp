@@ -49,6 +49,8 @@ struct Trial {
   Fields compiled;
   /// Null unless the subject is machine code from a user's source.
   std::shared_ptr<BuildLog> build;
+  /// The curves to draw along a run of an iteration. Each has its name, expression and tolerance.
+  std::vector<Drift> drifts;
 };
 
 } // namespace ulpgauge

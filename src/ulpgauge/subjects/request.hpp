@@ -18,6 +18,16 @@ namespace ulpgauge {
 
 class BuildLog;
 
+/// Asks for a kernel to be run again and again on its own outputs (docs/iterations.md).
+struct IterationRequest {
+  std::uint64_t count = 1;
+  /// Outputs, each with the input that it becomes, where their names do not say so.
+  Fields feeds;
+  /// A table with a row for each step, or empty; and the mapping of its columns, as in --columns.
+  std::string measurements;
+  std::string measurement_columns;
+};
+
 /// From an experiment's keys, or from flags (docs/source.md).
 struct KernelRequest {
   using Integers = std::map<std::string, std::int64_t, std::less<>>;
@@ -38,6 +48,7 @@ struct KernelRequest {
   std::filesystem::path folder;
   /// Whether the kernel is only to be described, so that nothing of it need be run.
   bool is_only_listed = false;
+  std::optional<IterationRequest> iteration;
 
   /// The flags that make the same request, but for --format.
   [[nodiscard]] std::vector<std::string> options() const;
@@ -66,6 +77,8 @@ struct ResolvedKernel : NamedKernel {
   std::shared_ptr<BuildLog> build;
   /// "OWN = THEIRS" for each column that has another name in the meaning.
   std::vector<std::string> renamed;
+  /// Lines for the user, on what was left out of its files.
+  std::string notes;
 };
 
 } // namespace ulpgauge
