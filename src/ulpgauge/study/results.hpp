@@ -81,7 +81,7 @@ struct Audit {
   std::vector<Fault> faults;
 };
 
-/// Where the error at one input comes from. Its figures are first-order estimates, on which no
+/// Where the error of one output comes from, at one input. Its figures are estimates, on which no
 /// verdict rests.
 struct Explanation {
   /// An operation of the subject.
@@ -89,34 +89,60 @@ struct Explanation {
     /// Empty and 0 if the kernel has no source.
     std::string file;
     std::uint64_t line = 0;
+    /// The text of that line; empty if it cannot be read.
+    std::string source;
     std::string operation;
     /// What it computes, cut short if that is long.
     std::string expression;
-    /// For a rounding, its share of the error. For a cancellation, the bits that it loses.
-    double amount = 0;
+    /// Of the error: the part that it makes, or for a cancellation the part that it magnifies.
+    double share = 0;
+    /// For a cancellation, the bits that it loses.
+    std::optional<double> bits;
   };
-  /// The error, and the part of it that the problem's conditioning accounts for, as one input
-  /// moves.
+  /// The fewest roundings found that, made wider, halve the error.
+  struct Widening {
+    /// The first few of `count`. There are none if it is not enough to widen them all.
+    std::vector<Entry> operations;
+    std::uint64_t count = 0;
+    /// Of the wider format, in bits.
+    std::uint64_t precision = 0;
+    /// The error of the widened subject, over the present one.
+    double error_left = 0;
+    /// Whether every smaller set was tried.
+    bool is_fewest = false;
+  };
+  /// The error, and what rounding the inputs and the result once could cause, as one input moves.
   struct Point {
     double x = 0;
     double error = 0;
     double conditioning = 0;
   };
 
-  /// The output column that is explained.
+  /// The output column that is explained, and its values in decimal.
   std::string output;
+  std::string computed;
+  std::string exact;
+  /// One of the words in study/explain/causes.hpp.
+  std::string cause;
+  /// The operation that flips, overflows, underflows or leaves its domain, if that is the cause.
+  std::optional<Entry> culprit;
+  /// What could not be looked into, and why.
+  std::string note;
   /// Each with the largest first.
   std::vector<Entry> roundings;
   std::vector<Entry> cancellations;
-  /// The fewest roundings that would have to be wider to halve the error.
-  std::vector<Entry> to_widen;
+  /// The share of the error that would remain if nothing rounded.
+  double method_share = 0;
+  std::optional<Widening> widening;
   /// The relative condition number of the meaning; nothing where it has none.
   std::optional<double> condition;
-  /// The error that all the roundings can make together, over that of rounding the inputs and the
-  /// result once. Far above 1, the formula is at fault and not the problem.
+  /// The error, over the most that rounding the inputs and the result once could cause. Far above
+  /// 1, the formula is at fault and not the problem.
   std::optional<double> instability;
-  /// The input column that matters most, and the error along it in the claim's unit.
+  /// The input column that matters most, its value, and the error along it in the claim's unit.
   std::string input;
+  double input_value = 0;
+  bool log_x = false;
   std::vector<Point> profile;
 };
 

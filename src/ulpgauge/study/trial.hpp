@@ -41,6 +41,8 @@ struct Trial {
   Replay replay;
   /// If present, adds to a witness its place in a model.
   std::function<void(std::span<const Real> inputs, Witness&)> describe;
+  /// If present, adds to an entry the text of its line.
+  std::function<void(Explanation::Entry&)> quote_source;
   /// The files that it read, as the experiment names them.
   std::vector<std::string> input_files;
   /// Lines for the user, on what was left out of those files.
