@@ -58,6 +58,16 @@ struct RoundedBase {
   Tape tape;
 };
 
+/// An input x that stands for a true value within ulps * ulp(x) + rel * |x| + abs of it.
+struct Uncertainty {
+  std::size_t column = 0;
+  double ulps = 0;
+  double rel = 0;
+  double abs = 0;
+
+  friend bool operator==(const Uncertainty&, const Uncertainty&) = default;
+};
+
 struct Signature {
   std::string name;
   std::string summary;
@@ -75,6 +85,8 @@ struct Signature {
   /// the subject and exact for the meaning, that are all 1 where the loops end within it. Any other
   /// sample is unresolved, and a proof must rule such samples out.
   std::optional<Tape> termination;
+  /// The last input columns are their deviations, one for each, which only the meaning reads.
+  std::vector<Uncertainty> uncertainties;
 
   std::vector<RoundedBase> rounded_bases;
   /// Names that stand for expressions.
