@@ -10,18 +10,6 @@
 namespace ulpgauge::cli {
 namespace {
 
-Fields assignments(const Arguments& arguments, const std::string& flag, const char* form) {
-  Fields pairs;
-  for (const std::string& text : arguments.list(flag)) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos) {
-      throw InputError(flag + ' ' + quote(text), std::string("write ") + form);
-    }
-    pairs.emplace_back(text.substr(0, equals), text.substr(equals + 1));
-  }
-  return pairs;
-}
-
 std::int64_t integer_of(const std::string& text) {
   std::int64_t value = text == "true" ? 1 : 0;
   const char* const end = text.data() + text.size();
@@ -33,6 +21,18 @@ std::int64_t integer_of(const std::string& text) {
 }
 
 } // namespace
+
+Fields assignments(const Arguments& arguments, const std::string& flag, const char* form) {
+  Fields pairs;
+  for (const std::string& text : arguments.list(flag)) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(flag + ' ' + quote(text), std::string("write ") + form);
+    }
+    pairs.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return pairs;
+}
 
 std::vector<Parameter> with_kernel_flags(std::vector<Parameter> parameters) {
   using enum Parameter::Kind;

@@ -9,6 +9,9 @@ namespace ulpgauge::cli {
 /// `parameters`, and then those flags.
 std::vector<Parameter> with_kernel_flags(std::vector<Parameter> parameters);
 
+/// Each NAME=VALUE of a repeated flag. Throws InputError, which says to write `form`.
+Fields assignments(const Arguments& arguments, const std::string& flag, const char* form);
+
 /// Throws InputError.
 KernelRequest kernel_request(const Arguments& arguments);
 

@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "build_config.hpp"
+#include "ulpgauge/cli/experiment_flags.hpp"
 #include "ulpgauge/cli/results_output.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/report/console.hpp"
 #include "ulpgauge/report/junit.hpp"
-#include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/runner.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -22,8 +22,6 @@ namespace ulpgauge::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint64_t most_threads = 1024;
 
 /// Found from the program's own place, installed or in a build folder, so that it can be moved.
 std::string shipped_experiments() {
@@ -37,16 +35,12 @@ std::string shipped_experiments() {
 }
 
 RunOptions options_of(const Arguments& arguments, const Ranks& ranks) {
-  const std::uint64_t threads = arguments.count("--threads").value_or(default_threads(ranks));
-  if (threads == 0 || threads > most_threads) {
-    throw InputError("--threads", fmt::format("must be from 1 to {}", most_threads));
-  }
   const std::string reference = arguments.text("--reference");
   if (arguments.has("--reference") && reference != "auto" && reference != "mpfr") {
     throw InputError("--reference", unknown_name("reference", reference, {"auto", "mpfr"}));
   }
   return {.out = arguments.has("--out") ? arguments.text("--out") : "results",
-          .threads = static_cast<unsigned>(threads),
+          .threads = threads_of(arguments, ranks),
           .resume = arguments.has("--resume"),
           .mpfr_only = reference == "mpfr",
           .stops_on_signal = true};

@@ -11,6 +11,7 @@ engine_sources += files(
 front_sources += files(
   'experiment/allowed_inputs.cpp',
   'experiment/claims.cpp',
+  'experiment/draft.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
   'experiment/proof_options.cpp',

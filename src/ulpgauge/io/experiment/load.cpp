@@ -18,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
 constexpr std::size_t largest_input = std::size_t{1} << 31U;
 constexpr std::uint64_t default_samples = 100'000;
 

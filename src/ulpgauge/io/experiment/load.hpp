@@ -11,6 +11,9 @@
 
 namespace ulpgauge {
 
+/// In bytes.
+constexpr std::size_t largest_experiment = std::size_t{1} << 20U;
+
 struct LoadedExperiment {
   Experiment experiment;
   /// Where its relative paths start.

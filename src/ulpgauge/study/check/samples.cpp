@@ -60,22 +60,9 @@ bool is_time_step(const Group& group) { return group.name == "dt"; }
 DomainBuilder ordinary(const Kernel& kernel, const Format& format) {
   DomainBuilder builder(kernel, format);
   for (const Group& group : kernel.inputs) {
-    switch (group.role) {
-    case Role::count: builder.range(group.name, 0, 100); break;
-    case Role::inertia: builder.population(group.name, {"inertia"}); break;
-    case Role::transform:
-    case Role::point: builder.population(group.name, {"rigid"}); break;
-    case Role::quaternion:
-    case Role::mrp:
-    case Role::rotation_matrix: builder.population(group.name, {"rotations"}); break;
-    default:
-      if (is_time_step(group)) {
-        builder.range(group.name, 1e-3, 1e-2);
-      } else {
-        // A lone number is a duration or a fraction of the way.
-        builder.range(group.name, group.shape.size() == 1 ? 0 : -1, 1);
-      }
-    }
+    const OrdinaryInput input = ordinary_input(group);
+    input.population.empty() ? builder.range(group.name, input.range.lo, input.range.hi)
+                             : builder.population(group.name, {input.population});
   }
   return builder;
 }
@@ -162,6 +149,22 @@ Number gap_of(std::uint64_t index, const Format& format) {
 }
 
 } // namespace
+
+OrdinaryInput ordinary_input(const Group& group) {
+  switch (group.role) {
+  case Role::count: return {.range = {0, 100}};
+  case Role::inertia: return {"inertia"};
+  case Role::transform:
+  case Role::point: return {"rigid"};
+  case Role::quaternion:
+  case Role::mrp:
+  case Role::rotation_matrix: return {"rotations"};
+  default: break;
+  }
+  // A lone number is a duration or a fraction of the way.
+  return {.range = is_time_step(group) ? DoubleInterval{1e-3, 1e-2}
+                                       : DoubleInterval{group.shape.size() == 1 ? 0. : -1., 1}};
+}
 
 double normalise_quaternions(const Kernel& kernel, const Format& format, std::span<Real> inputs) {
   const PrecisionScope fine(format.precision + 64);

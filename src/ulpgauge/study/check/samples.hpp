@@ -13,6 +13,14 @@
 
 namespace ulpgauge::check {
 
+/// What a group holds in an ordinary row: a population, or else a uniform range.
+struct OrdinaryInput {
+  std::string population;
+  DoubleInterval range;
+};
+
+OrdinaryInput ordinary_input(const Group& group);
+
 struct SamplePlan {
   Format format;
   std::uint64_t rows = 1000;
