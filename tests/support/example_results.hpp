@@ -78,6 +78,7 @@ inline Results results_full_of(const std::string& text) {
           18446744073709551615U,
           {claim},
           {series},
+          {},
           {{text, text, text, fields, 102, 19, 20, fields}},
           {{text, text, text, {text}, Verdict::refuted}},
           {text, text, fields, fields},
