@@ -62,6 +62,7 @@ test_programs = {
     'prove/options_test.cpp',
   ),
   'reference': files(
+    'reference/iteration/orbit_test.cpp',
     'reference/ladder_test.cpp',
     'reference/progress_test.cpp',
     'reference/rational_operations_test.cpp',

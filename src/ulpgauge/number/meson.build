@@ -7,4 +7,5 @@ engine_sources += files(
   'piecewise_functions.cpp',
   'rational.cpp',
   'real.cpp',
+  'scaled_ball.cpp',
 )

@@ -1,6 +1,10 @@
 engine_sources += files(
   'box_machine.cpp',
   'interval_machine.cpp',
+  'iteration/lohner_set.cpp',
+  'iteration/orbit.cpp',
+  'iteration/step_map.cpp',
+  'iteration/step_solver.cpp',
   'progress.cpp',
   'rational_operations.cpp',
   'vector/by_mpfr.cpp',
