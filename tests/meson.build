@@ -94,6 +94,7 @@ test_programs = {
   ),
   'support': files('support/process_test.cpp', 'support/text_test.cpp'),
   'tape': files(
+    'tape/derivatives_test.cpp',
     'tape/expression_test.cpp',
     'tape/libm_test.cpp',
     'tape/operations_test.cpp',

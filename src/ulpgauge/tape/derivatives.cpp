@@ -1,5 +1,9 @@
 #include "ulpgauge/tape/derivatives.hpp"
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/support/error.hpp"
@@ -7,115 +11,134 @@
 #include "ulpgauge/tape/point_machine.hpp"
 
 namespace ulpgauge {
-namespace {
 
-class ReversePass {
-public:
-  ReversePass(TapeBuilder& builder, Node result)
-      : builder_(&builder), zero_(builder.constant(0, Rounding::exact)),
-        one_(builder.constant(1, Rounding::exact)), slopes_(result + 1), is_read_(result + 1) {
-    slopes_[result] = is_read_[result] = one_;
-  }
-
-  std::vector<Slope> run() {
-    for (auto n = static_cast<Node>(slopes_.size()); n-- > 0;) {
-      if (const Slope slope = slopes_[n]) {
-        pass_on(builder_->at(n), *slope, is_read_[n]);
-      }
+SlopeWriter::SlopeWriter(TapeBuilder& builder, const Tape& tape, std::span<const Node> arguments,
+                         std::vector<bool> wanted)
+    : builder_(&builder), tape_(&tape), zero_(builder.constant(0, Rounding::exact)),
+      one_(builder.constant(1, Rounding::exact)), varies_(std::move(wanted)) {
+  Tape every_node = tape;
+  every_node.outputs.resize(tape.code.size());
+  std::iota(every_node.outputs.begin(), every_node.outputs.end(), 0);
+  values_ = builder.splice(every_node, arguments, Rounding::exact);
+  for (std::size_t n = 0; n < tape.code.size(); ++n) {
+    const Instruction& instruction = tape.code[n];
+    for (const Node operand : std::span(instruction.operands).first(arity(instruction.op))) {
+      varies_[n] = varies_[n] || varies_[operand];
     }
-    return slopes_;
   }
+}
 
-private:
-  Node apply(Op op, Node a, Node b = 0, Node c = 0) {
-    return builder_->apply(op, Rounding::exact, a, b, c);
-  }
-  Node product(Node a, Node b) {
-    if (a == one_ || b == one_) {
-      return a == one_ ? b : a;
+SlopeWriter::Slopes SlopeWriter::slopes_of(Node result) {
+  slopes_.assign(values_.size(), std::nullopt);
+  add(result, {one_});
+  for (Node n = result + 1; n-- > 0;) {
+    if (const std::optional<Slope> slope = slopes_[n]) {
+      pass_on(tape_->code[n], *slope);
     }
-    return apply(Op::mul, a, b);
   }
-  Node where(Node condition, Node value) {
-    return condition == one_ ? value : apply(Op::select, condition, value, zero_);
-  }
+  return std::exchange(slopes_, {});
+}
 
-  void add(Node operand, Node term, Node is_read) {
-    term = where(is_read, term);
-    Slope& slope = slopes_[operand];
-    Node& so_far = is_read_[operand];
-    if (!slope || is_read == one_) {
-      so_far = is_read;
-    } else if (so_far != one_ && so_far != is_read) {
-      so_far = apply(Op::max, so_far, is_read);
+Node SlopeWriter::where(std::optional<Node> condition, Node value) {
+  return condition ? apply(Op::select, *condition, value, zero_) : value;
+}
+
+Node SlopeWriter::apply(Op op, Node a, Node b, Node c) {
+  if (op == Op::mul && (a == one_ || b == one_)) {
+    return a == one_ ? b : a;
+  }
+  return builder_->apply(op, Rounding::exact, a, b, c);
+}
+
+/// Every term, and so every slope, is zero where it is not read.
+void SlopeWriter::add(Node operand, Slope term) {
+  if (!varies_[operand]) {
+    return;
+  }
+  if (const std::optional<Slope>& so_far = slopes_[operand]) {
+    term.value = apply(Op::add, so_far->value, term.value);
+    if (!so_far->is_read) {
+      term.is_read.reset();
+    } else if (term.is_read && term.is_read != so_far->is_read) {
+      term.is_read = apply(Op::max, *so_far->is_read, *term.is_read);
     }
-    slope = slope ? apply(Op::add, *slope, term) : term;
   }
+  slopes_[operand] = term;
+}
 
-  void pick(Node condition, Node if_so, Node if_not, Node slope, Node is_read) {
-    add(if_so, slope, where(is_read, apply(Op::select, condition, one_, zero_)));
-    add(if_not, slope, where(is_read, apply(Op::select, condition, zero_, one_)));
+void SlopeWriter::pick(Node condition, Node if_so, Node if_not, const Slope& slope) {
+  for (const bool holds : {true, false}) {
+    const Node is_taken = where(
+        slope.is_read, apply(Op::select, condition, holds ? one_ : zero_, holds ? zero_ : one_));
+    add(holds ? if_so : if_not, {where(is_taken, slope.value), is_taken});
   }
+}
 
-  /// The instruction is a copy, because the builder's tape moves as it grows.
-  void pass_on(const Instruction instruction, Node slope, Node is_read) {
+void SlopeWriter::by_table(const Instruction& instruction, std::size_t operand,
+                           const Slope& slope) {
+  const Operation& row = operation_of(instruction.op);
+  const std::string_view text = row.derivatives[operand];
+  const Node target = instruction.operands[operand];
+  if (text.empty()) {
+    throw InputError(fmt::format("the derivative of {} is not known", row.name));
+  }
+  if (text == "1" || text == "-1") {
+    add(target, {text == "1" ? slope.value : apply(Op::neg, slope.value), slope.is_read});
+  } else if (text != "0") {
+    const auto [formula, is_new] = formulas_.try_emplace(text);
+    if (is_new) {
+      formula->second = operand_formula(text);
+    }
     const auto [a, b, c] = instruction.operands;
-    switch (instruction.op) {
-    case Op::select: pick(a, b, c, slope, is_read); return;
-    case Op::min: pick(apply(Op::less, b, a), b, a, slope, is_read); return;
-    case Op::max: pick(apply(Op::less, a, b), b, a, slope, is_read); return;
-    case Op::abs:
-      add(a, apply(Op::select, apply(Op::less, a, zero_), apply(Op::neg, slope), slope), is_read);
-      return;
-    default: break;
-    }
-    const Operation& row = operation_of(instruction.op);
-    if (row.result == Operation::truth || row.id == Op::ulp_base) {
-      return;
-    }
-    for (std::size_t k = 0; k < row.arity; ++k) {
-      const std::string_view text = row.derivatives[k];
-      if (text.empty()) {
-        throw InputError(fmt::format("the derivative of {} is not known", row.name));
-      }
-      if (text == "-1") {
-        add(instruction.operands[k], apply(Op::neg, slope), is_read);
-      } else if (text != "0") {
-        auto [formula, is_new] = formulas_.try_emplace(text);
-        if (is_new) {
-          formula->second = operand_formula(text);
-        }
-        const Node partial = builder_->splice(formula->second, instruction.operands)[0];
-        add(instruction.operands[k], product(slope, partial), is_read);
-      }
+    const Node partial =
+        builder_->splice(formula->second, std::array{values_[a], values_[b], values_[c]})[0];
+    add(target, {where(slope.is_read, apply(Op::mul, slope.value, partial)), slope.is_read});
+  }
+}
+
+void SlopeWriter::pass_on(const Instruction& instruction, const Slope& slope) {
+  const auto [a, b, c] = instruction.operands;
+  switch (instruction.op) {
+  case Op::select: pick(values_[a], b, c, slope); return;
+  case Op::min: pick(apply(Op::less, values_[b], values_[a]), b, a, slope); return;
+  case Op::max: pick(apply(Op::less, values_[a], values_[b]), b, a, slope); return;
+  case Op::abs: {
+    // The table's a / abs(a) has no value at the corner.
+    const Node is_negative = apply(Op::less, values_[a], zero_);
+    const Node term = apply(Op::select, is_negative, apply(Op::neg, slope.value), slope.value);
+    add(a, {where(slope.is_read, term), slope.is_read});
+    return;
+  }
+  case Op::ulp_base: return;
+  default: break;
+  }
+  const Operation& row = operation_of(instruction.op);
+  for (std::size_t k = 0; k < row.arity && row.result != Operation::truth; ++k) {
+    if (varies_[instruction.operands[k]]) {
+      by_table(instruction, k, slope);
     }
   }
-
-  TapeBuilder* builder_;
-  Node zero_;
-  Node one_;
-  std::vector<Slope> slopes_;
-  /// For each node with a slope: 1 where the arms that are taken read it, and 0 elsewhere.
-  std::vector<Node> is_read_;
-  std::map<std::string_view, Tape> formulas_;
-};
-
-} // namespace
-
-std::vector<Slope> write_slopes(TapeBuilder& builder, Node result) {
-  return ReversePass(builder, result).run();
 }
 
 Tape jacobian_of(const Tape& tape, std::span<const std::size_t> inputs) {
+  std::vector<bool> wanted(tape.code.size());
+  // An input that no output reads has no node.
+  std::vector<std::optional<Node>> node_of(tape.input_count);
+  for (Node n = 0; n < wanted.size(); ++n) {
+    if (const Instruction& instruction = tape.code[n]; instruction.op == Op::input) {
+      node_of[instruction.index] = n;
+      wanted[n] = std::ranges::find(inputs, instruction.index) != inputs.end();
+    }
+  }
   TapeBuilder builder;
-  const std::vector<Node> arguments = builder.inputs(tape.input_count, Rounding::exact);
-  const Node zero = builder.constant(0, Rounding::exact);
+  SlopeWriter writer(builder, tape, builder.inputs(tape.input_count, Rounding::exact), wanted);
+  const SlopeWriter::Slope zero{builder.constant(0, Rounding::exact)};
   std::vector<Node> entries;
-  for (const Node output : builder.splice(tape, arguments, Rounding::exact)) {
-    const std::vector<Slope> slopes = write_slopes(builder, output);
+  for (const Node output : tape.outputs) {
+    const SlopeWriter::Slopes slopes = writer.slopes_of(output);
     for (const std::size_t input : inputs) {
-      const Node argument = arguments.at(input);
-      entries.push_back(argument < slopes.size() ? slopes[argument].value_or(zero) : zero);
+      const std::optional<Node> node = node_of.at(input);
+      entries.push_back((node ? slopes[*node].value_or(zero) : zero).value);
     }
   }
   return builder.finish(entries);

@@ -81,7 +81,7 @@ constexpr auto table = std::to_array<Operation>({
     {Op::add, 2, "add", "+", "", mpfr_add, {"1", "1"}},
     {Op::sub, 2, "sub", "-", "", mpfr_sub, {"1", "-1"}},
     {Op::mul, 2, "mul", "*", "", mpfr_mul, {"b", "a"}},
-    {Op::div, 2, "div", "/", "", mpfr_div, {"1 / b", "-a / b^2"}},
+    {Op::div, 2, "div", "/", "", mpfr_div, {"1 / b", "-(a / b) / b"}},
     unrounded(Op::min, 2, "min", "fmin", representable),
     unrounded(Op::max, 2, "max", "fmax", representable),
     function(library, Op::atan2, "atan2", mpfr_atan2, {"b / (a^2 + b^2)", "-a / (a^2 + b^2)"}, {},
