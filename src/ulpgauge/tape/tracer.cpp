@@ -1,12 +1,22 @@
 #include "ulpgauge/tape/tracer.hpp"
 
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace ulpgauge {
 namespace {
 
 thread_local TapeBuilder* scoped_builder = nullptr;
+
+/// Our kernels go by the name that includes them, wherever they were built. The rest of our code is
+/// nobody's source, and has no name.
+std::string_view shown_path(std::string_view file) {
+  if (const std::size_t start = file.rfind("ulpgauge/kernels/"); start != std::string_view::npos) {
+    return file.substr(start);
+  }
+  return file.find("src/ulpgauge/") == std::string_view::npos ? file : "";
+}
 
 TracedCondition combine(Op op, TracedCondition a, TracedCondition b) {
   TapeBuilder& builder = TraceScope::builder();
@@ -33,8 +43,16 @@ TapeBuilder& TraceScope::builder() {
   return *scoped_builder;
 }
 
-Node detail::record(Op op, Rounding rounding, Node a, Node b, Node c) {
-  return TraceScope::builder().apply(op, rounding, a, b, c);
+Node detail::record(SourceLine where, Op op, Rounding rounding, Node a, Node b, Node c) {
+  TapeBuilder& builder = TraceScope::builder();
+  const std::string_view file = shown_path(where.file);
+  if (file.empty()) {
+    return builder.apply(op, rounding, a, b, c);
+  }
+  builder.set_origin(file, where.line);
+  const Node node = builder.apply(op, rounding, a, b, c);
+  builder.set_origin(file, 0);
+  return node;
 }
 
 Node detail::record_constant(double value, Rounding rounding) {
