@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::array<std::size_t, 1> only_output{0};
 
+std::string without_place(const std::string& flip) { return flip.substr(0, flip.find(" at ")); }
+
 /// `body` takes p = x * y, which is near a whole number. A double holds the product of two floats,
 /// so `piece` in floats and in doubles says whether it flips.
 template <class Body, class Piece>
@@ -30,8 +32,8 @@ void check_flips(const std::string& name, Body body, Piece piece) {
     const bool does_flip = piece(static_cast<double>(x * y)) != piece(double{x} * y);
     flips += does_flip ? 1 : 0;
     const std::vector<Real> inputs{x, y};
-    BOOST_TEST(flip_at(kernel.subject.tape(), only_output, Format::binary32(), inputs) ==
-               (does_flip ? name : ""));
+    BOOST_TEST(without_place(flip_at(kernel.subject.tape(), only_output, Format::binary32(),
+                                     inputs)) == (does_flip ? name : ""));
     BOOST_TEST((evaluator.confirm(inputs, 0).status ==
                 (does_flip ? SampleStatus::excluded : SampleStatus::counted)));
   }
@@ -72,8 +74,9 @@ BOOST_AUTO_TEST_CASE(an_overflow_is_not_left_out_as_a_flip) {
 
 BOOST_AUTO_TEST_CASE(only_a_rounded_operand_can_flip) {
   const auto first_in = [](auto body) {
-    return first_rounded_jump(kernel_of({vector_group("x", "01")}, body).subject.tape(),
-                              only_output, Format::binary32());
+    return without_place(
+        first_rounded_jump(kernel_of({vector_group("x", "01")}, body).subject.tape(), only_output,
+                           Format::binary32()));
   };
   BOOST_TEST(first_in([](const auto& x) { return select(abs(x[0]) < 0.5, x[1], x[0]); }) == "");
   BOOST_TEST(first_in([](const auto& x) { return select(x[0] < 0.1, x[1], x[0]); }) == "less");

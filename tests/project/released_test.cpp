@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::array stems{"stored", "population", "chain", "audit", "study", "core"};
 
-/// The results without what a later release may improve: proofs, and what a search found.
+/// The results without what a later release may improve: proofs, explanations, and what a search
+/// found.
 std::string sweep_of(Results results) {
   results.run = {};
   results.series.clear();
@@ -23,6 +24,7 @@ std::string sweep_of(Results results) {
     claim.proved_by.clear();
     claim.proof_detail.clear();
     claim.may_flip.clear();
+    claim.explanation.reset();
     claim.verdict = claim.verdict == Verdict::proved ? Verdict::held : claim.verdict;
     claim.worst = claim.search_evaluations > 0 ? std::nullopt : claim.worst;
   }

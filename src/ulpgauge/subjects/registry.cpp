@@ -26,7 +26,8 @@ using Name = std::optional<std::string>;
 using Kernels = std::vector<ResolvedKernel>;
 
 Kernels read_fpcore(const KernelPath& path, const KernelRequest& request) {
-  std::vector<fpcore::Core> cores = fpcore::read_cores(request.folder / path.file, request.format);
+  std::vector<fpcore::Core> cores =
+      fpcore::read_cores(request.folder / path.file, request.format, path.file);
   if (path.name) {
     cores = {fpcore::find_core(cores, *path.name)};
   }

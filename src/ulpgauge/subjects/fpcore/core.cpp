@@ -55,7 +55,7 @@ Core read_core(const Form& form, File& shared, const std::string& file,
 } // namespace
 
 std::vector<Core> parse_cores(std::string_view text, const std::string& file,
-                              const std::optional<Format>& format) {
+                              const std::optional<Format>& format, const std::string& origin) {
   std::vector<Form> forms;
   try {
     forms = read_forms(text);
@@ -65,7 +65,7 @@ std::vector<Core> parse_cores(std::string_view text, const std::string& file,
   if (forms.empty()) {
     throw InputError(printable(file), "the file has no core");
   }
-  File shared;
+  File shared{.origin = origin};
   for (const Form& form : forms) {
     if (const Datum* identifier = identifier_of(form.datum)) {
       shared.named[identifier->text].push_back(&form);
@@ -90,9 +90,9 @@ std::vector<Core> parse_cores(std::string_view text, const std::string& file,
   return cores;
 }
 
-std::vector<Core> read_cores(const std::filesystem::path& path,
-                             const std::optional<Format>& format) {
-  return parse_cores(read_file(path, max_file_bytes), path.string(), format);
+std::vector<Core> read_cores(const std::filesystem::path& path, const std::optional<Format>& format,
+                             const std::string& origin) {
+  return parse_cores(read_file(path, max_file_bytes), path.string(), format, origin);
 }
 
 std::string why_skipped(const Core& core) {

@@ -22,10 +22,13 @@ using Core = NamedKernel;
 /// `file` names the text in messages. `format` stands in for each core's :precision; loops are
 /// unrolled for it, and a kernel's `termination` fails in a format in which they would run
 /// otherwise. Throws InputError for text with no core, or with a malformed one and no readable one.
+/// If `origin` is not empty, the tapes record their lines, as those of a file of that name.
 std::vector<Core> parse_cores(std::string_view text, const std::string& file,
-                              const std::optional<Format>& format = {});
+                              const std::optional<Format>& format = {},
+                              const std::string& origin = "");
 std::vector<Core> read_cores(const std::filesystem::path& path,
-                             const std::optional<Format>& format = {});
+                             const std::optional<Format>& format = {},
+                             const std::string& origin = "");
 
 /// Words to follow its name: "uses ..., which is not supported" or "is malformed: ...".
 std::string why_skipped(const Core& core);

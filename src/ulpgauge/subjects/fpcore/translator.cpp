@@ -117,8 +117,11 @@ Translator::Value Translator::translate(const Datum& datum, Context context) {
   if (loops_and_calls_ > 0) {
     spend(1);
   }
+  const std::size_t outer_line = go_to_line(datum.line);
   if (datum.kind == Datum::Kind::atom) {
-    return atom(datum, context);
+    Value value = atom(datum, context);
+    go_to_line(outer_line);
+    return value;
   }
   if (datum.items.empty()) {
     throw Malformed(datum, "an expression is expected here");
@@ -128,7 +131,15 @@ Translator::Value Translator::translate(const Datum& datum, Context context) {
   }
   Value value = compound(datum, context);
   --nesting_;
+  go_to_line(outer_line);
   return value;
+}
+
+std::size_t Translator::go_to_line(std::size_t line) {
+  if (!request_.file->origin.empty()) {
+    writer_.builder.set_origin(request_.file->origin, static_cast<std::uint32_t>(line));
+  }
+  return std::exchange(line_, line);
 }
 
 Translator::Value Translator::compound(const Datum& form, Context context) {

@@ -20,6 +20,8 @@ constexpr std::size_t max_nesting = 1000;
 
 /// What the cores of a file share. Its forms must outlive it.
 struct File {
+  /// Its name in the origins of tapes; empty if they are to have none.
+  std::string origin;
   /// The cores of each identifier, in order.
   std::map<std::string, std::vector<const Form*>> named;
   /// Of the cores that have been called.
@@ -90,6 +92,8 @@ private:
 
   // translator.cpp
   Value translate(const Datum& datum, Context context);
+  /// The line of what is written from now on. Gives the one before.
+  std::size_t go_to_line(std::size_t line);
   Value compound(const Datum& form, Context context);
   Node expect(bool is_condition, const Datum& datum, Context context);
   Value annotation(const Datum& form, Context context);
@@ -163,6 +167,7 @@ private:
   std::size_t loops_and_calls_ = 0;
   std::size_t open_paths_ = 0;
   std::size_t steps_ = 0;
+  std::size_t line_ = 0;
 };
 
 } // namespace ulpgauge::fpcore
