@@ -84,15 +84,17 @@ Engine vector_tier(bool quick) {
   };
 }
 
-/// The next jobs of a long sweep: enough that choosing the target is no part of their time.
-Batch sweep(const Workload& workload) {
-  const Stage stage = sweep_stage(workload.problem, 1, std::uint64_t{1} << 40U);
-  return [worker = stage.make_worker(), job = std::uint64_t{0}]() mutable {
-    Tally tally;
-    do {
-      merge(tally, worker(job++));
-    } while (job % 8 != 0);
-    return tally[0].counted + tally[0].excluded + tally[0].unresolved;
+/// The next jobs of a long sweep.
+Engine sweep(std::uint64_t jobs) {
+  return [jobs](const Workload& workload) -> Batch {
+    const Stage stage = sweep_stage(workload.problem, 1, std::uint64_t{1} << 40U);
+    return [jobs, worker = stage.make_worker(), job = std::uint64_t{0}]() mutable {
+      Tally tally;
+      do {
+        merge(tally, worker(job++));
+      } while (job % jobs != 0);
+      return tally[0].counted + tally[0].excluded + tally[0].unresolved;
+    };
   };
 }
 
@@ -132,8 +134,10 @@ const bool added = [] {
   add_row("vector_estimates", vector_tier(true));
   add_row("search", whole_search);
   for (const std::string& target : vector_targets()) {
-    add_row("sweep:" + target, on_target(target, sweep));
+    // Enough jobs that choosing the target is no part of their time.
+    add_row("sweep:" + target, on_target(target, sweep(8)));
   }
+  add_engine("sweep", sweep(1));
   return add_row("sweep_in_mpfr", sweep_in_mpfr);
 }();
 

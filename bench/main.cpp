@@ -4,6 +4,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "cliffs.hpp"
 #include "ratio_table.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/vector_target.hpp"
@@ -11,9 +12,9 @@
 
 int main(int argc, char** argv) {
   std::vector<std::string> words(argv, argv + argc);
-  if (argc == 1) { // The table of ratios.
+  if (argc == 1) { // The tables of ratios.
     words.insert(words.end(),
-                 {"--benchmark_filter=^table/", "--benchmark_min_time=0.05",
+                 {"--benchmark_filter=^(table|cliffs)/", "--benchmark_min_time=0.05",
                   "--benchmark_repetitions=5", "--benchmark_enable_random_interleaving"});
   }
   std::vector<char*> arguments;
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
     ulpgauge::use_vector_target_of_environment();
     benchmark::AddCustomContext("vector_target", ulpgauge::vector_target());
     ulpgauge::bench::register_rows();
+    ulpgauge::bench::register_cliffs();
     ulpgauge::bench::RatioTable table;
     benchmark::RunSpecifiedBenchmarks(&table);
   } catch (const ulpgauge::InputError& error) {

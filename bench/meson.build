@@ -8,12 +8,14 @@ bench_sources = files(
   'analyser_bench.cpp',
   'chain_bench.cpp',
   'check_bench.cpp',
+  'cliffs.cpp',
   'engines_bench.cpp',
   'main.cpp',
   'ratio_table.cpp',
   'source_bench.cpp',
   'team_bench.cpp',
   'trajectory_bench.cpp',
+  'verbs_bench.cpp',
   'workloads.cpp',
 )
 bench_dependencies = [internal_dep, benchmark_dep]
@@ -35,7 +37,11 @@ executable(
   'ulpgauge-bench',
   bench_sources,
   dependencies: bench_dependencies,
-  cpp_args: '-DULPGAUGE_SOURCE="@0@"'.format(meson.project_source_root()),
+  cpp_args: [
+    '-DULPGAUGE_SOURCE="@0@"'.format(meson.project_source_root()),
+    '-DULPGAUGE_PROGRAM="@0@"'.format(program.full_path()),
+  ],
+  link_depends: program_built,
   cpp_pch: '../src/pch/common.hpp',
   build_by_default: false,
 )

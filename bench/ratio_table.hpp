@@ -8,8 +8,9 @@
 
 namespace ulpgauge::bench {
 
-/// Gathers the benchmarks named "table/ROW/WORKLOAD" into Markdown tables of times and of ratios,
-/// from the fastest repetition of each. It reports any other as Google Benchmark would.
+/// Gathers the benchmarks named "table/ROW/WORKLOAD" and "cliffs/ENGINE/NAME" into Markdown tables
+/// of times and of ratios, from the fastest repetition of each. It reports any other as Google
+/// Benchmark would.
 class RatioTable final : public benchmark::ConsoleReporter {
 public:
   RatioTable() : ConsoleReporter(OO_None) {}
@@ -17,9 +18,12 @@ public:
   void ReportRuns(const std::vector<Run>& runs) override;
   void Finalize() override;
 
+  /// By engine, then by workload: nanoseconds of CPU time for a sample.
+  using Times = std::map<std::string, std::map<std::string, double>>;
+
 private:
-  /// By row, then by workload: nanoseconds of CPU time for a sample.
-  std::map<std::string, std::map<std::string, double>> times_;
+  /// By the first part of a benchmark's name.
+  std::map<std::string, Times> tables_;
 };
 
 } // namespace ulpgauge::bench

@@ -1,5 +1,6 @@
 #include "workloads.hpp"
 
+#include <map>
 #include <utility>
 
 #include <benchmark/benchmark.h>
@@ -22,8 +23,13 @@ Workload workload(const std::string& name, std::string_view kernel_name, Describ
   return {name, {kernel, kernel.default_format, inputs.build(), {criterion}}};
 }
 
-std::vector<std::pair<std::string, Engine>>& rows() {
-  static std::vector<std::pair<std::string, Engine>> added;
+std::map<std::string, Engine>& engines() {
+  static std::map<std::string, Engine> added;
+  return added;
+}
+
+std::vector<std::string>& rows() {
+  static std::vector<std::string> added;
   return added;
 }
 
@@ -80,23 +86,32 @@ const std::vector<Workload>& workloads() {
   return all;
 }
 
-bool add_row(std::string row, Engine engine) {
-  rows().emplace_back(std::move(row), std::move(engine));
-  return true;
+bool add_engine(const std::string& name, Engine engine) {
+  return engines().try_emplace(name, std::move(engine)).second;
+}
+
+const Engine* find_engine(const std::string& name) {
+  const auto found = engines().find(name);
+  return found == engines().end() ? nullptr : &found->second;
+}
+
+bool add_row(const std::string& row, Engine engine) {
+  rows().push_back(row);
+  return add_engine(row, std::move(engine));
 }
 
 void register_rows() {
-  for (const auto& row : rows()) {
+  for (const std::string& row : rows()) {
     for (const Workload& workload : workloads()) {
       const auto measure = [&](benchmark::State& state) {
-        const Batch batch = row.second(workload);
+        const Batch batch = engines().at(row)(workload);
         std::uint64_t samples = 0;
         for ([[maybe_unused]] auto iteration : state) {
           samples += batch();
         }
         state.SetItemsProcessed(static_cast<std::int64_t>(samples));
       };
-      benchmark::RegisterBenchmark(("table/" + row.first + "/" + workload.name).c_str(), measure)
+      benchmark::RegisterBenchmark(("table/" + row + "/" + workload.name).c_str(), measure)
           ->Unit(benchmark::kMicrosecond);
     }
   }

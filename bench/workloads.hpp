@@ -11,7 +11,7 @@
 
 namespace ulpgauge::bench {
 
-/// A kernel under its default tolerance, on one population. Workloads last as long as the program.
+/// A kernel under its default tolerance, on one population. It outlives its batches.
 struct Workload {
   std::string name;
   Problem problem;
@@ -28,9 +28,14 @@ using Batch = std::function<std::uint64_t()>;
 /// Sets up a batch, outside the timing.
 using Engine = std::function<Batch(const Workload&)>;
 
-/// Adds the benchmark "table/ROW/WORKLOAD" for each workload, once `register_rows` is called.
-/// Gives true, to initialise a variable with.
-bool add_row(std::string row, Engine engine);
+/// Names an engine, for cliffs.hpp. Gives true, to initialise a variable with.
+bool add_engine(const std::string& name, Engine engine);
+/// Null if there is none, as for a peer that is not installed.
+const Engine* find_engine(const std::string& name);
+
+/// As `add_engine`, and adds the benchmark "table/ROW/WORKLOAD" for each workload, once
+/// `register_rows` is called.
+bool add_row(const std::string& row, Engine engine);
 void register_rows();
 
 /// An engine for a `Reference` that is made from a kernel's meaning, and has `run(inputs)`.
