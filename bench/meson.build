@@ -10,6 +10,7 @@ bench_sources = files(
   'check_bench.cpp',
   'cliffs.cpp',
   'engines_bench.cpp',
+  'iteration_bench.cpp',
   'main.cpp',
   'ratio_table.cpp',
   'source_bench.cpp',

@@ -201,7 +201,28 @@ BOOST_AUTO_TEST_CASE(the_mean_value_form_holds_for_every_operation) {
 }
 
 BOOST_AUTO_TEST_CASE(a_kepler_orbit_does_not_wrap) {
-  BOOST_TEST(check_orbit(leapfrog(), {1.0, 0.0, 0.0, 1.2, 0.05}, 5000) <= 256);
+  BOOST_TEST(check_orbit(leapfrog(), {1.0, 0.0, 0.0, 1.2, 0.05}, 5000) == 128);
+}
+
+// A cube in a turning frame loses some 90 bits in a thousand steps of this.
+BOOST_AUTO_TEST_CASE(nor_does_a_chain_of_six_springs) {
+  const WrittenStep springs{{"a", "b", "c", "d", "e", "f", "p", "q", "r", "s", "t", "u"},
+                            12,
+                            {{"p", "p + 0.3 * (b - 2 * a)"},
+                             {"q", "q + 0.3 * (a + c - 2 * b)"},
+                             {"r", "r + 0.3 * (b + d - 2 * c)"},
+                             {"s", "s + 0.3 * (c + e - 2 * d)"},
+                             {"t", "t + 0.3 * (d + f - 2 * e)"},
+                             {"u", "u + 0.3 * (e - 2 * f)"},
+                             {"a", "a + 0.3 * p"},
+                             {"b", "b + 0.3 * q"},
+                             {"c", "c + 0.3 * r"},
+                             {"d", "d + 0.3 * s"},
+                             {"e", "e + 0.3 * t"},
+                             {"f", "f + 0.3 * u"}}};
+  std::vector<Real> start(12);
+  start[0] = 1.0;
+  BOOST_TEST(check_orbit(springs, start, 1000) == 128);
 }
 
 BOOST_AUTO_TEST_CASE(the_precision_rises_with_chaos) {
@@ -238,7 +259,7 @@ BOOST_AUTO_TEST_CASE(saturation_needs_no_decision) {
   for (const char* const limited : {"min(u, 1)", "if(u > 1, 1, u)", "1 - abs(u - 1)"}) {
     const WrittenStep step{
         {"x", "y"}, 2, {{"u", "x / 3 * 3"}, {"y", "y + x / 10"}, {"x", limited}}};
-    BOOST_TEST_CONTEXT(limited) { BOOST_TEST(check_orbit(step, {1.0, 0.0}, 12) <= 256); }
+    BOOST_TEST_CONTEXT(limited) { BOOST_TEST(check_orbit(step, {1.0, 0.0}, 300) == 128); }
   }
   const WrittenStep servo{{"x", "v"},
                           2,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace ulpgauge {
 namespace {
@@ -12,155 +13,121 @@ constexpr long gain_to_forget = 4;
 /// Smaller entries, beside a row's largest of about 1, become zero. So no product underflows.
 constexpr double negligible = 0x1p-200;
 
-/// The product of a column of `a` with a column of `b`. Both are n by n.
-Ball dot_of_columns(std::span<const double> a, std::size_t i, std::span<const double> b,
-                    std::size_t j, std::size_t n) {
-  double sum = 0;
-  double size = 0;
-  for (std::size_t row = 0; row < n; ++row) {
-    const double term = a[row * n + i] * b[row * n + j];
-    sum += term;
-    size += std::abs(term);
-  }
-  return Ball::around_sum(sum, size, static_cast<double>(n));
+double unless_negligible(double x) { return std::abs(x) < negligible ? 0 : x; }
+
+double dot(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-/// Reflects the vector that starts at `x` in the plane normal to `mirror`, whose squared length
-/// is 2.
-void reflect(double* x, std::size_t stride, std::span<const double> mirror) {
-  double projection = 0;
-  for (std::size_t k = 0; k < mirror.size(); ++k) {
-    projection += mirror[k] * x[k * stride];
+/// At least the absolute value of the sum of `term(k)`, each of which has been rounded at most
+/// once.
+template <class Term> double bound_on_sum(std::size_t count, Term term) {
+  double sum = 0;
+  double size = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    sum += term(k);
+    size += std::abs(term(k));
   }
-  for (std::size_t k = 0; k < mirror.size(); ++k) {
-    x[k * stride] -= projection * mirror[k];
-  }
+  return Ball::around_sum(sum, size, static_cast<double>(count)).magnitude();
 }
 
 } // namespace
 
 LohnerSet::LohnerSet(std::size_t dimension)
-    : n_(dimension), edges_(n_ * n_), hull_(n_), row_(n_), units_(n_), images_(n_ * n_), slack_(n_),
-      frame_(n_ * n_), sides_(n_), mirror_(n_) {}
+    : n_(dimension), frame_(n_, std::vector<ScaledBall>(n_)), rest_(n_), hull_(n_), row_(n_),
+      units_(n_), w_(n_, std::vector<double>(2 * n_)), l_(n_, std::vector<double>(n_)), q_(w_) {}
 
+// W v = L (Q v) + (W - L Q) v. So L is the new frame, Q v the new z, and the last term the new r.
 void LohnerSet::map(std::span<const ScaledBall> jacobian, std::span<const ScaledBall> added,
                     std::span<const ScaledBall> bounds) {
   for (std::size_t i = 0; i < n_; ++i) {
     map_row(i, jacobian.subspan(i * n_, n_), added[i], bounds[i]);
+    factor_row(i);
   }
-  choose_frame();
-  const bool fits = fit_sides();
+  const double squared_length = bound_above(reach_ * reach_ + static_cast<double>(n_), 2);
+  const double length = bound_above(std::sqrt(squared_length), 1);
   for (std::size_t i = 0; i < n_; ++i) {
-    for (std::size_t k = 0; k < n_; ++k) {
-      ScaledBall& edge = edges_[i * n_ + k];
-      if (hull_[i].is_zero()) {
-        edge = {};
-      } else if (fits && hull_[i].is_finite()) {
-        edge = {Ball{frame_[i * n_ + k]} * Ball{sides_[k]}, units_[i]};
-      } else {
-        edge = i == k ? hull_[i] : ScaledBall();
-      }
+    for (std::size_t k = 0; k <= i; ++k) {
+      frame_[i][k] = {{l_[i][k]}, units_[i]};
     }
+    const bool is_in_frame = !hull_[i].is_zero() && hull_[i].is_finite();
+    rest_[i] = is_in_frame ? ScaledBall({0, mul_up(residual_of(i), length)}, units_[i]) : hull_[i];
   }
+  reach_ = bound_above(std::sqrt(squared_length * stretch()), 2);
 }
 
-// Each row gets a unit of its own, near its extent. In one unit for all, the frame's rounding
-// errors would spill from the large components into the small ones.
-void LohnerSet::map_row(std::size_t row, std::span<const ScaledBall> slopes,
-                        const ScaledBall& added, const ScaledBall& bound) {
-  ScaledBall rest = added;
-  ScaledBall& extent = hull_[row];
-  extent = added.either_sign();
+// Each row gets a unit of its own, near its extent. In one unit for all, rounding errors would
+// spill from the large components into the small ones.
+void LohnerSet::map_row(std::size_t i, std::span<const ScaledBall> slopes, const ScaledBall& added,
+                        const ScaledBall& bound) {
+  ScaledBall fresh = added.either_sign();
+  ScaledBall inherited;
   for (std::size_t k = 0; k < n_; ++k) {
-    ScaledBall image;
-    for (std::size_t j = 0; j < n_; ++j) {
-      image = image + slopes[j] * edges_[j * n_ + k];
+    row_[k] = {};
+    for (std::size_t j = k; j < n_; ++j) {
+      row_[k] = row_[k] + slopes[j] * frame_[j][k];
     }
-    row_[k] = image;
-    extent = extent + image.either_sign();
+    inherited = inherited + row_[k].either_sign();
+    fresh = fresh + slopes[k] * rest_[k];
   }
-  if (bound.binade() + gain_to_forget < extent.binade()) {
-    extent = rest = bound.either_sign();
+  if (bound.binade() + gain_to_forget < (inherited + fresh).binade()) {
+    fresh = bound.either_sign();
+    inherited = {};
     std::ranges::fill(row_, ScaledBall());
   }
+  hull_[i] = inherited * Ball{reach_} + fresh;
 
-  // A row that is zero or unbounded takes no part in the frame.
-  const bool counts = !extent.is_zero() && extent.is_finite();
-  const long unit = units_[row] = counts ? extent.binade() : 0;
-  Ball slack{counts ? rest.in_units_of(unit).magnitude() : 0};
-  for (std::size_t k = 0; k < n_; ++k) {
-    const Ball image = counts ? row_[k].in_units_of(unit) : Ball();
-    const bool is_kept = std::abs(image.mid) >= negligible;
-    images_[row * n_ + k] = is_kept ? image.mid : 0;
-    slack = slack.widened(is_kept ? image.radius : image.magnitude());
+  std::ranges::fill(w_[i], 0);
+  if (hull_[i].is_zero() || !hull_[i].is_finite()) {
+    return;
   }
-  slack_[row] = slack.magnitude();
+  const long unit = units_[i] = (inherited + fresh).binade();
+  Ball own = fresh.in_units_of(unit).widened(negligible);
+  for (std::size_t k = 0; k < n_; ++k) {
+    const Ball image = row_[k].in_units_of(unit);
+    w_[i][k] = unless_negligible(image.mid);
+    own = own.widened((w_[i][k] != 0 ? image.radius : image.magnitude()) * reach_);
+  }
+  w_[i][n_ + i] = own.magnitude();
 }
 
-// Householder's QR, which gives a whole frame even where the images are dependent. The longest
-// image that is left comes next. Nothing rests on its accuracy: `fit_sides` measures that.
-void LohnerSet::choose_frame() {
-  remainder_ = images_;
-  for (std::size_t k = 0; k < frame_.size(); ++k) {
-    frame_[k] = k % (n_ + 1) == 0 ? 1 : 0;
-  }
-  for (std::size_t axis = 0; axis + 1 < n_; ++axis) {
-    const auto column = [&](std::size_t k) { return &remainder_[axis * n_ + k]; };
-    const std::span<double> mirror = std::span(mirror_).subspan(axis);
-    std::size_t longest = 0;
-    double square = 0;
-    for (std::size_t k = 0; k < n_; ++k) {
-      double sum = 0;
-      for (std::size_t i = 0; i < mirror.size(); ++i) {
-        sum += column(k)[i * n_] * column(k)[i * n_];
-      }
-      if (sum > square) {
-        square = sum;
-        longest = k;
-      }
-    }
-    if (square < negligible) {
-      break;
-    }
-    const double length = std::copysign(std::sqrt(square), *column(longest));
-    const double scale = 1 / std::sqrt(square + length * *column(longest));
-    for (std::size_t i = 0; i < mirror.size(); ++i) {
-      mirror[i] = (column(longest)[i * n_] + (i == 0 ? length : 0)) * scale;
-    }
-    for (std::size_t k = 0; k < n_; ++k) {
-      reflect(column(k), n_, mirror);
-      reflect(&frame_[k * n_ + axis], 1, mirror);
+// Gram and Schmidt's, twice. A row is never dependent, since it alone has an entry in column n + i.
+// Nothing rests on the accuracy: `residual_of` and `stretch` measure that.
+void LohnerSet::factor_row(std::size_t i) {
+  std::vector<double>& axis = q_[i] = w_[i];
+  std::ranges::fill(l_[i], 0);
+  for (int pass = 0; pass < 2; ++pass) {
+    for (std::size_t k = 0; k < i; ++k) {
+      const double along = unless_negligible(dot(axis, q_[k]));
+      l_[i][k] = unless_negligible(l_[i][k] + along);
+      std::ranges::transform(axis, q_[k], axis.begin(),
+                             [&](double x, double y) { return unless_negligible(x - along * y); });
     }
   }
-  std::ranges::replace_if(
-      frame_, [](double x) { return std::abs(x) < negligible; }, 0);
+  const double length = l_[i][i] = std::sqrt(dot(axis, axis));
+  for (double& x : axis) {
+    x = length > 0 ? unless_negligible(x / length) : 0;
+  }
 }
 
-// A member v is Q z, where Q'Q z = Q'v. With S = Q'Q - 1 that is z = Q'v - S z. If no row of |S|
-// sums to more than 1/2, then Q has an inverse, and no |z[k]| is above twice the largest of |Q'v|.
-bool LohnerSet::fit_sides() {
-  double longest = 0;
-  for (std::size_t k = 0; k < n_; ++k) {
-    Ball side;
-    for (std::size_t j = 0; j < n_; ++j) {
-      side = side.widened(dot_of_columns(frame_, k, images_, j, n_).magnitude())
-                 .widened(std::abs(frame_[j * n_ + k]) * slack_[j]);
+double LohnerSet::residual_of(std::size_t i) const {
+  return bound_on_sum(2 * n_, [&](std::size_t column) {
+    return bound_on_sum(
+        i + 2, [&](std::size_t k) { return k <= i ? l_[i][k] * q_[k][column] : -w_[i][column]; });
+  });
+}
+
+// It is the largest eigenvalue of Q Q', which by Gershgorin's theorem is at most a row's sum.
+double LohnerSet::stretch() const {
+  double largest = 1;
+  for (const std::vector<double>& a : q_) {
+    Ball sum;
+    for (const std::vector<double>& b : q_) {
+      sum = sum.widened(bound_on_sum(2 * n_, [&](std::size_t k) { return a[k] * b[k]; }));
     }
-    sides_[k] = side.radius;
-    longest = std::max(longest, side.radius);
+    largest = std::max(largest, sum.radius);
   }
-  for (std::size_t k = 0; k < n_; ++k) {
-    Ball skew;
-    for (std::size_t j = 0; j < n_; ++j) {
-      const Ball one{j == k ? 1.0 : 0.0};
-      skew = skew.widened((dot_of_columns(frame_, k, frame_, j, n_) - one).magnitude());
-    }
-    if (!(skew.radius <= 0.5)) {
-      return false;
-    }
-    sides_[k] = Ball{sides_[k], 2 * longest * skew.radius}.magnitude();
-  }
-  return true;
+  return largest;
 }
 
 } // namespace ulpgauge

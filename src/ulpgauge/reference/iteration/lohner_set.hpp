@@ -1,8 +1,12 @@
-// Lohner's QR form of a set of vectors: a box around zero, in a frame that turns with the map. A
-// box on fixed axes would have to grow at every step just to hold its own rotated image.
+// A set of vectors around zero, in a frame that turns with the map and is factored anew by QR at
+// every step, as in Lohner's method. A box on fixed axes would have to grow at every step just to
+// hold its own rotated image.
 //
-// Guaranteed: it holds what `map` says. Best effort: it grows at the rate that the product of the
-// matrices does, times a power of the number of steps, whatever units the components are in.
+// Lohner's frame holds a cube. This one holds a ball, which any orthogonal matrix maps to itself,
+// so nothing is lost to wrapping and no inverse is needed.
+//
+// Guaranteed: it holds what `map` says. Best effort: after k steps in n dimensions, with narrow
+// Jacobians, it is within about n sqrt(k) times the least such set, in whatever units.
 #pragma once
 
 #include <cstddef>
@@ -28,28 +32,32 @@ public:
   [[nodiscard]] const ScaledBall& hull(std::size_t component) const { return hull_[component]; }
 
 private:
-  void map_row(std::size_t row, std::span<const ScaledBall> slopes, const ScaledBall& added,
+  using Matrix = std::vector<std::vector<double>>;
+
+  void map_row(std::size_t i, std::span<const ScaledBall> slopes, const ScaledBall& added,
                const ScaledBall& bound);
-  void choose_frame();
-  [[nodiscard]] bool fit_sides();
+  void factor_row(std::size_t i);
+  /// At least the sum of the absolute values in a row of W - L Q.
+  [[nodiscard]] double residual_of(std::size_t i) const;
+  /// At least the square of Q's spectral norm.
+  [[nodiscard]] double stretch() const;
 
   std::size_t n_;
-  /// The members are E z, for E in this matrix and z in [-1, 1]^n. A component whose row is not
-  /// finite may be anything. Matrices are stored row by row.
-  std::vector<ScaledBall> edges_;
+  /// The members are F z + r, for a z no longer than `reach_` and an r in `rest_`. The frame F is
+  /// lower triangular.
+  std::vector<std::vector<ScaledBall>> frame_;
+  double reach_ = 0;
+  std::vector<ScaledBall> rest_;
   std::vector<ScaledBall> hull_;
 
-  // The rest is kept between calls only so that they allocate nothing. Within one, component i is
-  // counted in units of 2^units_[i], and the new members are images_ z + d with |d| <= slack_.
+  // These are kept between calls only so that `map` allocates nothing. Within it, component i is
+  // counted in units of 2^units_[i]. The new members are W (z, y), for a y in [-1, 1]^n, and W is
+  // about L Q, where Q has orthonormal rows.
   std::vector<ScaledBall> row_;
   std::vector<long> units_;
-  std::vector<double> images_;
-  std::vector<double> slack_;
-  /// Its columns are the new axes.
-  std::vector<double> frame_;
-  std::vector<double> sides_;
-  std::vector<double> remainder_;
-  std::vector<double> mirror_;
+  Matrix w_;
+  Matrix l_;
+  Matrix q_;
 };
 
 } // namespace ulpgauge
