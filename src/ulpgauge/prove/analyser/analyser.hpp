@@ -31,6 +31,9 @@ enum class AffineForms : std::uint8_t { where_they_pay, everywhere };
 Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget,
                  AffineForms forms = AffineForms::where_they_pay);
 
+/// What a bound on the goal allows for, as clauses that each start with "; ".
+std::string allowances(const Goal& goal);
+
 /// A comparison or a jump that rounding may flip on the way to the goal's outputs, as "less at
 /// FILE:LINE" or "less". Empty only if no input of the goal flips any, or if there is no tape. The
 /// goal's base is not read, and may be empty.

@@ -108,11 +108,13 @@ public:
   [[nodiscard]] const NodeBounds& root(std::size_t k) const { return bounds_[roots_[k]]; }
   /// The node of the tape at which a root's obstacle arises.
   [[nodiscard]] Node source_of_obstacle(std::size_t k) const;
-  /// The backward pass: bounds the first root's error, in units of u, perhaps by infinity.
+  /// The backward pass: bounds a root's error, in units of u, perhaps by infinity.
   /// Requires that the root have no obstacle.
-  double error() { return is_affine_ ? affine_error_of(roots_[0]) : error_of(roots_[0]); }
+  double error(std::size_t k = 0) {
+    return is_affine_ ? affine_error_of(roots_[k]) : error_of(roots_[k]);
+  }
   /// Another such bound: the width of the interval that holds both the root's values.
-  [[nodiscard]] double width() const { return in_units(root(0).value.width()); }
+  [[nodiscard]] double width(std::size_t k = 0) const { return in_units(root(k).value.width()); }
 
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
   [[nodiscard]] bool reads(std::size_t input) const;

@@ -130,23 +130,6 @@ Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& c
   return result;
 }
 
-/// What the bound allows for, as clauses that each start with "; ".
-std::string allowances(const Goal& goal) {
-  const auto is_elementary = [](const Instruction& instruction) {
-    return operation_of(instruction.op).accuracy == Operation::library;
-  };
-  std::string text;
-  if (std::ranges::any_of(goal.kernel->subject.tape().code, is_elementary)) {
-    const double ulps = goal.options.libm_ulps;
-    text += ulps > 0.5 ? fmt::format("; elementary functions may err by {} {}", ulps,
-                                     ulps == 1 ? "ulp" : "ulps")
-                       : "; elementary functions are taken as correctly rounded";
-  }
-  text += goal.stable_branches ? "; inputs that flip a branch are left out" : "";
-  text += goal.options.may_fuse ? "; any product may be fused into a sum" : "";
-  return text + (goal.format.flushes ? "; subnormals may be flushed as on x86 or ARM" : "");
-}
-
 std::string method(const Attempt& result) {
   const auto& [bound, boxes, floor] = result.maximum;
   const double room = bound.ulps > floor ? std::ceil(100 * (1 - floor / bound.ulps)) : 0;
@@ -194,6 +177,22 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget, Arithmetic first) {
 }
 
 } // namespace
+
+std::string allowances(const Goal& goal) {
+  const auto is_elementary = [](const Instruction& instruction) {
+    return operation_of(instruction.op).accuracy == Operation::library;
+  };
+  std::string text;
+  if (std::ranges::any_of(goal.kernel->subject.tape().code, is_elementary)) {
+    const double ulps = goal.options.libm_ulps;
+    text += ulps > 0.5 ? fmt::format("; elementary functions may err by {} {}", ulps,
+                                     ulps == 1 ? "ulp" : "ulps")
+                       : "; elementary functions are taken as correctly rounded";
+  }
+  text += goal.stable_branches ? "; inputs that flip a branch are left out" : "";
+  text += goal.options.may_fuse ? "; any product may be fused into a sum" : "";
+  return text + (goal.format.flushes ? "; subnormals may be flushed as on x86 or ARM" : "");
+}
 
 Analysis analyse(const Goal& goal, std::uint64_t budget, AffineForms forms) {
   Analysis analysis = find_bound(
