@@ -20,6 +20,7 @@ test_programs = {
     'io/settings_test.cpp',
     'io/table/reader_test.cpp',
   ),
+  'iteration': files('subjects/iteration/drift_test.cpp', 'subjects/iteration/kernel_test.cpp'),
   'kernels': files(
     'kernels/rotations/rotations_test.cpp',
     'kernels/statements_test.cpp',

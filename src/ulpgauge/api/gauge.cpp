@@ -11,6 +11,7 @@
 
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/model/iteration.hpp"
 #include "ulpgauge/model/roles.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/console.hpp"
@@ -18,6 +19,9 @@
 #include "ulpgauge/run/platform.hpp"
 #include "ulpgauge/run/publish.hpp"
 #include "ulpgauge/run/runner.hpp"
+#include "ulpgauge/subjects/iteration/feeds.hpp"
+#include "ulpgauge/subjects/iteration/kernel.hpp"
+#include "ulpgauge/subjects/iteration/keys.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/map_vector.hpp"
@@ -81,8 +85,15 @@ void refuse_repeats(const Kernel& kernel, const char* kind, const std::vector<st
 }
 
 /// Writes results in `folder`, if there is one.
-Results run_text(const Kernel& kernel, bool is_of_catalog, const std::string& experiment,
+Results run_text(const Kernel& subject, bool is_of_catalog, const std::string& experiment,
                  const std::optional<std::string>& folder) {
+  // Roles go to the step, so a subject that is iterated is put together again for each case.
+  const Iteration* const run = subject.subject.as_iteration();
+  const Kernel& kernel = run != nullptr ? run->step : subject;
+  std::optional<IterationRequest> asked;
+  if (run != nullptr) {
+    asked = {run->count, iteration::name_feeds(kernel, run->feeds)};
+  }
   const ProblemReader own_problem = [&](const CaseSource& source, Trial& trial) {
     const RoleChoices roles = read_roles(source.root);
     const Kernel cast = at_place(source.root.find("roles").value_or(source.root).place(),
@@ -93,7 +104,14 @@ Results run_text(const Kernel& kernel, bool is_of_catalog, const std::string& ex
       source.root.at("roles").refuse("a built-in meaning fixes the order of the columns; reorder "
                                      "them in your function, or give a meaning of your own");
     }
-    read_problem_of(cast, source, trial);
+    const KernelRequest request{.format = read_format(source, kernel.default_format),
+                                .iteration = iteration::read_request(source.root, asked)};
+    ResolvedKernel resolved{{.kernel = cast}};
+    at_place(source.root.place(), [&] { iteration::apply(request, resolved); });
+    iteration::refuse_measured_inputs(source.root, resolved.kernel);
+    trial.input_files = resolved.files;
+    read_problem_of(resolved.kernel, source, trial);
+    trial.notes += resolved.notes;
   };
   const std::string& name = kernel.name;
   LoadedExperiment loaded{read_experiment({name, experiment}, name, "", own_problem), ""};
@@ -117,9 +135,13 @@ Subject::Evidence evidence_of(const ClaimResult& claim, const Kernel& kernel) {
   if (claim.worst) {
     const std::map<std::string, std::string> hex(claim.worst->inputs.begin(),
                                                  claim.worst->inputs.end());
-    evidence.worst_inputs = map_vector(columns_of(kernel.inputs), [&](const std::string& column) {
-      return parse_number(hex.at(column), Format::binary64()).value().to_double();
-    });
+    for (const std::string& column : columns_of(kernel.inputs)) {
+      // A witness has no measurements.
+      if (const auto value = hex.find(column); value != hex.end()) {
+        evidence.worst_inputs.push_back(
+            parse_number(value->second, Format::binary64()).value().to_double());
+      }
+    }
     evidence.worst_output = claim.worst->output;
   }
   return evidence;
@@ -183,6 +205,9 @@ Subject Subject::with_outputs(const std::vector<Output>& outputs) const {
   if (is_of_catalog_) {
     throw InputError(kernel.name, "a built-in meaning has its own names for the outputs");
   }
+  if (kernel.subject.as_iteration() != nullptr) {
+    throw InputError(kernel.name, "name the outputs first, and then iterate");
+  }
   kernel.outputs = map_vector(outputs, [](Output output) {
     output.name = "out_" + checked(output.name);
     return group_of(output, output.name);
@@ -197,6 +222,16 @@ Subject Subject::with_outputs(const std::vector<Output>& outputs) const {
   refuse_repeats(kernel, "group", map_vector(all, &Group::name));
   refuse_repeats(kernel, "column", columns_of(all));
   return {std::make_shared<const Kernel>(std::move(kernel)), false};
+}
+
+Subject Subject::iterated(std::size_t steps, const std::vector<Feed>& feeds) const {
+  const HostEnvironment host;
+  require_sound_arithmetic();
+  ResolvedKernel resolved{{.kernel = *kernel_}};
+  at_place(kernel_->name, [&] {
+    iteration::apply({.iteration = IterationRequest{steps, feeds}}, resolved);
+  });
+  return {std::make_shared<const Kernel>(std::move(resolved.kernel)), is_of_catalog_};
 }
 
 Subject::Summary Subject::gauge(const std::string& experiment, const std::string& folder) const {

@@ -77,6 +77,14 @@ public:
   /// its outputs already, and is refused.
   [[nodiscard]] Subject with_outputs(const std::vector<Output>& outputs) const;
 
+  /// The name of an output, and that of the input which it becomes.
+  using Feed = std::pair<std::string, std::string>;
+
+  /// This subject, run `steps` times on its own outputs (docs/iterations.md). The output `out_X`
+  /// becomes the input `X`, and `feeds` pairs any others, as in {{"out", "y"}}. An experiment may
+  /// set `iterate` anew, and add `measurements` and [drift].
+  [[nodiscard]] Subject iterated(std::size_t steps, const std::vector<Feed>& feeds = {}) const;
+
   /// What became of one claim, or of one case of it under [vary].
   struct Judgement {
     std::string claim;

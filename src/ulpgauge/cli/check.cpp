@@ -119,7 +119,7 @@ int run_check(const Arguments& arguments) {
   const std::uint64_t listed = arguments.count("--worst").value_or(rows_listed);
   check::Result result =
       is_one_row ? check_one_row(request, arguments.text("--at")) : check_files(request, arguments);
-  fmt::print(stderr, "{}", result.table_notes);
+  fmt::print(stderr, "{}{}", named.notes, result.table_notes);
   if (result.claim.worst) {
     result.claim.worst->replay += shell_words(about_kernel.options());
   }

@@ -3,6 +3,7 @@
 #include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/io/table/reader.hpp"
 #include "ulpgauge/measure/enclose.hpp"
+#include "ulpgauge/measure/exact_orbit.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/build_log.hpp"
@@ -37,6 +38,23 @@ bool append_enclosures(ErrorEvaluator& evaluator, std::vector<std::string>& cell
   return outputs.is_tight;
 }
 
+/// Empty if the row that the evaluator holds is all that was asked for.
+std::string why_unresolved(const Kernel& kernel, const Format& format, std::span<const Real> inputs,
+                           const ErrorEvaluator& evaluator, bool is_wide) {
+  if (evaluator.is_past_loop_limit()) {
+    return "unresolved: " + std::string(termination_causes);
+  }
+  const Iteration* const iteration = kernel.subject.as_iteration();
+  const bool may_be_cut_short =
+      iteration != nullptr && iteration->step.termination && evaluator.computed()[0].is_nan();
+  const std::string obstacle =
+      is_wide || may_be_cut_short ? orbit_obstacle(kernel, format, inputs) : "";
+  if (!obstacle.empty()) {
+    return "unresolved: " + obstacle;
+  }
+  return is_wide ? "the top precision cannot enclose this row tightly" : "";
+}
+
 int eval(const Arguments& arguments) {
   const ResolvedKernel resolved =
       resolve_kernel(arguments.text("KERNEL"), kernel_request(arguments));
@@ -69,11 +87,9 @@ int eval(const Arguments& arguments) {
       cells.push_back(in_hex ? to_hex(outputs[k]) : to_decimal(outputs[k], formats[k]));
     }
     const bool is_wide = encloses && !append_enclosures(evaluator, cells);
-    if (is_wide || evaluator.is_past_loop_limit()) {
-      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(),
-                 evaluator.is_past_loop_limit()
-                     ? "unresolved: " + std::string(termination_causes)
-                     : "the top precision cannot enclose this row tightly");
+    if (const std::string cause = why_unresolved(kernel, format, inputs, evaluator, is_wide);
+        !cause.empty()) {
+      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), cause);
       outcome = Outcome::open;
     }
     if (table.row_number() == 1) {
@@ -81,7 +97,7 @@ int eval(const Arguments& arguments) {
     }
     fmt::print("{}\n", join(cells, ","));
   }
-  fmt::print(stderr, "{}", table.notes());
+  fmt::print(stderr, "{}{}", resolved.notes, table.notes());
   return exit_code(outcome);
 }
 

@@ -99,6 +99,12 @@ void set_keys(ExperimentDraft& draft, const Arguments& arguments, const KernelRe
   set("--meaning", "", "meaning", [&](auto) { return toml_string(mover.kernel(request.meaning)); });
   set("--build", "", "build", [&](auto) { return toml_string(mover.command(request.build)); });
   set("--iterate", "", "iterate", count);
+  set("--measurements", "", "measurements",
+      [&](const char* flag) { return toml_string(mover.path(arguments.text(flag))); });
+  set("--measurement-columns", "", "measurement_columns", text);
+  for (const auto& [output, input] : assignments(arguments, "--feed", "OUTPUT=INPUT")) {
+    draft.set("feed", {output, toml_string(input), "--feed"});
+  }
   set("--format", "", "format", text);
   set("--samples", "", "samples", count);
   set("--seed", "", "seed", count);
@@ -202,6 +208,7 @@ std::string text_to_save(ExperimentDraft draft, const fs::path& file) {
   move_texts(draft, "", "meaning", each(&PathMover::kernel));
   move_texts(draft, "", "build", each(&PathMover::command));
   move_texts(draft, "", "cflags", [&](const Words& flags) { return mover.flags(flags); });
+  move_texts(draft, "", "measurements", each(&PathMover::path));
   move_texts(draft, "", "models", each(&PathMover::path));
   move_texts(draft, "inputs", "models", each(&PathMover::path));
   move_texts(draft, "inputs", "table", each(&PathMover::path));

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/study/build_log.hpp"
+#include "ulpgauge/subjects/iteration/kernel.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
@@ -18,6 +19,24 @@ std::int64_t integer_of(const std::string& text) {
     throw InputError("--integer", quote(text) + " is not a whole number, true or false");
   }
   return value;
+}
+
+std::optional<IterationRequest> iteration_request(const Arguments& arguments) {
+  for (const auto& [flag, needed] :
+       {std::pair("--feed", "--iterate"), std::pair("--measurements", "--iterate"),
+        std::pair("--measurement-columns", "--measurements")}) {
+    if (arguments.has(flag) && !arguments.has(needed)) {
+      throw InputError(flag, fmt::format("this needs {} too", needed));
+    }
+  }
+  const std::optional<std::uint64_t> count = arguments.count("--iterate");
+  if (!count) {
+    return std::nullopt;
+  }
+  return IterationRequest{at_place("--iterate", [&] { return iteration::checked_count(*count); }),
+                          assignments(arguments, "--feed", "OUTPUT=INPUT"),
+                          arguments.text("--measurements"),
+                          arguments.text("--measurement-columns")};
 }
 
 } // namespace
@@ -42,7 +61,11 @@ std::vector<Parameter> with_kernel_flags(std::vector<Parameter> parameters) {
        {option, "--meaning", "The kernel that this one should equal in real arithmetic"},
        {option, "--build", "Measure the machine code of this command, such as 'gcc -O2'"},
        {repeated_option, "--role", "GROUP=ROLE, such as q=quaternion:xyzw"},
-       {repeated_option, "--integer", "NAME=VALUE, for an integer or boolean parameter"}});
+       {repeated_option, "--integer", "NAME=VALUE, for an integer or boolean parameter"},
+       {option, "--iterate", "Run the kernel this many times, with each out_X as the next X"},
+       {repeated_option, "--feed", "OUTPUT=INPUT, where the names do not say what feeds what"},
+       {option, "--measurements", "A table that gives some inputs, a row for each step"},
+       {option, "--measurement-columns", "Map that table's own column names to the kernel's"}});
   return parameters;
 }
 
@@ -57,6 +80,7 @@ KernelRequest kernel_request(const Arguments& arguments) {
   if (arguments.has("--format")) {
     request.format = arguments.format({});
   }
+  request.iteration = iteration_request(arguments);
   return request;
 }
 

@@ -3,6 +3,7 @@ cli_sources = files(
   'bound_output.cpp',
   'check.cpp',
   'compare.cpp',
+  'drift.cpp',
   'eval.cpp',
   'experiment_flags.cpp',
   'export.cpp',

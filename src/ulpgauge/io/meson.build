@@ -12,6 +12,7 @@ front_sources += files(
   'experiment/allowed_inputs.cpp',
   'experiment/claims.cpp',
   'experiment/draft.cpp',
+  'experiment/drift.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
   'experiment/proof_options.cpp',
@@ -21,4 +22,5 @@ front_sources += files(
   'json_writer.cpp',
   'results_files.cpp',
   'results_json.cpp',
+  'table/input_rows.cpp',
 )

@@ -44,12 +44,15 @@ std::string domain_of(std::vector<std::string> entries, const Setting& root, con
   if (!varied.empty()) {
     entries.push_back(join(varied, ", "));
   }
-  return entries.empty() ? "the kernel's default inputs" : join(entries, "; ");
+  const std::optional<Setting> steps = root.find("iterate");
+  return (entries.empty() ? "the kernel's default inputs" : join(entries, "; ")) +
+         (steps ? fmt::format("; over {} steps", steps->count()) : "");
 }
 
-/// Another meaning or other roles make it a kernel of the user's own.
+/// Another meaning, other roles or an iteration make it a kernel of the user's own.
 bool is_built_in(const Setting& root, const std::string& kernel) {
-  return root.text_or("kernel") == kernel && !root.find("meaning") && !root.find("roles");
+  return root.text_or("kernel") == kernel && !root.find("meaning") && !root.find("roles") &&
+         !root.find("iterate");
 }
 
 void read_setups(const std::string& text, std::vector<ClaimResult>& claims) {

@@ -1,6 +1,7 @@
 // The fields of a results file, in order. Each is described once, for reading and for writing.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -111,6 +112,28 @@ void describe(Is<Series> auto& series, auto& field) {
   field("lines", series.lines, Presence::required);
 }
 
+void describe(Is<Drift::Point> auto& point, auto& field) {
+  field("step", point.step, Presence::required);
+  describe(point.error, field);
+}
+
+void describe(Is<Drift> auto& drift, auto& field) {
+  field("name", drift.name, Presence::required);
+  field("expression", drift.expression);
+  field("vary", drift.vary);
+  field("start", drift.start);
+  field("growth", drift.growth);
+  field("tolerance", drift.tolerance);
+  field("last_step_within", drift.last_step_within);
+  field("obstacle", drift.obstacle);
+  field("points", drift.points, Presence::required);
+  const auto is_out_of_order = [](const Drift::Point& a, const Drift::Point& b) {
+    return a.step >= b.step || a.error.lo > b.error.lo;
+  };
+  field.require(std::ranges::adjacent_find(drift.points, is_out_of_order) == drift.points.end(),
+                "the steps of a drift must rise, and its errors must not fall");
+}
+
 void describe(Is<Finding> auto& finding, auto& field) {
   field("name", finding.name, Presence::required);
   field("note", finding.note);
@@ -160,6 +183,7 @@ void describe(Is<Results> auto& results, auto& field) {
   field("seed", results.seed, Presence::required);
   field("claims", results.claims, Presence::required);
   field("series", results.series);
+  field("drifts", results.drifts, Presence::rare);
   field("findings", results.findings);
   field("statements", results.statements);
   field("experiment", results.experiment);

@@ -7,6 +7,7 @@
 
 #include "ulpgauge/measure/flips.hpp"
 #include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/bind_groups.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -14,20 +15,6 @@
 
 namespace ulpgauge {
 namespace {
-
-/// Gives each group, and each of its columns, the name that `rename` makes of its own.
-template <class Rename>
-void bind_groups(Scope& scope, std::span<const Group> groups, std::span<const Node> nodes,
-                 Rename rename) {
-  for (const Group& group : groups) {
-    const auto own = nodes.first(group.columns.size());
-    nodes = nodes.subspan(own.size());
-    for (std::size_t k = 0; k < own.size(); ++k) {
-      scope.values[rename(group.columns[k])] = {{}, {own[k]}};
-    }
-    scope.values[rename(group.name)] = {group.shape, {own.begin(), own.end()}};
-  }
-}
 
 /// `exact`, which has the outputs and then the extras, in the forms nearest to `computed`.
 std::vector<Node> nearest_forms(const Kernel& kernel, std::span<const Node> computed,

@@ -4,6 +4,7 @@ engine_sources += files(
   'criterion.cpp',
   'enclose.cpp',
   'error_evaluator.cpp',
+  'exact_orbit.cpp',
   'flips.cpp',
   'narrowing.cpp',
   'precondition.cpp',

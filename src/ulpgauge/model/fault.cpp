@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/rounded_orbit.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/tape/builder.hpp"
 
@@ -90,6 +91,9 @@ private:
 } // namespace
 
 std::size_t fault_sites(const KernelSubject& subject) {
+  if (const Iteration* const iteration = subject.as_iteration()) {
+    return fault_sites(iteration->step.subject);
+  }
   if (!subject.has_tape()) {
     return 0;
   }
@@ -98,6 +102,12 @@ std::size_t fault_sites(const KernelSubject& subject) {
 }
 
 Kernel with_fault(Kernel kernel, const InjectedFault& fault) {
+  if (const Iteration* const sound = kernel.subject.as_iteration()) {
+    Iteration faulty = *sound;
+    faulty.step = with_fault(std::move(faulty.step), fault);
+    kernel.subject = iterated_subject(std::move(faulty));
+    return kernel;
+  }
   const std::size_t sites = fault_sites(kernel.subject);
   if (fault.has_site() && sites == 0) {
     throw InputError(kernel.name + " has no sums on a tape, so only its outputs can take a fault");

@@ -1,3 +1,5 @@
+engine_sources += files('rounded_orbit.cpp')
+
 front_sources += files(
   'column_formats.cpp',
   'domain_builder.cpp',

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/report/drift.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -96,6 +97,7 @@ std::string verdict_table(const Results& results) {
   for (const Cases& cases : claims) {
     text += flip_line(leading_case(cases));
   }
+  text += drift_summary(results.drifts);
   for (const FindingCases& cases : findings_by_name(results)) {
     text += fmt::format("  finding {}: {}\n", one_line(cases.front()->name), finding_count(cases));
   }

@@ -1,6 +1,7 @@
 front_sources += files(
   'check_text.cpp',
   'console.cpp',
+  'drift.cpp',
   'escape.cpp',
   'junit.cpp',
   'numbers.cpp',

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/report/drift.hpp"
 #include "ulpgauge/report/escape.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/page/sections.hpp"
@@ -76,9 +77,11 @@ bool is_from_library(const Results& results) {
 
 View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
   const Results& results = chapter.results();
-  const auto plot_view = [&](const Series& series) {
-    return plot_files.add(chapter.anchor + "--" + slug(series.title),
-                          series_plot(annotated(series, chapter)));
+  std::vector<Series> series = results.series;
+  std::ranges::move(drift_series(results.drifts), std::back_inserter(series));
+  const auto plot_view = [&](const Series& one) {
+    return plot_files.add(chapter.anchor + "--" + slug(one.title),
+                          series_plot(annotated(one, chapter)));
   };
   const auto topic_view = [&](const Topic& topic) { return claim_view(topic, plot_files); };
   const bool is_repeatable = !results.experiment.text.empty() && !is_from_library(results);
@@ -93,7 +96,8 @@ View chapter_view(const Chapter& chapter, PlotFiles& plot_files) {
       .text("hashes", listed(results.experiment.input_files))
       .code("repeat", is_repeatable ? "ulpgauge run " + shell_word("./" + chapter.file->name) : "")
       .block("source", results.experiment.text)
-      .list("plots", views_of(results.series, plot_view))
+      .list("plots", views_of(series, plot_view))
+      .block("drift", drift_summary(results.drifts))
       .list("claims", views_of(chapter.topics, topic_view))
       .list("findings", views_of(findings_by_name(results), finding_view));
 }

@@ -8,6 +8,7 @@
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
+#include "ulpgauge/study/orbit_obstacle.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::report {
@@ -40,6 +41,9 @@ std::string witness_in_words(const ClaimResult& claim) {
 std::string remedy_for_undecided(const ClaimResult& claim) {
   if (const std::size_t start = claim.note.find(failure_heading); start != std::string::npos) {
     return one_line(claim.note.substr(start)) + " Mend the code, or narrow the inputs.";
+  }
+  if (const std::string_view remark = obstacle_remark(claim); !remark.empty()) {
+    return one_line(remark);
   }
   if (claim.worst && std::isinf(claim.worst->error.hi) && !std::isinf(claim.worst->error.lo)) {
     return "The error could not be enclosed, so no limit would hold. Take fewer steps, or narrow "

@@ -21,6 +21,10 @@ public:
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void update(const Stage& stage, const StageRecord& record);
+  /// For a drift curve, which is no stage.
+  void update(std::uint64_t step, std::uint64_t steps) {
+    update({"drift", steps, steps}, {steps, steps, step});
+  }
   void erase() const;
 
 private:

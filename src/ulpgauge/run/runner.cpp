@@ -211,7 +211,11 @@ Results Runner::run() {
     });
   }
 
-  Results results = run_experiment(loaded_.experiment, executor);
+  Results results =
+      run_experiment(loaded_.experiment, executor, [&](std::uint64_t step, std::uint64_t steps) {
+        const std::scoped_lock lock(writing);
+        progress.update(step, steps);
+      });
   if (options_.coq) {
     certify_bounds(results);
   }

@@ -7,6 +7,7 @@
 
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/study/audit.hpp"
+#include "ulpgauge/study/drift.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 
 namespace ulpgauge {
@@ -82,7 +83,8 @@ void add_distinct(Fields& fields, const Fields::value_type& field) {
   }
 }
 
-Results run_experiment(const Experiment& experiment, Executor& executor) {
+Results run_experiment(const Experiment& experiment, Executor& executor,
+                       const StepObserver& observer) {
   const Trial& first = experiment.trials.front();
   Results results{.title = experiment.title,
                   .description = experiment.description,
@@ -95,7 +97,12 @@ Results run_experiment(const Experiment& experiment, Executor& executor) {
     const auto [same, is_new] =
         first_claims.emplace(without_effort(trial.vary), results.claims.size());
     try {
-      run_trial(trial, executor, results, is_new ? std::nullopt : std::optional(same->second));
+      const std::size_t earlier = results.claims.size();
+      if (!trial.claims.empty()) {
+        run_trial(trial, executor, results, is_new ? std::nullopt : std::optional(same->second));
+      }
+      std::ranges::move(trace_drifts(trial, std::span(results.claims).subspan(earlier), observer),
+                        std::back_inserter(results.drifts));
     } catch (const NegativeBase& error) {
       throw InputError(place_of(trial, error.base), error.what());
     } catch (const InputError& error) {

@@ -25,8 +25,12 @@ std::string place_of(const Experiment& experiment, const Trial& trial);
 /// Adds a field unless it is there. If its name has another value already, it becomes "NAME (2)".
 void add_distinct(Fields& fields, const Fields::value_type& field);
 
+/// Is told now and then how far a drift curve has come. The last call has `step` equal to `steps`.
+using StepObserver = std::function<void(std::uint64_t step, std::uint64_t steps)>;
+
 /// Everything but the results' `run`.
-Results run_experiment(const Experiment& experiment, Executor& executor);
+Results run_experiment(const Experiment& experiment, Executor& executor,
+                       const StepObserver& observer = {});
 
 /// A plot for each claim and finding of a study, against the last key that it varies.
 std::vector<Series> series_of(const Results& results);

@@ -16,6 +16,7 @@
 #include "ulpgauge/study/branches.hpp"
 #include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
+#include "ulpgauge/study/orbit_obstacle.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/support/map_vector.hpp"
@@ -45,18 +46,6 @@ std::vector<Quantile> quantiles_of(const CriterionTally& tally) {
     }
   }
   return quantiles;
-}
-
-Fields in_hex(const Kernel& kernel, std::span<const Real> inputs) {
-  Fields fields;
-  for (const Group& group : kernel.inputs) {
-    for (const std::string& column : group.columns) {
-      const Real& value = inputs[fields.size()];
-      fields.emplace_back(column, group.role == Role::count ? to_decimal(value, Format::binary64())
-                                                            : to_hex(value));
-    }
-  }
-  return fields;
 }
 
 Finding count_finding(const Trial& trial, std::size_t index, const CriterionTally& tally) {
@@ -158,7 +147,8 @@ void account_for_build(const Trial& trial, std::size_t claim, ClaimResult& resul
   if (!failure) {
     return;
   }
-  if (!is_witness) {
+  // The step of an iteration fails on inputs that need not be a start of the domain.
+  if (!is_witness && problem.kernel.subject.as_iteration() == nullptr) {
     const auto inputs = map_vector(columns_of(problem.kernel.inputs), [&](const auto& name) {
       return Real(failure->inputs.at(name));
     });
@@ -202,6 +192,7 @@ ClaimResult finish_claim(const Trial& trial, OpenClaim claim, const ClaimResult*
   // This would call an abandoned build again, with no limit on its hangs.
   if (!trial.build || !trial.build->is_abandoned()) {
     remark_on_loop_limit(trial.problem, claim.index, trial.seed, result);
+    remark_on_obstacle(trial.problem, claim.index, trial.seed, result);
   }
   decide_verdict(result);
   account_for_flips(trial, claim.index, claim.worst, executor, result);
@@ -242,6 +233,18 @@ void run_trial(const Trial& trial, Executor& plain_executor, Results& results,
     const ClaimResult* const same = same_as ? &results.claims[*same_as + k] : nullptr;
     results.claims.push_back(finish_claim(trial, std::move(claims[k]), same, executor));
   }
+}
+
+Fields in_hex(const Kernel& kernel, std::span<const Real> inputs) {
+  Fields fields;
+  for (const Group& group : kernel.inputs) {
+    for (const std::string& column : group.columns) {
+      const Real& value = inputs[fields.size()];
+      fields.emplace_back(column, group.role == Role::count ? to_decimal(value, Format::binary64())
+                                                            : to_hex(value));
+    }
+  }
+  return fields;
 }
 
 ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTally& tally) {

@@ -23,4 +23,7 @@ ClaimResult summarise(const Trial& trial, std::size_t claim, const CriterionTall
 void set_witness(const Trial& trial, std::size_t claim, std::span<const Real> inputs,
                  ClaimResult& result);
 
+/// A sample by column, as results give it: in hex, and counts in decimal.
+Fields in_hex(const Kernel& kernel, std::span<const Real> inputs);
+
 } // namespace ulpgauge

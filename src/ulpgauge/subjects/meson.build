@@ -7,6 +7,6 @@ front_sources += files(
   'request.cpp',
 )
 
-foreach folder : ['formulas', 'fpcore', 'rigid_body', 'skeleton', 'source']
+foreach folder : ['formulas', 'fpcore', 'iteration', 'rigid_body', 'skeleton', 'source']
   subdir(folder)
 endforeach

@@ -4,6 +4,7 @@
 
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/sample/draw.hpp"
+#include "ulpgauge/subjects/iteration/keys.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/subjects/skeleton/chain/problem.hpp"
 #include "ulpgauge/subjects/source/kernels.hpp"
@@ -36,6 +37,7 @@ KernelRequest read_request(const CaseSource& source) {
                         .has_spare_integers = true,
                         .folder = source.folder};
   request.roles = read_roles(root);
+  request.iteration = iteration::read_request(root);
   if (const auto format = root.find("format")) {
     request.format = format->parsed(Format::parse);
   }
@@ -146,7 +148,9 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
   trial.compiled = resolved.compiled;
   trial.build = resolved.build;
   trial.replay = replay_of(text, resolved, request);
+  iteration::refuse_measured_inputs(root, resolved.kernel);
   read_problem_of(resolved.kernel, source, trial, path.has_value());
+  trial.notes += resolved.notes;
   check_on_domain(resolved, trial.problem);
 }
 

@@ -11,6 +11,7 @@
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/subjects/formulas/formulas.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/subjects/iteration/kernel.hpp"
 #include "ulpgauge/subjects/meaning.hpp"
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
@@ -120,6 +121,7 @@ Kernels resolve(const std::string& text, const KernelRequest& request, bool is_o
   for (ResolvedKernel& one : all) {
     if (one.unsupported.empty()) {
       give_meaning_and_roles(one, request);
+      iteration::apply(request, one);
     } else if (is_one || (all.size() == 1 && !one.compiled.empty() && !request.is_only_listed)) {
       require_support(one);
     }

@@ -22,6 +22,14 @@ std::vector<std::string> KernelRequest::options() const {
   for (const auto& [name, value] : integers) {
     add("--integer", fmt::format("{}={}", name, value));
   }
+  if (iteration) {
+    add("--iterate", std::to_string(iteration->count));
+    for (const auto& [output, input] : iteration->feeds) {
+      add("--feed", fmt::format("{}={}", output, input));
+    }
+    add("--measurements", iteration->measurements);
+    add("--measurement-columns", iteration->measurement_columns);
+  }
   return words;
 }
 

@@ -1,5 +1,5 @@
 // Runs a tape at one point in doubles, to steer a search or to explain an error. It encloses
-// nothing, so no verdict may rest on it.
+// nothing, so a verdict may rest only on the bits that are guaranteed.
 //
 // Guaranteed: the same bits on every machine, and for an instruction in binary32 or binary64 that
 // reads only its own format, the bits of RoundedMachine. Best effort: an exact instruction, or one

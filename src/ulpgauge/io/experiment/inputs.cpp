@@ -1,13 +1,12 @@
 // [inputs], as docs/inputs.md describes it.
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "ulpgauge/io/experiment/allowed_inputs.hpp"
 #include "ulpgauge/io/experiment/readers.hpp"
-#include "ulpgauge/io/table/reader.hpp"
+#include "ulpgauge/io/table/input_rows.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -16,9 +15,6 @@ namespace ulpgauge {
 namespace {
 
 using Kind = Setting::Kind;
-
-/// A table's rows are all kept in memory.
-constexpr std::size_t max_table_cells = 4'000'000;
 
 /// The literal rounded to odd, with bits to spare, so that rounding it to any format in any
 /// direction is as good as rounding the literal itself.
@@ -141,49 +137,6 @@ std::string read_mapping(const Setting& inputs) {
   return join(pairs, ",");
 }
 
-/// Gives the notes of the table's reader.
-std::string read_table(const std::string& path, const std::string& mapping, const Problem& problem,
-                       DomainBuilder& builder) {
-  std::vector<TableColumn> columns = table_columns(problem.kernel.inputs, problem.format);
-  std::map<std::string, std::string> by_heading;
-  for (TableColumn& column : columns) {
-    column.optional = true;
-    if (const auto [other, is_new] = by_heading.emplace(lower_case(column.name), column.name);
-        !is_new) {
-      throw InputError(
-          fmt::format("a table's headings are matched in any letter case, so they cannot "
-                      "tell {} from {}; rename one of these inputs",
-                      quote(other->second), quote(column.name)));
-    }
-  }
-  TableReader reader(path, columns, mapping);
-  std::vector<std::size_t> present;
-  std::vector<std::string> names;
-  for (std::size_t k = 0; k < columns.size(); ++k) {
-    if (reader.has_column(k)) {
-      present.push_back(k);
-      names.push_back(columns[k].name);
-    }
-  }
-  if (present.empty()) {
-    throw InputError(printable(path), "the table has none of the kernel's columns: " +
-                                          join(columns_of(problem.kernel.inputs), " "));
-  }
-  std::vector<std::vector<Real>> rows;
-  for (std::vector<Real> row; reader.next(row);) {
-    if ((rows.size() + 1) * present.size() > max_table_cells) {
-      throw InputError(reader.place(),
-                       fmt::format("an input table may have at most {} cells", max_table_cells));
-    }
-    rows.emplace_back().reserve(present.size());
-    for (const std::size_t k : present) {
-      rows.back().push_back(row[k]);
-    }
-  }
-  builder.table(names, std::move(rows));
-  return reader.notes();
-}
-
 void read_group(const Setting& inputs, const Group& group, DomainBuilder& builder) {
   if (const std::optional<Setting> whole = inputs.find(group.name)) {
     read_input(*whole, group.columns.size(), builder);
@@ -214,10 +167,12 @@ void read_problem_of(const Kernel& kernel, const CaseSource& source, Trial& tria
   if (const std::optional<Setting> table = inputs.find("table")) {
     const std::string file = table->text();
     const std::string mapping = read_mapping(inputs);
-    // A file called "-" is not standard input here: every case reads the table afresh.
-    const std::string path = (source.folder / (file == "-" ? "./-" : file)).string();
-    trial.notes =
-        at_place(table->place(), [&] { return read_table(path, mapping, problem, builder); });
+    at_place(table->place(), [&] {
+      InputRows read = read_input_rows(source.folder, file,
+                                       table_columns(kernel.inputs, problem.format), mapping);
+      builder.table(read.columns, std::move(read.rows));
+      trial.notes = read.notes;
+    });
     trial.input_files.push_back(file);
   }
   for (const Group& group : kernel.inputs) {

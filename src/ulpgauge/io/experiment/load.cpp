@@ -5,10 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/io/experiment/drift.hpp"
 #include "ulpgauge/io/experiment/proof_options.hpp"
 #include "ulpgauge/io/experiment/vary.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/io/results_files.hpp"
+#include "ulpgauge/model/iteration.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/sha256.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -20,8 +22,20 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t largest_input = std::size_t{1} << 31U;
 constexpr std::uint64_t default_samples = 100'000;
+constexpr std::uint64_t default_steps = 1'000'000;
 
 bool holds_results(const fs::path& path) { return path.extension() == ".json"; }
+
+/// A sample of an iteration costs all its steps, and a single start needs only one.
+std::uint64_t usual_samples(const Problem& problem) {
+  const Iteration* const iteration = problem.kernel.subject.as_iteration();
+  if (iteration == nullptr) {
+    return default_samples;
+  }
+  return problem.domain.coordinates.empty()
+             ? 1
+             : std::clamp<std::uint64_t>(default_steps / iteration->count, 1, default_samples);
+}
 
 void read_effort(const Setting& root, Trial& trial) {
   if (const auto seed = root.find("seed")) {
@@ -37,7 +51,7 @@ void read_effort(const Setting& root, Trial& trial) {
     }
   } else if (trial.samples == 0) {
     const auto& table = trial.problem.domain.table;
-    trial.samples = table ? table->size() : default_samples;
+    trial.samples = table ? table->size() : usual_samples(trial.problem);
   }
 }
 
@@ -187,12 +201,13 @@ Experiment read_experiment(Provenance provenance, const fs::path& path, const fs
     read_effort(root, trial);
     trial.problem.proof_options = read_proof_options(root);
     read_claims(root, trial);
+    trial.drifts = read_drifts(root, trial.problem.kernel);
     experiment.statements = read_statements(root, trial);
     for (const auto& field : trial.compiled) {
       add_distinct(provenance.compiled, field);
     }
     root.refuse_unknown_keys();
-    if (trial.claims.empty()) {
+    if (trial.claims.empty() && trial.drifts.empty()) {
       root.refuse("there is nothing to run: add a [[claim]] or a [[finding]]");
     }
   }

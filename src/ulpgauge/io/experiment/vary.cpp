@@ -56,7 +56,8 @@ double interpolate(double from, double to, const SoftFloat& fraction, bool is_lo
 
 std::vector<Setting> spaced_values(const Setting& range) {
   const bool is_log = range.flag("log");
-  const bool is_whole = range.flag("whole", range.key() == "steps" || range.key() == "depth");
+  const bool is_whole = range.flag("whole", range.key() == "steps" || range.key() == "depth" ||
+                                                range.key() == "iterate");
   const double from = range.at("from").number();
   const double to = range.at("to").number();
   const std::uint64_t points = range.at("points").count();
@@ -114,7 +115,7 @@ void refuse_repeats(const Axis& axis) {
 void assign(const Setting& root, const std::string& key, const Setting& value) {
   constexpr std::array top_level{"format", "kernel",    "core",  "fault", "samples", "seed",
                                  "inputs", "search",    "carry", "build", "meaning", "cflags",
-                                 "roles",  "libm_ulps", "fused", "proof"};
+                                 "roles",  "libm_ulps", "fused", "proof", "iterate"};
   const bool is_rooted =
       std::count(top_level.begin(), top_level.end(), key.substr(0, key.find('.'))) != 0;
   std::string path = is_rooted ? key : "inputs." + key;

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ulpgauge/measure/exact_orbit.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
@@ -147,9 +148,23 @@ std::string remark_on_digits(const LostDigits& lost, bool is_undecided) {
       digits.needed() - 1, digits.needed() + 8);
 }
 
+/// For an iteration, what stops the exact run of the first unresolved row. Empty if nothing does.
+std::string obstacle_of(const RowJudge& judge, const Scanned& scanned) {
+  if (!scanned.first_unresolved) {
+    return {};
+  }
+  const std::vector<Real> cells = judge.arrangement()(scanned.first_unresolved->cells);
+  const std::string obstacle = orbit_obstacle(*judge.request().kernel, judge.request().format,
+                                              std::span(cells).first(judge.input_count()));
+  return obstacle.empty() ? ""
+                          : fmt::format("the exact run of row {} is lost: {}.",
+                                        scanned.first_unresolved->number, obstacle);
+}
+
 /// `lost` is null unless it could explain a failing row.
-std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned,
-                                    const std::vector<MixUp>& mixups, const LostDigits* lost) {
+std::vector<std::string> remarks_on(const RowJudge& judge, const Result& result,
+                                    const Scanned& scanned, const std::vector<MixUp>& mixups,
+                                    const LostDigits* lost) {
   std::vector<std::string> remarks;
   for (const MixUp& mixup : mixups) {
     remarks.push_back(fmt::format("{} fits: {}. If that is meant, check with{}",
@@ -185,9 +200,13 @@ std::vector<std::string> remarks_on(const Result& result, const Scanned& scanned
                       ": unresolved: " + std::string(termination_causes) + '.');
   }
   if (claim.unresolved > past_limit) {
-    remarks.push_back(row_list(scanned.unresolved, claim.unresolved - past_limit) +
-                      ": unresolved: the top precision cannot place the error on either side of "
-                      "the limit. A slightly different limit, or a base that is not zero, would.");
+    const std::string obstacle = obstacle_of(judge, scanned);
+    remarks.push_back(
+        row_list(scanned.unresolved, claim.unresolved - past_limit) + ": unresolved: " +
+        (obstacle.empty()
+             ? "the top precision cannot place the error on either side of "
+               "the limit. A slightly different limit, or a base that is not zero, would."
+             : obstacle));
   }
   return remarks;
 }
@@ -214,7 +233,7 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
     set_table_witness(judge, *selection.rows[0], result.rows[0], result.claim);
   }
   decide_verdict(result.claim, lacks_digits && !selection.has_real_failure);
-  result.remarks = remarks_on(result, scanned, mixups, lacks_digits ? &lost : nullptr);
+  result.remarks = remarks_on(judge, result, scanned, mixups, lacks_digits ? &lost : nullptr);
   result.claim.note = join(result.remarks, "\n");
   return result;
 }

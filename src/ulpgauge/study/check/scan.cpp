@@ -118,7 +118,9 @@ void Scan::record(std::size_t lane) {
     return;
   }
   if (((query.unresolved >> lane) & 1U) != 0) {
-    ++tally.unresolved;
+    if (tally.unresolved++ == 0) {
+      scanned_.first_unresolved = row_at(lane);
+    }
     const bool is_past_limit = ((query.past_loop_limit >> lane) & 1U) != 0;
     scanned_.past_loop_limit_count += is_past_limit ? 1U : 0U;
     note_row(is_past_limit ? scanned_.past_loop_limit : scanned_.unresolved,

@@ -31,6 +31,7 @@ struct Scanned {
   std::vector<Row> failing;
   std::vector<std::uint64_t> excluded;
   std::vector<std::uint64_t> unresolved;
+  std::optional<Row> first_unresolved;
   /// The unresolved ones on which a loop did not end, which `unresolved` leaves out.
   std::vector<std::uint64_t> past_loop_limit;
   std::uint64_t past_loop_limit_count = 0;

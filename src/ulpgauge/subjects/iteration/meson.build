@@ -1,0 +1,1 @@
+front_sources += files('feeds.cpp', 'kernel.cpp', 'keys.cpp')
