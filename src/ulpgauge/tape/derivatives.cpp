@@ -28,12 +28,20 @@ SlopeWriter::SlopeWriter(TapeBuilder& builder, const Tape& tape, std::span<const
   }
 }
 
-SlopeWriter::Slopes SlopeWriter::slopes_of(Node result) {
+SlopeWriter::Slopes SlopeWriter::slopes_of(Node result, bool may_overflow) {
   slopes_.assign(values_.size(), std::nullopt);
   add(result, {one_});
+  // Whether a node is finite wherever the result is, whichever arms are taken.
+  std::vector<bool> is_finite(result + 1);
+  is_finite[result] = !may_overflow;
   for (Node n = result + 1; n-- > 0;) {
+    const Instruction& instruction = tape_->code[n];
     if (const std::optional<Slope> slope = slopes_[n]) {
-      pass_on(tape_->code[n], *slope);
+      pass_on(instruction, *slope, is_finite[n]);
+    }
+    if (is_finite[n]) {
+      const std::size_t needed = instruction.op == Op::select ? 1 : arity(instruction.op);
+      std::for_each_n(instruction.operands.begin(), needed, [&](Node k) { is_finite[k] = true; });
     }
   }
   return std::exchange(slopes_, {});
@@ -74,8 +82,8 @@ void SlopeWriter::pick(Node condition, Node if_so, Node if_not, const Slope& slo
   }
 }
 
-void SlopeWriter::by_table(const Instruction& instruction, std::size_t operand,
-                           const Slope& slope) {
+void SlopeWriter::by_table(const Instruction& instruction, std::size_t operand, const Slope& slope,
+                           bool is_finite) {
   const Operation& row = operation_of(instruction.op);
   const std::string_view text = row.derivatives[operand];
   const Node target = instruction.operands[operand];
@@ -92,11 +100,15 @@ void SlopeWriter::by_table(const Instruction& instruction, std::size_t operand,
     const auto [a, b, c] = instruction.operands;
     const Node partial =
         builder_->splice(formula->second, std::array{values_[a], values_[b], values_[c]})[0];
-    add(target, {where(slope.is_read, apply(Op::mul, slope.value, partial)), slope.is_read});
+    // A slope that is not read is zero, and so is its product with a partial that has a value.
+    const bool has_partial =
+        is_finite && (row.id == Op::mul || row.id == Op::fma || row.id == Op::div);
+    const Node term = apply(Op::mul, slope.value, partial);
+    add(target, {has_partial ? term : where(slope.is_read, term), slope.is_read});
   }
 }
 
-void SlopeWriter::pass_on(const Instruction& instruction, const Slope& slope) {
+void SlopeWriter::pass_on(const Instruction& instruction, const Slope& slope, bool is_finite) {
   const auto [a, b, c] = instruction.operands;
   switch (instruction.op) {
   case Op::select: pick(values_[a], b, c, slope); return;
@@ -115,7 +127,7 @@ void SlopeWriter::pass_on(const Instruction& instruction, const Slope& slope) {
   const Operation& row = operation_of(instruction.op);
   for (std::size_t k = 0; k < row.arity && row.result != Operation::truth; ++k) {
     if (varies_[instruction.operands[k]]) {
-      by_table(instruction, k, slope);
+      by_table(instruction, k, slope, is_finite);
     }
   }
 }
@@ -135,7 +147,7 @@ Tape jacobian_of(const Tape& tape, std::span<const std::size_t> inputs) {
   const SlopeWriter::Slope zero{builder.constant(0, Rounding::exact)};
   std::vector<Node> entries;
   for (const Node output : tape.outputs) {
-    const SlopeWriter::Slopes slopes = writer.slopes_of(output);
+    const SlopeWriter::Slopes slopes = writer.slopes_of(output, false);
     for (const std::size_t input : inputs) {
       const std::optional<Node> node = node_of.at(input);
       entries.push_back((node ? slopes[*node].value_or(zero) : zero).value);

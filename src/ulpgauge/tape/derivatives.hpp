@@ -42,8 +42,9 @@ public:
   [[nodiscard]] Node value(Node node) const { return values_[node]; }
   /// The derivatives of one node in the wanted ones. Two nodes that differ only in their rounding
   /// have one value, but a slope each. Throws InputError if the table lacks a derivative that lies
-  /// on the way.
-  Slopes slopes_of(Node result);
+  /// on the way. `may_overflow` is for slopes that will be computed in floating point; without it
+  /// they need far fewer `select`s.
+  Slopes slopes_of(Node result, bool may_overflow = true);
   /// `value` where the condition holds, and 0 elsewhere, even if it has no value there.
   Node where(std::optional<Node> condition, Node value);
 
@@ -51,8 +52,9 @@ private:
   Node apply(Op op, Node a, Node b = 0, Node c = 0);
   void add(Node operand, Slope term);
   void pick(Node condition, Node if_so, Node if_not, const Slope& slope);
-  void by_table(const Instruction& instruction, std::size_t operand, const Slope& slope);
-  void pass_on(const Instruction& instruction, const Slope& slope);
+  void by_table(const Instruction& instruction, std::size_t operand, const Slope& slope,
+                bool is_finite);
+  void pass_on(const Instruction& instruction, const Slope& slope, bool is_finite);
 
   TapeBuilder* builder_;
   const Tape* tape_;
