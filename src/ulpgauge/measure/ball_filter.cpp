@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "ulpgauge/measure/lane_method.hpp"
+#include "ulpgauge/measure/orbit_filter.hpp"
 #include "ulpgauge/measure/quotients.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 
@@ -133,14 +135,23 @@ private:
 
 class BallFilter final : public FastFilter {
 public:
-  BallFilter(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria)
+  BallFilter(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria,
+             std::unique_ptr<LaneMethod> method = nullptr)
       : opaque_(kernel.subject.opaque()), format_(format), program_(link_program(kernel, criteria)),
-        first_(first_effort(format)),
-        with_outputs_(opaque_ != nullptr ? program_.tape.input_count : 0, format),
+        method_(std::move(method)), first_(method_ ? Effort::balls : first_effort(format)),
+        with_outputs_(opaque_ != nullptr ? program_.tape.input_count * (method_ ? 3 : 1) : 0,
+                      format),
         samples_(with_outputs_.columns() * block_lanes) {}
 
   void bound(const Block& inputs, std::span<LaneBounds> bounds) override {
-    if (opaque_ != nullptr) {
+    with_outputs_.resize(inputs.size());
+    if (method_ && !method_->enclose(inputs, with_outputs_)) {
+      for (LaneBounds& criterion : bounds) {
+        criterion.lo.fill(std::numeric_limits<double>::quiet_NaN());
+      }
+      return;
+    }
+    if (opaque_ != nullptr && !(method_ && method_->run_subject(inputs, with_outputs_))) {
       call_subject(inputs);
     }
     run(first_, inputs, bounds);
@@ -179,10 +190,9 @@ private:
   void call_subject(const Block& inputs) {
     const std::size_t count = inputs.size();
     const std::size_t input_count = inputs.columns();
-    const std::size_t output_count = with_outputs_.columns() - input_count;
+    const std::size_t output_count = program_.computed.size();
     const auto arguments = std::span(samples_).first(count * input_count);
     const auto results = std::span(samples_).last(count * output_count);
-    with_outputs_.resize(count);
     for (std::size_t c = 0; c < input_count; ++c) {
       for (std::size_t lane = 0; lane < count; ++lane) {
         arguments[lane * input_count + c] = with_outputs_.column(c)[lane] = inputs.column(c)[lane];
@@ -199,23 +209,40 @@ private:
   const OpaqueSubject* opaque_;
   Format format_;
   Program program_;
+  /// Null if the reference is a tape.
+  std::unique_ptr<LaneMethod> method_;
   Effort first_;
   std::optional<Effort> next_;
   /// For each effort, once it has been needed.
   std::array<std::optional<Pass>, 3> passes_;
-  /// For an opaque subject: its inputs, and then its outputs.
+  /// For an opaque subject: its inputs, then its outputs, and then what `method_` adds.
   Block with_outputs_;
   /// The same, sample by sample: all the inputs, and then all the outputs.
   std::vector<double> samples_;
 };
 
+bool fits_lanes(const Kernel& kernel, const Format& format) {
+  return LaneMachine::supports(format) && widest_format(kernel.inputs, format).fits_double() &&
+         widest_format(kernel.outputs, format).fits_double();
+}
+
 } // namespace
+
+std::unique_ptr<FastFilter> make_method_filter(const Kernel& kernel, const Format& format,
+                                               std::span<const Criterion> criteria,
+                                               std::unique_ptr<LaneMethod> method) {
+  if (!fits_lanes(kernel, format)) {
+    return nullptr;
+  }
+  return std::make_unique<BallFilter>(kernel, format, criteria, std::move(method));
+}
 
 std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format& format,
                                              std::span<const Criterion> criteria) {
-  const bool columns_fit = widest_format(kernel.inputs, format).fits_double() &&
-                           widest_format(kernel.outputs, format).fits_double();
-  if (!kernel.reference.has_tape() || !LaneMachine::supports(format) || !columns_fit) {
+  if (kernel.subject.as_iteration() != nullptr) {
+    return make_iteration_filter(kernel, format, criteria);
+  }
+  if (!kernel.reference.has_tape() || !fits_lanes(kernel, format)) {
     return nullptr;
   }
   return std::make_unique<BallFilter>(kernel, format, criteria);

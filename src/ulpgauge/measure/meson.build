@@ -7,6 +7,7 @@ engine_sources += files(
   'exact_orbit.cpp',
   'flips.cpp',
   'narrowing.cpp',
+  'orbit_filter.cpp',
   'precondition.cpp',
   'probe.cpp',
   'program.cpp',

@@ -1,6 +1,8 @@
 engine_sources += files(
   'box_machine.cpp',
   'interval_machine.cpp',
+  'iteration/lane_ellipsoid.cpp',
+  'iteration/lane_orbit.cpp',
   'iteration/lohner_set.cpp',
   'iteration/orbit.cpp',
   'iteration/step_map.cpp',

@@ -6,6 +6,8 @@
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/iteration/keys.hpp"
 #include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/subjects/rigid_body/fast_filter.hpp"
+#include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/problem.hpp"
 #include "ulpgauge/subjects/source/kernels.hpp"
 #include "ulpgauge/support/map_vector.hpp"
@@ -150,6 +152,9 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
   trial.replay = replay_of(text, resolved, request);
   iteration::refuse_measured_inputs(root, resolved.kernel);
   read_problem_of(resolved.kernel, source, trial, path.has_value());
+  if (means_propagation(text) && request.meaning.empty()) {
+    trial.problem.filter = trajectory::make_fast_filter;
+  }
   trial.notes += resolved.notes;
   check_on_domain(resolved, trial.problem);
 }

@@ -40,7 +40,8 @@ class LaneMachine {
 public:
   static bool supports(const Format& format) { return !format.emulated; }
 
-  /// The tape may have no exact inputs.
+  /// An exact input is a ball of ball-inl.hpp. Of n inputs, the kth has its high part in column k,
+  /// its low part in column n + k, and its radius in column 2 n + k.
   LaneMachine(const Tape& tape, const Format& format, const Request& request);
   /// Delivers the tape's outputs, the exact ones as balls.
   LaneMachine(const Tape& tape, const Format& format) : LaneMachine(tape, format, {tape.outputs}) {}

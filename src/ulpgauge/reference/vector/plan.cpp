@@ -116,7 +116,9 @@ private:
   void add_exact(Node node) {
     const Instruction& instruction = tape_->code[node];
     State& state = nodes_[node];
-    if (arity(instruction.op) == 0) {
+    if (instruction.op == Op::input) {
+      add_input(instruction, state);
+    } else if (arity(instruction.op) == 0) {
       add_constant(instruction, state);
     } else if (instruction.op == Op::convert) {
       state.value = value_of(instruction.operands[0]);
@@ -136,6 +138,15 @@ private:
     value.high = value.spread = rounded_.apply(Op::sqrt, value.high);
     value.beta = value.beta < 1 ? (value.beta + unit_roundoff) * (1 + 0x1p-48) : std::nan("");
     return value;
+  }
+
+  void add_input(const Instruction& instruction, State& state) {
+    const auto part = [&](std::size_t k) {
+      plan_->inputs.emplace_back(plan_->plane_count, instruction.index + k * tape_->input_count);
+      return plan_->plane_count++;
+    };
+    const Value value{Form::ball, part(0), part(1), part(2)};
+    state.value = state.is_ball ? value : append_ball(Op::convert, {value}, state);
   }
 
   void add_constant(const Instruction& instruction, State& state) {

@@ -226,7 +226,7 @@ find_planes(const std::array<Plane, longest_dot>& wanted, double* const* planes)
   }(std::make_index_sequence<Count>());
 }
 
-/// For binary32 and binary64, and a tape without exact inputs.
+/// For binary32 and binary64.
 Plan make_plan(const Tape& tape, const Format& format, const Request& request);
 
 /// Runs steps on the vector target in use. Lanes from `size` on get unspecified values.

@@ -1,5 +1,7 @@
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ulpgauge/number/numeral.hpp"
@@ -222,6 +224,13 @@ std::vector<Kernel> trajectory_kernels() {
   const Kernel step = rk4_step_kernel();
   return map_vector(trajectory::entries, [&](const trajectory::Entry& entry) {
     return trajectory::kernel_of(entry, step);
+  });
+}
+
+bool means_propagation(std::string_view name) {
+  using namespace trajectory;
+  return std::ranges::any_of(entries, [&](const Entry& entry) {
+    return entry.name == name && entry.meaning == Meaning::rk4 && entry.length == Length::steps;
   });
 }
 

@@ -10,6 +10,7 @@ engine_sources += files(
 
 front_sources += files(
   'claims.cpp',
+  'fast_filter.cpp',
   'gap.cpp',
   'history.cpp',
   'input.cpp',

@@ -1,0 +1,30 @@
+// The vector tier for a kernel whose subject and reference are both opaque.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "ulpgauge/measure/fast_filter.hpp"
+
+namespace ulpgauge {
+
+/// Gives a block the inputs that its kernel adds to a Program. For one thread.
+///
+/// `arguments` has that program's columns, as a LaneMachine reads them. Its inputs are the
+/// kernel's, the computed outputs, and the exact ones.
+class LaneMethod {
+public:
+  virtual ~LaneMethod() = default;
+
+  /// Sets the exact outputs' balls. False if all are void.
+  virtual bool enclose(const Block& inputs, Block& arguments) = 0;
+  /// Sets the kernel's inputs and the computed outputs. False leaves that to the subject.
+  virtual bool run_subject(const Block& inputs, Block& arguments) = 0;
+};
+
+/// Null unless the vector tier serves the format and the kernel's columns.
+std::unique_ptr<FastFilter> make_method_filter(const Kernel& kernel, const Format& format,
+                                               std::span<const Criterion> criteria,
+                                               std::unique_ptr<LaneMethod> method);
+
+} // namespace ulpgauge
