@@ -43,7 +43,7 @@ test_programs = {
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',
   ),
-  'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp', 'model/roles_test.cpp'),
+  'model': files('model/column_formats_test.cpp', 'model/populations_test.cpp', 'model/roles_test.cpp', 'model/running_error_test.cpp'),
   'number': files(
     'number/affine_form_test.cpp',
     'number/enclosures_test.cpp',

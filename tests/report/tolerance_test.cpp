@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(the_comment_says_what_is_covered_and_assumed) {
 
 BOOST_AUTO_TEST_CASE(an_input_cannot_stand_in_for_a_name_of_the_code) {
   for (const std::string name : {"base", "bound", "exact", "tolerance"}) {
-    const Signature kernel{.inputs = {scalar_group(name)}, .outputs = {scalar_group("out")}};
+    const Kernel kernel{{.inputs = {scalar_group(name)}, .outputs = {scalar_group("out")}}};
     const std::string text = tolerance_text(advise(claim_on("own", "abs(" + name + ")")), &kernel);
     BOOST_TEST(contains(text, "; base = abs(" + name + ")"));
   }

@@ -4,6 +4,7 @@
 
 #include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/model/populations.hpp"
+#include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/report/text_table.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/subjects/skeleton/chain/kernel.hpp"
@@ -35,6 +36,9 @@ std::string default_tolerance(const Kernel& kernel) {
 
 void print_in_full(const Kernel& kernel) {
   std::vector<std::string> names{"ulp"};
+  if (kernel.subject.has_tape() || kernel.reference.has_tape()) {
+    names.emplace_back(running_error_name);
+  }
   for (const RoundedBase& base : kernel.rounded_bases) {
     names.push_back(base.name);
   }

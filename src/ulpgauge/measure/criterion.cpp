@@ -9,6 +9,7 @@
 #include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/model/bind_groups.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -33,14 +34,14 @@ std::vector<Node> nearest_forms(const Kernel& kernel, std::span<const Node> comp
 
 /// A criterion's tape with its inputs in place, and the names that expressions have for them.
 struct CriterionScope {
-  CriterionScope(const Kernel& kernel, bool as_rotations) {
+  CriterionScope(const Kernel& kernel, const CriterionText& text) {
     const std::size_t output_count = columns_of(kernel.outputs).size();
     const std::vector<Group> extras = kernel.reference.extras();
     const auto as_it_is = [](const std::string& name) { return name; };
     inputs = add_columns(builder, kernel.inputs);
     computed = builder.inputs(output_count, Rounding::wide);
     exact = builder.inputs(output_count + columns_of(extras).size(), Rounding::exact);
-    if (as_rotations) {
+    if (text.as_rotations) {
       exact = nearest_forms(kernel, computed, exact);
     }
     bind_groups(scope, extras, std::span(exact).subspan(output_count), as_it_is);
@@ -66,6 +67,11 @@ struct CriterionScope {
                            return builder.apply(Op::convert, Rounding::subject, input);
                          }));
       scope.values[base.name] = {{nodes.size(), 1}, nodes};
+    }
+    // It is long, and not every kernel has one. Unused, it is there only to correct a misspelling.
+    Tensor& running_error = scope.values[std::string(running_error_name)];
+    if (names_running_error(kernel, text.base) || names_running_error(kernel, text.error)) {
+      running_error = {shape, builder.splice(running_error_of(kernel), inputs)};
     }
     scope.definitions = kernel.definitions;
   }
@@ -172,7 +178,7 @@ std::vector<Tape> conditions_to_count(const Kernel& kernel, const CriterionText&
 } // namespace
 
 Criterion compile_criterion(const Kernel& kernel, CriterionText text) {
-  CriterionScope context(kernel, text.as_rotations);
+  CriterionScope context(kernel, text);
   Criterion criterion;
   criterion.outputs = select_outputs(kernel, text.outputs);
   const Tensor base = compile_expression(text.base, context.scope, context.builder);

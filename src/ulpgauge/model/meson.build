@@ -10,6 +10,7 @@ front_sources += files(
   'populations.cpp',
   'recipe_writer.cpp',
   'roles.cpp',
+  'running_error.cpp',
   'signature.cpp',
   'wiring.cpp',
 )

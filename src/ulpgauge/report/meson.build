@@ -11,6 +11,7 @@ front_sources += files(
   'page/summary.cpp',
   'page/view.cpp',
   'paste/code_templates.cpp',
+  'paste/function.cpp',
   'paste/snippets.cpp',
   'paste/translation.cpp',
   'plot/axis.cpp',

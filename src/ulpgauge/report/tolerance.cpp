@@ -15,7 +15,7 @@ namespace {
 using namespace report;
 using Basis = Advice::Basis;
 
-std::string reason_for_proved(const Advice& advice, const Signature* kernel) {
+std::string reason_for_proved(const Advice& advice, const Kernel* kernel) {
   const ClaimResult& claim = advice.claim;
   if (!advice.proved_for.empty()) {
     return fmt::format(
@@ -73,7 +73,7 @@ std::string reason_for_none(const Advice& advice) {
   }
 }
 
-std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel) {
+std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Kernel* kernel) {
   const ClaimResult& claim = advice.claim;
   const auto worded = [&](const std::string& reason) {
     const std::string constant = advice.basis == Basis::held_limit
@@ -90,7 +90,7 @@ std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signatur
   }
 }
 
-std::string tolerance_text(const Advice& advice, const Signature* kernel) {
+std::string tolerance_text(const Advice& advice, const Kernel* kernel, bool with_assertion) {
   const std::optional<PasteTolerance> tolerance = tolerance_for(advice, kernel);
   if (!tolerance) {
     return reason_for_none(advice) + '\n';
@@ -108,7 +108,7 @@ std::string tolerance_text(const Advice& advice, const Signature* kernel) {
   }
   indent("", tolerance->snippets.front().comment);
   for (const paste::Snippet& snippet : tolerance->snippets) {
-    indent(snippet.language, snippet.code);
+    indent(snippet.language, snippet.code + (with_assertion ? '\n' + snippet.assertion : ""));
   }
   return text;
 }

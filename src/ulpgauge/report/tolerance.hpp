@@ -19,12 +19,12 @@ struct PasteTolerance {
 
 /// Empty if the advice has no constant. Without a `kernel`, the snippets leave the base to the
 /// reader.
-std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Signature* kernel);
+std::optional<PasteTolerance> tolerance_for(const Advice& advice, const Kernel* kernel);
 
 /// A sentence, for advice that has no constant.
 std::string reason_for_none(const Advice& advice);
 
 /// The tolerance as plain text that ends with a newline, or a line that says why there is none.
-std::string tolerance_text(const Advice& advice, const Signature* kernel);
+std::string tolerance_text(const Advice& advice, const Kernel* kernel, bool with_assertion = false);
 
 } // namespace ulpgauge

@@ -48,7 +48,10 @@ SlopeWriter::Slopes SlopeWriter::slopes_of(Node result, bool may_overflow) {
 }
 
 Node SlopeWriter::where(std::optional<Node> condition, Node value) {
-  return condition ? apply(Op::select, *condition, value, zero_) : value;
+  if (!condition) {
+    return value;
+  }
+  return value == one_ ? *condition : apply(Op::select, *condition, value, zero_);
 }
 
 Node SlopeWriter::apply(Op op, Node a, Node b, Node c) {
@@ -75,9 +78,11 @@ void SlopeWriter::add(Node operand, Slope term) {
 }
 
 void SlopeWriter::pick(Node condition, Node if_so, Node if_not, const Slope& slope) {
+  const bool is_truth = operation_of(builder_->at(condition).op).result == Operation::truth;
+  const Node does_hold = is_truth ? condition : apply(Op::select, condition, one_, zero_);
   for (const bool holds : {true, false}) {
-    const Node is_taken = where(
-        slope.is_read, apply(Op::select, condition, holds ? one_ : zero_, holds ? zero_ : one_));
+    const Node is_taken =
+        where(slope.is_read, holds ? does_hold : apply(Op::select, condition, zero_, one_));
     add(holds ? if_so : if_not, {where(is_taken, slope.value), is_taken});
   }
 }

@@ -45,7 +45,7 @@ public:
   /// on the way. `may_overflow` is for slopes that will be computed in floating point; without it
   /// they need far fewer `select`s.
   Slopes slopes_of(Node result, bool may_overflow = true);
-  /// `value` where the condition holds, and 0 elsewhere, even if it has no value there.
+  /// `value` where an `is_read` is 1, and 0 elsewhere, even if it has no value there.
   Node where(std::optional<Node> condition, Node value);
 
 private:

@@ -146,4 +146,13 @@ std::vector<Step> parse(std::string_view text) {
   return out.steps;
 }
 
+bool mentions(std::string_view text, std::string_view name) try {
+  const auto is_it = [&](const Step& step) {
+    return step.kind == Step::Kind::name && step.text == name;
+  };
+  return text.find(name) != std::string_view::npos && std::ranges::any_of(parse(text), is_it);
+} catch (const InputError&) {
+  return false;
+}
+
 } // namespace ulpgauge::expression

@@ -34,6 +34,9 @@ struct Step {
 /// Throws InputError.
 std::vector<Step> parse(std::string_view text);
 
+/// Whether the text is an expression that uses a name.
+bool mentions(std::string_view text, std::string_view name);
+
 /// Throws InputError that points to a character of the text.
 [[noreturn]] void refuse(std::string_view text, std::size_t character, const std::string& cause);
 

@@ -210,6 +210,19 @@ void add_libm_cases(std::vector<Case>& cases) {
   }
 }
 
+/// On rows in the middle of the range of doubles, as the snippet's comment asks.
+void add_running_error_cases(std::vector<Case>& cases) {
+  for (const Format& format : {Format::binary32(), Format::binary64()}) {
+    for (const char* const name : {"force_at_site", "mat4_link", "quat_angle", "quat_exp"}) {
+      Case& each = cases.emplace_back(held_case(name, "1e3 * running_error", format, 0));
+      for (const int scale : {-9, -2, 6}) {
+        each.add(inputs_of(each.kernel(), [&] { return scale; }), true);
+      }
+    }
+  }
+  cases.push_back(held_case("mat4_column", "running_error", Format::binary32(), 80));
+}
+
 std::vector<Case> make_cases() {
   constexpr Format single = Format::binary32();
   constexpr Format twice = Format::binary64();
@@ -244,6 +257,7 @@ std::vector<Case> make_cases() {
     solve.add(inputs_of(solve.kernel(), [&] { return scale; }), true);
   }
   add_libm_cases(cases);
+  add_running_error_cases(cases);
   return cases;
 }
 
@@ -278,6 +292,7 @@ std::string declarations(const Kernel& kernel, const Language& language) {
       }
     }
   }
+  names["computed"] = names["out"];
   std::string code;
   for (const auto& [name, place] : names) {
     const auto [shape, first] = place;
@@ -313,10 +328,11 @@ void run_snippets(const Language& language) {
   for (const Case& each : cases()) {
     const auto snippet =
         tolerance_for(advise(each.claim), &each.kernel())->snippets.at(language.index);
-    program += fmt::format(
-        fmt::runtime(language.loop), fmt::arg("count", each.rows.size()),
-        fmt::arg("width", each.rows.front().values.size()),
-        fmt::arg("code", declarations(each.kernel(), language) + snippet.comment + snippet.code));
+    program +=
+        fmt::format(fmt::runtime(language.loop), fmt::arg("count", each.rows.size()),
+                    fmt::arg("width", each.rows.front().values.size()),
+                    fmt::arg("code", declarations(each.kernel(), language) + snippet.comment +
+                                         snippet.code + '\n' + snippet.assertion));
     for (const Row& row : each.rows) {
       rows += fmt::format("{}\n", fmt::join(row.values, " "));
     }
@@ -349,7 +365,8 @@ boost::test_tools::assertion_result has_numpy(boost::unit_test::test_unit_id /*t
 BOOST_AUTO_TEST_CASE(the_cpp_covers_the_bound_and_the_reference, *needs_program("pkg-config")) {
   run_snippets({0, "pasted.cpp",
                 "c++ -std=c++17 $(pkg-config --cflags eigen3) pasted.cpp && ./a.out",
-                R"cpp(#include <cstdio>
+                R"cpp(#include <cassert>
+      #include <cstdio>
       #include <Eigen/Dense>
       void show(double x) { std::printf("%a ", x); }
       template <int R, int C> void show(const Eigen::Matrix<double, R, C>& m) {

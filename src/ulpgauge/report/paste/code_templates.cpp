@@ -1,10 +1,12 @@
 #include "ulpgauge/report/paste/code_templates.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include <fmt/core.h>
 
+#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -53,6 +55,17 @@ constexpr auto templates = std::to_array<CodeTemplate>({
      {"{A}.cwiseQuotient({b})", "{F} / {B}", "from_fn::<f64, {s}, _>(|k_| {A}[k_] / {B}[k_])"}},
     {"^ s", {"std::pow({a}, {b})", "pow({a}, {b})", "f64::powi({a}, {b})"}},
     {"== ss", {"double({a} == {b})", "float({a} == {b})", "f64::from(u8::from({a} == {b}))"}},
+    {"< ss", {"double({a} < {b})", "float({a} < {b})", "f64::from(u8::from({a} < {b}))"}},
+    {"<= ss", {"double({a} <= {b})", "float({a} <= {b})", "f64::from(u8::from({a} <= {b}))"}},
+    {"if", {"{a} != 0 ? {b}", "np.where({a}, {b})", "if {a} != 0.0 {b}"}},
+    {"arms", {"{a} : {b}", "{a}, {b}", "{{ {a} }} else {{ {b} }}"}},
+    // The second operand of a sum whose order matters.
+    {"term s", {"{F}", "{F}", "{F}"}},
+    {"infinite if nan",
+     {"std::fmin({a}, HUGE_VAL)", "np.fmin({a}, np.inf)", "f64::min({a}, f64::INFINITY)"}},
+    {"binade s",
+     {"std::exp2(std::logb({a}))", "np.ldexp(0.5, np.frexp({a})[1])",
+      "f64::from_bits(f64::to_bits({a}) >> 52 << 52)"}},
     {"abs s", {"std::abs({a})", "abs({a})", "f64::abs({a})"}},
     {"abs m", {"{A}.cwiseAbs()", "abs({a})", "{A}.map(f64::abs)"}},
     {"sqrt s", {"std::sqrt({a})", "np.sqrt({a})", "f64::sqrt({a})"}},
@@ -106,6 +119,19 @@ constexpr auto templates = std::to_array<CodeTemplate>({
     {"block of matrix",
      {"{A}.block<{m}, {n}>({r}, {c})", "{A}[{r}:{R}, {c}:{C}]",
       "from_fn::<f64, {s}, _>(|k_| {A}[({r} + k_ / {n}) * {w} + {c} + k_ % {n}])"}},
+    // The kinds are those of the outputs and of the tolerance.
+    {"assert ss",
+     {"assert(std::abs(computed - exact) <= tolerance);",
+      "assert abs(computed - exact) <= tolerance",
+      "assert!(f64::abs(computed - exact) <= tolerance);"}},
+    {"assert ms",
+     {"assert(((computed - exact).array().abs() <= tolerance).all());",
+      "assert np.all(abs(computed - exact) <= tolerance)",
+      "assert!((0..{s}).all(|k_| f64::abs(computed[k_] - exact[k_]) <= tolerance));"}},
+    {"assert mm",
+     {"assert(((computed - exact).array().abs() <= tolerance.array()).all());",
+      "assert np.all(abs(computed - exact) <= tolerance)",
+      "assert!((0..{s}).all(|k_| f64::abs(computed[k_] - exact[k_]) <= tolerance[k_]));"}},
     {"comma", {"{a}, {b}", "{a}, {b}", "{a}, {b}"}},
     {"list of scalars",
      {"(Eigen::Vector<double, {m}>() << {a}).finished()", "np.array([{a}])", "[{a}]"}},
@@ -230,6 +256,15 @@ Code fill(const Forms& forms, const Code& a, const Code& b, const Sizes& sizes,
 }
 
 } // namespace
+
+Code literal(double value) {
+  if (!std::isfinite(value)) {
+    return {"double(NAN)", "np.nan", "f64::NAN"};
+  }
+  std::string digits = report::exactly(value);
+  digits += digits.find_first_of(".e") == std::string::npos ? ".0" : "";
+  return everywhere(std::signbit(value) ? "(" + digits + ")" : digits);
+}
 
 Code render(std::string_view key, const Code& a, const Code& b, const Sizes& sizes) {
   if (const CodeTemplate* const found = find(templates, key)) {

@@ -23,6 +23,11 @@ constexpr std::array languages{
 /// One thing, in each of `languages`.
 using Code = std::array<std::string, languages.size()>;
 
+inline Code everywhere(const std::string& text) { return {text, text, text}; }
+
+/// In decimal and with a point, as all three languages read a double. What is not finite is NaN.
+Code literal(double value);
+
 struct Sizes {
   /// Of the result.
   std::size_t rows = 1;

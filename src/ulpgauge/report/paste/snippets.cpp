@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/paste/translation.hpp"
@@ -28,15 +29,6 @@ constexpr auto spelled_out = std::to_array<std::pair<const char*, const char*>>(
     {"translation_composition",
      "max(offset_operands + min(max(abs(a[0:3, 3]), tiny), offset_operands / eps))"},
 });
-
-bool uses_tiny(const std::string& base) try {
-  const std::vector<expression::Step> steps = expression::parse(base);
-  return std::any_of(steps.begin(), steps.end(), [](const expression::Step& step) {
-    return step.kind == expression::Step::Kind::name && step.text == "tiny";
-  });
-} catch (const InputError&) {
-  return false;
-}
 
 /// Every snippet works in doubles, where eps * tiny of binary32 does not underflow.
 int tiny_exponent(const ClaimResult& claim) {
@@ -76,9 +68,9 @@ Vocabulary bare_vocabulary(const ClaimResult& claim, const std::string& constant
 
 /// Defines `base` too, from the kernel's inputs and outputs. Throws InputError if one of those has
 /// a name that the code needs for something else.
-Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::string& base) {
+Vocabulary with_base(Vocabulary words, const Kernel& kernel, const ClaimResult& claim) {
   words.given.erase("base");
-  words.definitions["base"] = base;
+  words.definitions["base"] = claim.base;
   words.definitions.insert(kernel.definitions.begin(), kernel.definitions.end());
   if (!kernel.rounded_bases.empty()) {
     words.definitions.insert(spelled_out.begin(), spelled_out.end());
@@ -86,6 +78,11 @@ Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::strin
   words.given["computed"] = words.given["out"] = kernel.outputs.size() == 1
                                                      ? kernel.outputs[0].shape
                                                      : Shape{columns_of(kernel.outputs).size(), 1};
+  if (names_running_error(kernel, claim.base)) {
+    const std::string name(running_error_name);
+    words.functions[name] = function_of(name + "_of", running_error_of(kernel), kernel.inputs,
+                                        words.given["out"], Format::parse(claim.format));
+  }
   for (const auto* groups : {&kernel.inputs, &kernel.outputs}) {
     for (const Group& group : *groups) {
       for (const std::string& column : group.columns) {
@@ -107,18 +104,18 @@ Vocabulary with_base(Vocabulary words, const Signature& kernel, const std::strin
 /// The first that can be translated: with the base and for the one output or group that counts,
 /// with the base and for all the outputs, and without the base.
 std::optional<Translation> translation_of(const ClaimResult& claim, const std::string& constant,
-                                          const Signature* kernel) {
+                                          const Kernel* kernel) {
   if (tiny_exponent(claim) < Format::binary64().emin) {
     return std::nullopt;
   }
   const std::string counted =
       claim.outputs.size() == 1 && claim.rel == 0 ? claim.outputs.front() : "out";
-  for (const auto& [signature, outputs] : std::to_array<std::pair<const Signature*, std::string>>(
+  for (const auto& [signature, outputs] : std::to_array<std::pair<const Kernel*, std::string>>(
            {{kernel, counted}, {kernel, "out"}, {nullptr, "out"}})) {
     try {
       const Vocabulary bare = bare_vocabulary(claim, constant, outputs);
       return translate("tolerance",
-                       signature != nullptr ? with_base(bare, *signature, claim.base) : bare);
+                       signature != nullptr ? with_base(bare, *signature, claim) : bare);
     } catch (const InputError&) {
       continue;
     }
@@ -138,7 +135,7 @@ std::string evidence_of(const Advice& advice) {
       advice.proved_for.empty() ? claim.kernel : join(advice.proved_for, " or "), claim.format);
 }
 
-std::string domain_of(const Advice& advice, const Signature* kernel) {
+std::string domain_of(const Advice& advice, const Kernel* kernel) {
   if (!advice.proved_for.empty()) {
     return fmt::format("each input within the range that its column has in the table checked{}",
                        kernel != nullptr && kernel->precondition ? ", and within the core's :pre"
@@ -163,7 +160,7 @@ std::string legend_of(const ClaimResult& claim, const Translation& code) {
     const bool is_ulp = claim.base == "ulp";
     text +=
         "; base = " + (is_ulp ? "the exact value's power of two, and at least tiny" : claim.base);
-    if (is_ulp || uses_tiny(claim.base)) {
+    if (is_ulp || expression::mentions(claim.base, "tiny")) {
       text += fmt::format("; tiny = 2^{}", tiny_exponent(claim));
     }
   }
@@ -172,7 +169,9 @@ std::string legend_of(const ClaimResult& claim, const Translation& code) {
 
 std::string assumptions_of(const ClaimResult& claim, const Translation& code) {
   std::string text =
-      measures_outputs(claim)
+      claim.error == between_results
+          ? "Assumes that exact and computed are the two kernels' results"
+      : measures_outputs(claim)
           ? fmt::format("Assumes that exact is the true value, rounded to nearest in {} or better",
                         claim.format)
           : "Assumes that this error is computed exactly: a rounded reference needs more";
@@ -186,10 +185,20 @@ std::string assumptions_of(const ClaimResult& claim, const Translation& code) {
   return text;
 }
 
+Code assertion_of(const ClaimResult& claim, const Translation& code, const Kernel* kernel) {
+  const bool is_on_outputs = measures_outputs(claim) || claim.error == between_results;
+  if (kernel == nullptr || !claim.outputs.empty() || !is_on_outputs) {
+    return {};
+  }
+  const std::size_t size = columns_of(kernel->outputs).size();
+  const char* const kinds = size == 1 ? "ss" : code.shape.size() == 1 ? "ms" : "mm";
+  return render(std::string("assert ") + kinds, {}, {}, {size});
+}
+
 } // namespace
 
 std::vector<Snippet> snippets_for(const Advice& advice, const std::string& constant,
-                                  const Signature* kernel) {
+                                  const Kernel* kernel) {
   const ClaimResult& claim = advice.claim;
   const std::optional<Translation> code = translation_of(claim, constant, kernel);
   std::vector<Snippet> snippets;
@@ -208,7 +217,8 @@ std::vector<Snippet> snippets_for(const Advice& advice, const std::string& const
                         line(evidence_of(advice)) + line("Domain: " + domain_of(advice, kernel)) +
                             line(legend_of(claim, *code)) + line(assumptions_of(claim, *code)),
                         (code->uses_arrays ? line("For " + std::string(language.arrays)) : "") +
-                            with_declarations(join(statements, "\n"))});
+                            with_declarations(join(statements, "\n")),
+                        assertion_of(claim, *code, kernel).at(k)});
   }
   return snippets;
 }

@@ -11,6 +11,9 @@
 
 namespace ulpgauge::paste {
 
+/// As a claim's `error`: `exact` is another kernel's result, and no rounding of a true value.
+constexpr std::string_view between_results = "abs(computed - exact)";
+
 struct Snippet {
   /// "C++", "NumPy" or "Rust".
   std::string language;
@@ -18,11 +21,14 @@ struct Snippet {
   std::string comment;
   /// Statements that define `tolerance`. They define `base` too, unless it has no translation.
   std::string code;
+  /// A statement that holds `computed` to within `tolerance` of `exact`, and fails on a NaN. Empty
+  /// without a kernel, and for a claim on only some outputs.
+  std::string assertion;
 };
 
 /// `constant` is that of the advice, in decimal. Without a `kernel`, the base is left to the
 /// reader. Empty for a format whose eps or tiny no double holds.
 std::vector<Snippet> snippets_for(const Advice& advice, const std::string& constant,
-                                  const Signature* kernel);
+                                  const Kernel* kernel);
 
 } // namespace ulpgauge::paste

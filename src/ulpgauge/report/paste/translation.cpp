@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "ulpgauge/number/numeral.hpp"
-#include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/tape/expression_syntax.hpp"
 #include "ulpgauge/tape/tensor_algebra.hpp"
@@ -30,8 +29,6 @@ bool is_among(std::string_view function, std::initializer_list<std::string_view>
   return std::ranges::find(functions, function) != functions.end();
 }
 
-Code everywhere(const std::string& text) { return {text, text, text}; }
-
 std::string kind_of(const Shape& shape) { return shape.size() == 1 ? "s" : "m"; }
 
 /// The engine's own algebra, run on placeholders, gives each result's shape and refuses wrong ones.
@@ -39,18 +36,12 @@ Tensor placeholder(const Shape& shape) {
   return {shape, TraceScope::builder().inputs(shape.size(), Rounding::exact)};
 }
 
-/// In decimal and with a point, as all three languages read a double.
 Value number(const std::string& text) {
   const auto value = parse_number(text, Format::binary64());
   if (!value || !value->is_finite()) {
     throw InputError("no double holds " + text);
   }
-  const std::string digits = report::exactly(value->to_double());
-  return {{},
-          everywhere(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits),
-          true,
-          false,
-          value->to_double()};
+  return {{}, literal(value->to_double()), true, false, value->to_double()};
 }
 
 Value sliced(const Value& whole, const std::string& slices) {
@@ -209,12 +200,28 @@ private:
     return known_[name];
   }
 
+  void take(const std::string& name, const Shape& shape) {
+    if (std::ranges::count(result_.takes, std::pair(name, shape)) == 0) {
+      result_.takes.emplace_back(name, shape);
+    }
+    result_.uses_arrays = result_.uses_arrays || shape.size() > 1;
+  }
+
+  Value call_of(const Function& function) {
+    for (const auto& [name, shape] : function.takes) {
+      take(name, shape);
+    }
+    result_.statements.push_back(function.definition);
+    result_.is_fragile = true;
+    return {function.shape, everywhere(function.call), true};
+  }
+
   Value introduce(const std::string& name) {
     if (const auto given = vocabulary_.given.find(name); given != vocabulary_.given.end()) {
       // The reader's `exact` is rounded, and a `base` that the reader computes is too.
       const bool is_output = name.starts_with("out");
       const std::string theirs = is_output ? "exact" + name.substr(3) : name;
-      result_.takes.emplace_back(theirs, given->second);
+      take(theirs, given->second);
       return {given->second, everywhere(theirs), name == "base", is_output || name == "base"};
     }
     Value value;
@@ -228,6 +235,9 @@ private:
     } else if (const auto definition = vocabulary_.definitions.extract(name)) {
       // Taken out, so that a name defined through itself is unknown the second time.
       value = evaluate(definition.mapped(), name != name_);
+    } else if (const auto function = vocabulary_.functions.find(name);
+               function != vocabulary_.functions.end()) {
+      value = call_of(function->second);
     } else {
       throw InputError(name + " has no translation");
     }

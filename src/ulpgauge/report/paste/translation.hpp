@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "ulpgauge/report/paste/code_templates.hpp"
+#include "ulpgauge/report/paste/function.hpp"
 #include "ulpgauge/tape/expression.hpp"
 
 namespace ulpgauge::paste {
@@ -20,6 +20,8 @@ struct Vocabulary {
   /// What the reader's code has already. There `out` is called `exact`, and `out_q` `exact_q`.
   std::map<std::string, Shape, std::less<>> given;
   std::map<std::string, std::string, std::less<>> definitions;
+  /// Names whose values are never negative, and come from a call.
+  std::map<std::string, Function, std::less<>> functions;
   /// Constants, by their exponents. One is `tiny`.
   std::map<std::string, int, std::less<>> powers_of_two;
 };

@@ -4,6 +4,7 @@
 
 #include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/reference/ladder.hpp"
 #include "ulpgauge/tape/tracer.hpp"
 
@@ -114,6 +115,12 @@ Kernel with_given_outputs(const Kernel& kernel, const Format& format,
                 given_meaning(kernel, std::span(given.inputs).last(columns.size()), conventions))
           : KernelReference(std::make_shared<GivenReference>(kernel, conventions.as_rotations));
   return given;
+}
+
+Tape given_running_error(Kernel kernel, const Kernel& given, Conventions conventions) {
+  kernel.reference = running_error_of(kernel);
+  conventions.as_rotations = false;
+  return given_meaning(kernel, std::span(given.inputs).subspan(kernel.inputs.size()), conventions);
 }
 
 } // namespace ulpgauge::check

@@ -11,4 +11,8 @@ namespace ulpgauge::check {
 Kernel with_given_outputs(const Kernel& kernel, const Format& format,
                           const Conventions& conventions);
 
+/// The running error of `kernel` itself, in the table's units, for the kernel `given` that
+/// `with_given_outputs` made of it.
+Tape given_running_error(Kernel kernel, const Kernel& given, Conventions conventions);
+
 } // namespace ulpgauge::check

@@ -1,6 +1,7 @@
 #include "ulpgauge/study/check/request.hpp"
 
 #include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/study/check/given.hpp"
 
 namespace ulpgauge::check {
@@ -17,6 +18,11 @@ Trial trial_of(const Request& request) {
   CriterionText text = request.criterion;
   if (request.conventions.as_rotations && !request.conventions.has(ConventionKind::degrees)) {
     use_rotation_error(kernel, text);
+  }
+  if (!request.own_outputs &&
+      (names_running_error(kernel, text.base) || names_running_error(kernel, text.error))) {
+    Tape own = given_running_error(kernel, problem.kernel, request.conventions);
+    problem.kernel.rounded_bases.push_back({std::string(running_error_name), std::move(own)});
   }
   problem.criteria.push_back(compile_criterion(problem.kernel, text));
   trial.claims.push_back({.name = "check", .unit = request.unit});
