@@ -137,6 +137,18 @@ Fields assume_inputs(const std::string& kernel, KernelRequest request, Fields gi
   return assumed_inputs(named, request.format.value_or(named.kernel.default_format), given);
 }
 
+/// A sample of an iteration costs all its steps, so a long run gets fewer.
+std::string usual_effort(std::uint64_t effort, const ExperimentDraft& draft,
+                         const KernelRequest& request) {
+  constexpr std::uint64_t steps_at_full_effort = 10;
+  std::uint64_t steps = 1;
+  for (const ExperimentDraft::Entry& entry : draft.entries("")) {
+    steps = entry.key == "iterate" ? parse_count(entry.value).value_or(1) : steps;
+  }
+  steps = std::max(request.iteration ? request.iteration->count : steps, steps_at_full_effort);
+  return std::to_string((effort * steps_at_full_effort + steps - 1) / steps);
+}
+
 } // namespace
 
 std::vector<Parameter> with_experiment_flags(std::vector<Parameter> parameters) {
@@ -181,10 +193,10 @@ FlaggedExperiment experiment_of(const Arguments& arguments, const std::string& k
   // A table's rows, or a model's poses, are the samples.
   if (!draft.has("", "samples") && !draft.has("inputs", "table") && !draft.has("", "models") &&
       !draft.has("inputs", "models")) {
-    draft.set("", {"samples", std::to_string(effort.samples)});
+    draft.set("", {"samples", usual_effort(effort.samples, draft, request)});
   }
   if (!draft.has("search", "evaluations")) {
-    draft.set("search", {"evaluations", std::to_string(effort.search_evaluations)});
+    draft.set("search", {"evaluations", usual_effort(effort.search_evaluations, draft, request)});
   }
   set_keys(draft, arguments, request);
 

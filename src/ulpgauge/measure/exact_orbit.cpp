@@ -1,6 +1,7 @@
 #include "ulpgauge/measure/exact_orbit.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -28,15 +29,19 @@ public:
 
   [[nodiscard]] std::vector<Interval> enclose(std::span<const Real> inputs,
                                               const Format& format) const override {
-    Failure& last = last_failure();
-    const int rung = PrecisionScope::current();
-    if (last.rung < rung && std::ranges::equal(last.inputs, inputs) && !last.outputs.empty()) {
-      return last.outputs;
+    Memory& last = memory();
+    if (last.format != format || !std::ranges::equal(last.inputs, inputs)) {
+      last = {{inputs.begin(), inputs.end()}, format};
     }
-    ExactOrbit orbit(iteration_, map_, inputs, format);
-    const bool is_enclosed = orbit.advance_to(iteration_.count);
-    last = is_enclosed ? Failure() : Failure{{inputs.begin(), inputs.end()}, rung, orbit.outputs()};
-    return orbit.outputs();
+    const int rung = std::min(PrecisionScope::current(), last.failed_rung);
+    if (!last.outputs.contains(rung)) {
+      ExactOrbit orbit(iteration_, map_, inputs, format);
+      if (!orbit.advance_to(iteration_.count)) {
+        last.failed_rung = rung;
+      }
+      last.outputs[rung] = orbit.outputs();
+    }
+    return last.outputs[rung];
   }
 
   [[nodiscard]] int top_precision(const Format& format) const override {
@@ -44,23 +49,26 @@ public:
   }
 
 private:
-  /// An enclosure that fails has tried its top precision, so the rungs above would only repeat it.
-  struct Failure {
+  /// What is known of the latest sample, which each claim asks for again to confirm its witness.
+  struct Memory {
     std::vector<Real> inputs;
-    int rung = 0;
-    std::vector<Interval> outputs;
+    Format format;
+    /// By rung.
+    std::map<int, std::vector<Interval>> outputs;
+    /// An enclosure that fails has tried its top precision, so higher rungs would only repeat it.
+    int failed_rung = std::numeric_limits<int>::max();
   };
 
   /// The calling thread's, since a sample climbs the whole ladder on one thread.
-  Failure& last_failure() const {
+  Memory& memory() const {
     const std::scoped_lock lock(mutex_);
-    return failures_[std::this_thread::get_id()];
+    return memories_[std::this_thread::get_id()];
   }
 
   Iteration iteration_;
   StepMap map_;
   mutable std::mutex mutex_;
-  mutable std::map<std::thread::id, Failure> failures_;
+  mutable std::map<std::thread::id, Memory> memories_;
 };
 
 } // namespace

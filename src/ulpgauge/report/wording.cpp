@@ -16,13 +16,20 @@ namespace {
 
 constexpr std::string_view on_stable_branches = " on stable branches";
 
-/// The values that the claims give a field, or only their number if they are many.
+/// The values that the claims give a field, or only their number if they are many. Without claims,
+/// those that the drift curves give the key `noun` of [vary].
 std::string distinct(const Results& results, std::string ClaimResult::*field,
                      const std::string& fallback, const std::string& noun) {
   std::vector<std::string> values;
   for (const Cases& cases :
        group_by(results.claims, [&](const auto& claim) { return claim.*field; })) {
     values.push_back(cases.front()->*field);
+  }
+  for (const Drift& drift : results.claims.empty() ? results.drifts : std::vector<Drift>()) {
+    const auto varied = std::ranges::find(drift.vary, noun, &Fields::value_type::first);
+    if (varied != drift.vary.end() && std::ranges::count(values, varied->second) == 0) {
+      values.push_back(varied->second);
+    }
   }
   if (values.size() > 3) {
     return counted(values.size(), noun);

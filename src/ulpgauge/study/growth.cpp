@@ -14,6 +14,9 @@ constexpr double least_steps = 100;
 constexpr std::size_t least_points = 5;
 /// What an exponential must gain while the steps grow fourfold. A square gains 4 bits.
 constexpr double least_exponential_bits = 5;
+/// What an error that has settled may gain while the steps grow tenfold. A square root gains 1.7
+/// bits.
+constexpr double most_settled_bits = 0.125;
 
 /// In MPFR, so that every machine gets the same bits.
 double log2_of(double x) { return rounded(Format::binary64(), mpfr_log2, Real(x)).to_double(); }
@@ -113,6 +116,12 @@ Growth estimate_growth(std::span<const Drift::Point> points) {
   }
   if (later_half(samples).size() < least_points) {
     return {};
+  }
+  // An error that has settled is bounded, however long it took to get there.
+  const Samples last_decade = from_step(samples, samples.back().step / 10);
+  if (last_decade.size() < samples.size() &&
+      samples.back().log_error - last_decade.front().log_error < most_settled_bits) {
+    return {"bounded"};
   }
   const double exponent = fit_against(later_half(samples), &Sample::log_step).slope;
   return {power_law_near(exponent), exponent};

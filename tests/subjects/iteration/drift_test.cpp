@@ -107,9 +107,10 @@ BOOST_AUTO_TEST_CASE(runs_of_a_known_law_get_its_name) {
   BOOST_TEST(drifts("low_pass", 10'000, on_noise).at(0).growth == "bounded");
 }
 
-BOOST_AUTO_TEST_CASE(only_a_steady_doubling_is_exponential) {
+BOOST_AUTO_TEST_CASE(transients_and_jumps_do_not_decide_the_law) {
   BOOST_TEST(growth_of([](double k) { return std::sqrt(k) * std::exp(k / 1000); }) ==
              "exponential");
+  BOOST_TEST(growth_of([](double k) { return std::min(k, 700.0); }) == "bounded");
   BOOST_TEST(growth_of([](double k) { return k * k * k; }) == "quadratic");
   BOOST_TEST(growth_of([](double k) { return k < 60 ? k : 1e12; }) == "bounded");
 }

@@ -120,6 +120,7 @@ BOOST_AUTO_TEST_CASE(the_usual_shapes_of_a_function_feed_by_name, *needs_lifter(
     expect("ulpgauge eval s.c#" + name + " t.csv --iterate 3", 0, ",6,10,1");
   }
   expect("ulpgauge eval s.c#returned t.csv --iterate 3 --build 'gcc -O2'", 0, ",6,10,1");
+  expect("ulpgauge eval s.c#in_place t.csv --iterate 3", 0, "note: no input is fed by out\n");
   write("dt.csv", "dt\n1\n2\n4\n");
   run("kernel = 's.c#in_place'\niterate = 3\nmeasurements = 'dt.csv'\nsamples = 10\n"
       "inputs = {s_x = [0, 1], s_v = [1, 2]}\n[[claim]]\nulps = 4\n",
@@ -138,11 +139,13 @@ BOOST_AUTO_TEST_CASE(bad_requests_are_refused_with_their_cause) {
            {low_pass + "--iterate 100000001", "from 1 to"},
            {low_pass + "--iterate 5 --feed out=x", "'out' already feeds"},
            {"s.fpcore#henon --iterate 5 --feed out=x,x", "'x' is already fed"},
-           {"s.fpcore#henon --iterate 5 --feed out=x", "'out' has 2 numbers, but 'x' has 1"},
+           {"s.fpcore#henon --iterate 5 --feed out=x", "'out' has 2, and 'x' has 1"},
            {"s.fpcore#henon --iterate 5 --feed out_0=z", "unknown input 'z'"},
            {low_pass + "--iterate 4 --measurements log.csv",
             "4 steps takes a row, but the table has only 3"},
            {low_pass + "--iterate 1 --measurements part.csv", "none of the kernel's columns: x a"},
+           {low_pass + "--iterate 1 --measurements log.csv --measurement-columns x=z",
+            "with --measurement-columns"},
            {"rk4_step --iterate 1 --measurements part.csv", "'tx', but not 'tz'"}}) {
     expect("ulpgauge list " + arguments, 2, message);
   }
@@ -156,7 +159,7 @@ BOOST_AUTO_TEST_CASE(bad_requests_are_refused_with_their_cause) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(results_and_checkpoints_notice_other_measurements) {
+BOOST_AUTO_TEST_CASE(results_and_resumed_runs_notice_other_measurements) {
   write("t.csv", "y,a\n0,0.5\n");
   expect("ulpgauge eval " + low_pass + "t.csv --iterate 3 --measurements log.csv", 0,
          "0,0.5,0.375");

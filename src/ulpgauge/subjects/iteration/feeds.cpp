@@ -58,8 +58,8 @@ void connect(const Signature& step, const std::string& from, const std::string& 
   const Places outputs = columns_listed(step.outputs, from, "output");
   const Places inputs = columns_listed(step.inputs, to, "input");
   if (outputs.size() != inputs.size()) {
-    throw InputError(fmt::format("{} has {} numbers, but {} has {}", quote(from), outputs.size(),
-                                 quote(to), inputs.size()));
+    throw InputError(fmt::format("the sizes differ: {} has {}, and {} has {}", quote(from),
+                                 outputs.size(), quote(to), inputs.size()));
   }
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     if (feeds[outputs[k]]) {
@@ -127,12 +127,12 @@ Fields::value_type example_feed(const Signature& step) {
     throw InputError(quote(step.name) + " cannot be iterated without an input and an output");
   }
   const auto [output, input] = example_feed(step);
-  throw InputError(printable(fmt::format(
-      "no output of {0} feeds an input. An output out_X feeds the input X, but the outputs are {1} "
-      "and the inputs are {2}. Pair them yourself, as in --feed {3}={4} or feed = {{ {3} = \"{4}\" "
-      "}}",
-      quote(step.name), join(map_vector(step.outputs, &Group::name), " "),
-      join(map_vector(step.inputs, &Group::name), " "), output, input)));
+  throw InputError(printable(
+      fmt::format("no output of {0} feeds an input. An output out_X feeds the input X, and none of "
+                  "its outputs ({1}) is so named for one of its inputs ({2}). Pair them yourself, "
+                  "as in --feed {3}={4} or feed = {{ {3} = \"{4}\" }}",
+                  quote(step.name), join(map_vector(step.outputs, &Group::name), " "),
+                  join(map_vector(step.inputs, &Group::name), " "), output, input)));
 }
 
 } // namespace

@@ -49,6 +49,21 @@ void refuse_partial_groups(const Iteration& iteration) {
   }
 }
 
+/// The reader's advice names --columns, which here is for another table.
+InputRows read_table(const KernelRequest& request, const std::vector<TableColumn>& columns) {
+  const IterationRequest& asked = *request.iteration;
+  try {
+    return read_input_rows(request.folder, asked.measurements, columns, asked.measurement_columns,
+                           asked.count);
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    if (const std::size_t flag = message.rfind("--columns"); flag != std::string::npos) {
+      message.insert(flag + 2, "measurement-");
+    }
+    throw InputError(message);
+  }
+}
+
 /// Gives the notes of the table's reader.
 std::string read_measurements(const KernelRequest& request, Iteration& iteration) {
   const Kernel& step = iteration.step;
@@ -64,8 +79,7 @@ std::string read_measurements(const KernelRequest& request, Iteration& iteration
     throw InputError("an output feeds every input, so none can come from a table");
   }
   const std::string& file = request.iteration->measurements;
-  InputRows table = read_input_rows(request.folder, file, wanted,
-                                    request.iteration->measurement_columns, iteration.count);
+  InputRows table = read_table(request, wanted);
   if (table.rows.size() < iteration.count) {
     throw InputError(printable(file),
                      fmt::format("each of the {} steps takes a row, but the table has only {}",
@@ -127,6 +141,18 @@ std::vector<Group> outputs_with_formats(const Kernel& step) {
     }
   }
   return groups;
+}
+
+/// An output that feeds nothing may be a part of the state whose name does not match.
+std::string note_on_spare_outputs(const Iteration& iteration) {
+  Names spare;
+  for (const auto& [group, first] : slots_of(iteration.step.outputs)) {
+    const auto feeds = std::span(iteration.feeds).subspan(first, group->columns.size());
+    if (std::ranges::none_of(feeds, [](const auto& input) { return input.has_value(); })) {
+      spare.push_back(group->name);
+    }
+  }
+  return spare.empty() ? "" : printable("note: no input is fed by " + join(spare, ", ")) + '\n';
 }
 
 std::string describe(const Iteration& iteration) {
@@ -222,6 +248,7 @@ void apply(const KernelRequest& request, ResolvedKernel& resolved) {
       check = with_measurements(check, iteration);
     }
   }
+  resolved.notes += note_on_spare_outputs(iteration);
   resolved.kernel = kernel_of(iteration);
 }
 
