@@ -6,6 +6,7 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/sample/draw.hpp"
@@ -83,7 +84,119 @@ bool is_inside(const Sample& sample, const Problem& problem) {
   return true;
 }
 
+/// In exact rationals.
+bool meets_invariant(const Sample& sample, const Domain& domain) {
+  const Tape& tape = domain.invariant.value();
+  std::vector<Rational> v(tape.code.size());
+  for (std::size_t n = 0; n < v.size(); ++n) {
+    const Instruction& instruction = tape.code[n];
+    const auto [a, b, unused] = instruction.operands;
+    switch (instruction.op) {
+    case Op::input: v[n] = to_rational(sample[instruction.index]); break;
+    case Op::constant: v[n] = Rational(tape.literals[instruction.index]); break;
+    case Op::add: v[n] = v[a] + v[b]; break;
+    case Op::sub: v[n] = v[a] - v[b]; break;
+    case Op::mul: v[n] = v[a] * v[b]; break;
+    case Op::min: v[n] = std::min(v[a], v[b]); break;
+    case Op::equal: v[n] = v[a] == v[b] ? 1 : 0; break;
+    case Op::less_equal: v[n] = v[a] <= v[b] ? 1 : 0; break;
+    default: BOOST_FAIL("an invariant has " << name_of(instruction.op));
+    }
+  }
+  return v[tape.outputs[0]] == 1;
+}
+
+/// Each kind of invariant, with sizes that are plain, that vary, and that are subnormal in
+/// binary16.
+std::vector<std::pair<std::string, PopulationChoice>> structured_populations() {
+  std::vector<std::pair<std::string, PopulationChoice>> all{
+      {"quat_normalise", {"rotations"}}, {"mrp_to_dcm", {"rotations"}},
+      {"matrix_to_quat", {"rotations"}}, {"mat4_column", {"rotations"}},
+      {"mrp_to_dcm", {"mrp_inside"}},    {"mrp_to_dcm", {"mrp_inside", {{"norm", {1e-9, 0.3}}}}},
+      {"mrp_to_dcm", {"mrp_outside"}},   {"mat4_product", {"inverse_pair", {{"scale", {0.3, 7}}}}}};
+  for (const PopulationChoice::Value size : {PopulationChoice::Value(1), {0.3, 700}, {3e-7}}) {
+    all.push_back({"mat4_column", {"rigid", {{"scale", size}}}});
+    for (const char* shape : {"physical", "needle", "rod"}) {
+      for (const PopulationChoice::Value cond : {PopulationChoice::Value(1.7), {1, 1e5}}) {
+        all.push_back({"inertia_check", {"inertia", {{"cond", cond}, {"size", size}}, shape}});
+      }
+    }
+  }
+  return all;
+}
+
 } // namespace
+
+BOOST_AUTO_TEST_CASE(every_sample_meets_the_invariant_in_every_format) {
+  for (const auto& [kernel, choice] : structured_populations()) {
+    for (const Format format :
+         {Format::mpfr(2), Format::mpfr(5), Format::binary16(), Format::binary16().flushing(),
+          Format::binary64(), Format::mpfr(113)}) {
+      const Problem problem = problem_of(kernel, choice, format);
+      for (const Sample& sample : samples_of(problem, 24)) {
+        BOOST_TEST_REQUIRE(meets_invariant(sample, problem.domain),
+                           choice.name << " on " << kernel << " in " << format.name());
+      }
+    }
+  }
+}
+
+// The search is rewarded for leaving the ideal population, and its subject sees each point.
+BOOST_AUTO_TEST_CASE(every_point_of_a_search_meets_the_invariant) {
+  for (const auto& [kernel, population, distance] :
+       {std::array{"quat_normalise", "rotations", "dot(q, q) - 1"},
+        {"mat4_column", "rigid", "det(a[0:3, 0:3]) - 1"},
+        {"inertia_check", "inertia", "1 / det(i)"}}) {
+    for (const Format format : {Format::mpfr(8), Format::binary64()}) {
+      Problem problem = problem_of(kernel, {population}, format);
+      int points = 0;
+      const auto watch = [&](std::span<const double> inputs, std::span<double> outputs) {
+        BOOST_TEST_REQUIRE(meets_invariant({inputs.begin(), inputs.end()}, problem.domain));
+        std::ranges::fill(outputs, 0);
+        ++points;
+      };
+      problem.kernel.subject =
+          KernelSubject::compiled(watch, columns_of(problem.kernel.outputs).size(), format);
+      problem.criteria = {compile_criterion(problem.kernel, {.error = distance})};
+      SerialExecutor executor;
+      search(problem, 0, 1, 600, std::nullopt, executor);
+      BOOST_TEST(points > 300);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_invariant_is_within_a_few_roundings_of_the_population) {
+  const auto meets = [](const Format& format, double w) {
+    return meets_invariant({w, 0, 0, 0},
+                           problem_of("quat_normalise", {"rotations"}, format).domain);
+  };
+  BOOST_TEST((meets(Format::binary32(), 1 - 0x1p-24) && !meets(Format::binary32(), 1 - 0x1p-23)));
+  BOOST_TEST((!meets(Format::binary64(), 1 + 1e-13) && !meets(Format::binary64(), 1 - 1e-13)));
+  const Domain tensors = problem_of("inertia_check", {"inertia", {{"cond", {1, 10}}}}).domain;
+  const auto with_product = [&](double xy, double yx) {
+    return meets_invariant({0.55, xy, 0, yx, 0.55, 0, 0, 0, 1}, tensors);
+  };
+  // The moments are 0.55 - xy, 0.55 + xy and 1.
+  BOOST_TEST((with_product(0.45, 0.45) && !with_product(0.451, 0.451) && !with_product(0.1, 0.2)));
+}
+
+BOOST_AUTO_TEST_CASE(a_column_that_is_set_again_loses_its_conditions) {
+  const auto builder = [](const char* kernel, const char* population) {
+    return DomainBuilder(find_kernel(kernel), Format::binary64()).population({population});
+  };
+  BOOST_TEST(!builder("quat_normalise", "rotations").value("qx", 0).build().invariant);
+  BOOST_TEST(!builder("quat_normalise", "rotations").range("qx", -1, 1).build().invariant);
+  BOOST_TEST(!builder("quat_normalise", "rotations").table({"qw"}, {{0.5}}).build().invariant);
+  BOOST_TEST(!builder("quat_normalise", "rotations").population({"spread"}).build().invariant);
+  const Problem problem{find_kernel("mat4_product"), Format::binary64(),
+                        builder("mat4_product", "rigid").range("a01", -1, 1).build()};
+  for (Sample& sample : samples_of(problem, 32)) {
+    BOOST_TEST(meets_invariant(sample, problem.domain));
+    // The last row of `a` does not hold a01.
+    sample[8] = sample[9] = sample[10] = 0;
+    BOOST_TEST(!meets_invariant(sample, problem.domain));
+  }
+}
 
 BOOST_AUTO_TEST_CASE(every_population_stays_in_its_box_in_every_format) {
   for (const char* name : {"rk4_step", "force_at_site", "mat4_product", "mat4_column"}) {

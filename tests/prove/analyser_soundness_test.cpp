@@ -1,5 +1,7 @@
 // No bound may be beaten: the analyser against every input of a format.
 #include "prove/referee.hpp"
+#include "ulpgauge/prove/analyser/constraints.hpp"
+#include "ulpgauge/prove/analyser/contractor.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -35,6 +37,14 @@ Score score_of(const Operation& row, int enough, const ProofOptions& options = {
     }
   });
   return score;
+}
+
+DeclaredError some_error(Random& random, const std::string& name) {
+  return {name, random.pick<Uncertainty>({{.ulps = 0.5},
+                                          {.ulps = 2},
+                                          {.rel = 0.25},
+                                          {.abs = 0.125},
+                                          {.ulps = 1, .rel = 0.0625, .abs = 0.03125}})};
 }
 
 bool lacks_derivative(const Operation& row) {
@@ -224,6 +234,119 @@ BOOST_AUTO_TEST_CASE(no_flip_goes_unreported_and_no_stable_input_beats_a_stable_
   });
   BOOST_TEST(score.flipped > 60);
   BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_stable_input_that_meets_a_precondition_beats_a_stable_bound) {
+  Score score{.stable_branches = true};
+  for_seeds(600, 2, [&](Random& random, Generator& generator) {
+    const auto format = random.pick<Format>({toy, Format::mpfr(4)});
+    Kernel kernel = generator.kernel(generator.branches(1 + random.below(3)), two_scalars);
+    // It limits nodes of the subject, those in arms that are not taken included.
+    kernel.precondition = generator.condition(Rounding::exact);
+    score.check(kernel, format, "1", some_grid(random, format, 12));
+  });
+  BOOST_TEST(score.flipped > 20);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_products_round_alike) {
+  Score score;
+  for_seeds(600, 2, [&](Random& random, Generator& generator) {
+    const auto format = random.pick<Format>({toy, toy, toy.flushing(), Format::mpfr(4)});
+    const Kernel kernel = generator.kernel(generator.alike_products(), two_scalars);
+    score.check(kernel, format, "1", some_grid(random, format, 8),
+                {.may_fuse = random.below(8) == 0});
+  });
+  BOOST_TEST(score.inexact > 200);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(contraction_keeps_every_input_that_meets_the_invariant) {
+  const std::vector<double> numbers = numbers_of(toy, -9, 1);
+  int shrunk = 0;
+  for_seeds(300, 2, [&](Random& random, Generator& generator) {
+    const Tape invariant = generator.on_shell().second;
+    const Grid grid{some_run(random, numbers, 24), some_run(random, numbers, 24)};
+    const analyser::Box whole{{grid[0].front(), grid[0].back()}, {grid[1].front(), grid[1].back()}};
+    analyser::Context context{toy};
+    analyser::Box box = whole;
+    const bool is_left =
+        analyser::Contractor(analyser::open_conjuncts(invariant, toy, box, {}), context)
+            .contract(box);
+    shrunk += is_left && box != whole ? 1 : 0;
+    IntervalMachine machine(invariant, toy);
+    for (const double x : grid[0]) {
+      for (const double y : grid[1]) {
+        if (!is_left || x < box[0].lo || x > box[0].hi || y < box[1].lo || y > box[1].hi) {
+          machine.load(std::vector<Real>{x, y});
+          machine.enclose();
+          BOOST_TEST_REQUIRE(certainly(machine.outputs()[0] == 0), x << ", " << y);
+        }
+      }
+    }
+  });
+  BOOST_TEST(shrunk > 50);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_that_meets_an_invariant_beats_the_bound) {
+  const std::vector<double> numbers = numbers_of(toy, -9, 1);
+  Score score;
+  for_seeds(300, 2, [&](Random& random, Generator& generator) {
+    const auto [output, invariant] = generator.on_shell();
+    Kernel kernel = generator.kernel(output, two_scalars);
+    score.invariant = invariant;
+    Grid grid{some_run(random, numbers, 24), some_run(random, numbers, 24)};
+    if (random.below(2) == 0) {
+      kernel = with_input_error(kernel, std::array{some_error(random, "x")});
+      ++score.invariant->input_count;
+      grid.push_back({-1, 1});
+    }
+    score.check(kernel, random.below(4) == 0 ? toy.flushing() : toy, "1", grid);
+  });
+  BOOST_TEST(score.inexact > 60);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_deviation_of_the_inputs_beats_the_bound) {
+  Score score;
+  for_seeds(600, 2, [&](Random& random, Generator& generator) {
+    const auto format =
+        random.pick<Format>({toy, toy.flushing(), Format::mpfr(4), Format::mpfr(7)});
+    score.stable_branches = random.below(3) == 0;
+    const std::size_t size = 1 + random.below(3);
+    Kernel kernel = generator.kernel(score.stable_branches  ? generator.branches(size)
+                                     : random.below(3) == 0 ? generator.mixed({nearest}, size)
+                                                            : generator.expression(2, size),
+                                     two_scalars);
+    if (random.below(3) == 0) {
+      kernel.precondition = generator.condition(Rounding::exact);
+    }
+    kernel = with_input_error(kernel, std::array{some_error(random, "x"), some_error(random, "y")});
+    Grid grid = some_grid(random, format, 4);
+    grid.insert(grid.end(), {{-1, 0.25, 1}, {-1, 1}});
+    score.check(kernel, format, random.pick<std::string>({"1", "1", "abs(out) + tiny"}), grid);
+  });
+  BOOST_TEST(score.inexact > 200);
+  BOOST_TEST(score.flipped > 20);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_deviation_beats_a_bound_that_scales) {
+  const std::vector<double> numbers = numbers_of(toy, -9, 1);
+  Score score;
+  for_seeds(100, 3, [&](Random& random, Generator& generator) {
+    const Kernel kernel =
+        with_input_error(generator.kernel(generator.linear(1 + random.below(2)),
+                                          {scalar_group("s"), vector_group("f", "xy")}),
+                         std::array{some_error(random, "f")});
+    score.check(kernel, toy, random.pick<std::string>({"norm(f) + tiny", "max(abs(f)) + 1"}),
+                {some_run(random, numbers, 2),
+                 numbers_of(toy, -9, -2),
+                 some_run(random, numbers, 4),
+                 {-1, 1},
+                 {-1, 1}});
+  });
+  BOOST_TEST(score.inexact > 40);
 }
 
 BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_a_recurrence) {

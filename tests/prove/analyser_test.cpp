@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "support/harness.hpp"
+#include "ulpgauge/io/files.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
 #include "ulpgauge/study/verdict.hpp"
@@ -45,6 +46,17 @@ std::vector<fpcore::Core> fpbench_cores() {
   return cores;
 }
 
+const std::string turn = "[t (- (* 0.6 x) (* 0.8 y))] [y (+ (* 0.8 x) (* 0.6 y))] [x t]";
+const std::string logistic = "[x (* (* 2.5 x) (- 1 x))]";
+
+std::string repeated(int times, const std::string& step) {
+  std::string bindings;
+  for (int k = 0; k < times; ++k) {
+    bindings += step;
+  }
+  return "(let* (" + bindings + ") x)";
+}
+
 double ulps(const Analysis& analysis) { return analysis.ulps.value_or(infinity); }
 
 std::string reason(const Analysis& analysis) { return analysis.ulps ? "(bound)" : analysis.detail; }
@@ -83,6 +95,16 @@ BOOST_AUTO_TEST_CASE(errors_keep_their_signs) {
   BOOST_TEST(ulps(absolute("(sqrt (- (* 3 0.1) 0.3))", {0, 1})) == 0x1p25);
   // The product's error reaches the result twice, and cancels.
   BOOST_TEST(ulps(absolute("(let ([p (* x y)]) (- p p))", {1, 1.25}, {1, 1.25})) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(products_that_differ_by_a_power_of_two_round_alike) {
+  const std::string zero = "(- (* (* 2 x) y) (* 2 (* x y)))";
+  const DoubleInterval near_one{1, 1.25};
+  BOOST_TEST(ulps(absolute(zero, near_one, near_one)) == 0);
+  BOOST_TEST(ulps(allowing({.may_fuse = true}, zero, near_one, near_one)) >= 1);
+  BOOST_TEST(ulps(absolute("(- (* (* 3 x) y) (* 3 (* x y)))", near_one, near_one)) >= 1);
+  // Among the subnormals they do not: the smaller product loses one more bit.
+  BOOST_TEST(ulps(absolute(zero, {0, 0x1p-70}, {0, 0x1p-70}, Format::binary32())) >= 0x1p-126);
 }
 
 BOOST_AUTO_TEST_CASE(a_branch_costs_its_jump_only_if_rounding_can_flip_it) {
@@ -136,19 +158,35 @@ BOOST_AUTO_TEST_CASE(a_bound_is_within_the_range_of_the_values) {
   BOOST_TEST(ulps(absolute("(sin (* 1e6 (+ x 0x1p52)))", {0, 1})) == 2 * 0x1p52);
 }
 
-BOOST_AUTO_TEST_CASE(recurrences_keep_bounds_of_the_size_of_their_roundings) {
-  const auto repeated = [](int times, const std::string& step) {
-    std::string bindings;
-    for (int k = 0; k < times; ++k) {
-      bindings += step;
-    }
-    return "(let* (" + bindings + ") x)";
+BOOST_AUTO_TEST_CASE(feedback_and_cancellation_keep_the_bound_near_a_witness) {
+  const std::string lorenz = "[a (+ x (* (* 10 (- y x)) 0.005))]"
+                             "[b (+ y (* (- (- (* 28 x) y) (* x z)) 0.005))]"
+                             "[z (+ z (* (- (* x y) (* 2.666667 z)) 0.005))] [x a] [y b]";
+  const auto stored = [](const std::string& name) {
+    return read_file(testing::source_path("tests/data/formulas/" + name + ".fpcore"), 1U << 20U);
   };
+  for (const auto& [core, most] : std::vector<std::pair<std::string, double>>{
+           {"(FPCore (x y) :pre (and (<= -1 x 1) (<= -1 y 1)) " + repeated(167, turn) + ")", 100},
+           {"(FPCore (x) :pre (<= 0.1 x 0.9) " + repeated(334, logistic) + ")", 100},
+           {"(FPCore (x y z) :pre (and (<= 1 x 2) (<= 1 y 2) (<= 1 z 2)) " + repeated(70, lorenz) +
+                ")",
+            30},
+           {stored("norm-reaches-zero"), 10},
+           {stored("loose-bound"), 10}}) {
+    BOOST_TEST_INFO_SCOPE(core.substr(0, 100));
+    const Kernel kernel = fpcore::parse_cores(core, "test")[0].kernel;
+    const ClaimResult result =
+        bound_absolute_error(kernel, allowed_box(kernel, kernel.default_format));
+    BOOST_REQUIRE(result.proved_ulps && result.worst);
+    BOOST_TEST(*result.proved_ulps < most * result.worst->error.lo);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(recurrences_keep_bounds_of_the_size_of_their_roundings) {
   // Values stay below 1.5 and weights below 1, so a turn's roundings add less than 2.
-  const std::string turn = "[t (- (* 0.6 x) (* 0.8 y))] [y (+ (* 0.8 x) (* 0.6 y))] [x t]";
   BOOST_TEST(ulps(absolute(repeated(167, turn), {-1, 1}, {-1, 1})) < 2 * 167);
   // Near 0.6 a step rounds by 1/4 + 0.4 / 2, and halves the error before it.
-  BOOST_TEST(ulps(absolute(repeated(334, "[x (* (* 2.5 x) (- 1 x))]"), {0.1, 0.9})) < 0.91);
+  BOOST_TEST(ulps(absolute(repeated(334, logistic), {0.1, 0.9})) < 0.91);
 }
 
 BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {

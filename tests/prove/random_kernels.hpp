@@ -189,6 +189,48 @@ public:
     return pool.back();
   }
 
+  /// Two products whose factors differ by signs and constants, which are mostly powers of two, and
+  /// a result in which their roundings may cancel.
+  Node alike_products() {
+    const Node a = expression(2, random_->below(2));
+    const Node b = random_->pick<Node>({a, in_[0], in_[1]});
+    const auto multiple = [&](Node x) {
+      const Node factor =
+          builder_.literal(random_->pick<const char*>({"2", "-2", "4", "1/2", "3"}), nearest);
+      return random_->pick<Node>({x, apply(Op::mul, factor, x), apply(Op::neg, x, 0)});
+    };
+    std::array<Node, 2> terms{};
+    for (Node& term : terms) {
+      const Node left = multiple(a);
+      term = apply(Op::mul, left, multiple(b));
+      term = multiple(term);
+    }
+    return apply(random_->pick<Op>({Op::add, Op::sub, Op::sub, Op::div}), terms[0], terms[1]);
+  }
+
+  /// A result that reads a polynomial of the two inputs, and an exact condition that keeps the
+  /// polynomial in a shell or the inputs equal, as a population's invariant does.
+  std::pair<Node, Tape> on_shell() {
+    const Node x = in_[0];
+    const Node y = in_[1];
+    const Node square = apply(Op::mul, x, x);
+    const Node quantity = random_->pick<Node>(
+        {apply(Op::add, square, apply(Op::mul, y, y)), apply(Op::sub, square, apply(Op::mul, x, y)),
+         apply(Op::sub, y, square), apply(Op::sub, x, y), apply(Op::mul, x, y)});
+    const Node other = expression(2, random_->below(3));
+    const Node result = apply(random_->pick<Op>({Op::div, Op::div, Op::mul, Op::sub}), other,
+                              random_->pick<Node>({quantity, apply(Op::add, quantity, other)}));
+    const auto lo = random_->pick<double>({-1, 0, 0.25, 1, 1});
+    const double hi = lo + random_->pick<double>({0, 0.125, 0.5, 2});
+    const Node shell =
+        apply(Op::min, apply(Op::less_equal, builder_.constant(lo, nearest), quantity),
+              apply(Op::less_equal, quantity, builder_.constant(hi, nearest)));
+    const Node equal = apply(Op::equal, x, y);
+    const Node whole =
+        random_->pick<Node>({shell, shell, shell, equal, apply(Op::min, shell, equal)});
+    return {result, without_rounding(builder_.finish({&whole, 1}))};
+  }
+
   /// A condition that compares nodes of the tape so far with numbers.
   Tape condition(Rounding rounding) {
     std::array<Node, 2> parts{};

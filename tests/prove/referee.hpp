@@ -9,6 +9,7 @@
 #include "support/harness.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
 
 namespace ulpgauge::testing {
@@ -24,7 +25,7 @@ public:
       : goal_(&goal), tape_(link(goal)), machine_(tape_, goal.format) {}
 
   /// A lower bound, in ulps; infinite if the computed or the exact value may not exist, or if a
-  /// loop does not end. It is 0 where the precondition fails.
+  /// loop does not end. It is 0 where the precondition or the invariant fails.
   double error(const std::vector<Real>& inputs) {
     machine_.load(inputs);
     machine_.enclose_with_rationals();
@@ -61,13 +62,16 @@ private:
   [[nodiscard]] bool flips() const { return certainly(output(5) > 0); }
 
   /// 1 where the run passes through such a flip, and else 0.
-  static Node flip_of(const Tape& subject, TapeBuilder& builder, const std::vector<Node>& in) {
+  static Node flip_of(const Kernel& kernel, TapeBuilder& builder, const std::vector<Node>& in) {
+    const Tape& subject = kernel.subject.tape();
+    const std::optional<Tape> truths = true_inputs(kernel);
     constexpr Rounding exact = Rounding::exact;
     Tape all = subject;
     all.outputs.resize(all.code.size());
     std::iota(all.outputs.begin(), all.outputs.end(), Node{0});
     const std::vector<Node> computed = builder.splice(all, in);
-    const std::vector<Node> ideal = builder.splice(without_rounding(all), in);
+    const std::vector<Node> ideal =
+        builder.splice(without_rounding(all), truths ? builder.splice(*truths, in) : in);
     const Node no = builder.constant(0, exact);
     const Node yes = builder.constant(1, exact);
     const std::set<std::string_view> discrete{"less", "less_equal", "equal", "floor",
@@ -108,8 +112,8 @@ private:
     return ulps.is_bounded() ? ulps.lower().to_double(MPFR_RNDD) : infinity;
   }
 
-  /// To the exact value, eps * base, the computed value, the precondition, the termination and
-  /// whether a branch flips.
+  /// To the exact value, eps * base, the computed value, the precondition with the invariant, the
+  /// termination and whether a branch flips.
   static Tape link(const Goal& goal) {
     const Kernel& kernel = *goal.kernel;
     TapeBuilder builder;
@@ -121,8 +125,10 @@ private:
     return builder.finish(
         std::array{builder.splice(kernel.reference.tape(), in)[0],
                    builder.apply(Op::mul, Rounding::exact, eps, builder.splice(goal.base, in)[0]),
-                   builder.splice(kernel.subject.tape(), in)[0], condition(kernel.precondition),
-                   condition(kernel.termination), flip_of(kernel.subject.tape(), builder, in)});
+                   builder.splice(kernel.subject.tape(), in)[0],
+                   builder.apply(Op::min, Rounding::exact, condition(kernel.precondition),
+                                 condition(goal.invariant)),
+                   condition(kernel.termination), flip_of(kernel, builder, in)});
   }
 
   const Goal* goal_;
@@ -170,6 +176,7 @@ struct Score {
   /// The kernels in which some input flips a branch.
   int flipped = 0;
   bool stable_branches = false;
+  std::optional<Tape> invariant;
 
   /// Tries every point of the grid, with both zeros, under a bound for the box around it.
   void check(const Kernel& kernel, const Format& format, const std::string& base, Grid grid,
@@ -184,8 +191,10 @@ struct Score {
       box.push_back({*lo, *hi});
       points *= axis.size();
     }
-    const Goal goal{&kernel, format, {0},     *compile_criterion(kernel, {.base = base}).plain_base,
-                    base,    box,    options, stable_branches};
+    const Goal goal{
+        &kernel,  format, {0},     *compile_criterion(kernel, {.base = base}).plain_base,
+        base,     box,    options, stable_branches,
+        invariant};
     const auto [bound, detail, may_flip] = analyse(goal, small_budget);
     // Each must hold, so the smaller is tried.
     const double least =

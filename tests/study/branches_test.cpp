@@ -31,6 +31,8 @@ BOOST_AUTO_TEST_CASE(flips_are_told_from_smooth_error_and_can_be_left_out) {
   const std::vector<ClaimResult> claims = read_results(scratch, "results/e.json").claims;
   BOOST_TEST(claims.at(0).worst.value().flip.starts_with("less"));
   BOOST_TEST(claims[0].worst->error.lo > 1e6);
+  BOOST_TEST((claims[0].verdict == Verdict::refuted));
+  BOOST_TEST(claims[0].proved_ulps.value() <= 3 * claims[0].worst->error.lo);
   const Witness& smooth = claims[0].worst_stable.value();
   BOOST_TEST((smooth.error.lo > 0.5 && smooth.error.hi <= claims.at(1).proved_ulps.value()));
   BOOST_TEST((claims[1].verdict == Verdict::proved && claims[1].worst.value().flip.empty()));

@@ -4,12 +4,14 @@
 
 #include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/io/results_json.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/report/check_text.hpp"
 #include "ulpgauge/report/tolerance.hpp"
 #include "ulpgauge/run/check_table.hpp"
 #include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/subjects/registry.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::cli {
@@ -108,10 +110,15 @@ check::Result check_files(const Request& request, const Arguments& arguments) {
 int run_check(const Arguments& arguments) {
   constexpr std::uint64_t rows_listed = 10;
   const KernelRequest about_kernel = kernel_request(arguments);
-  const ResolvedKernel named = resolve_kernel(arguments.text("KERNEL"), about_kernel);
+  ResolvedKernel named = resolve_kernel(arguments.text("KERNEL"), about_kernel);
+  const std::vector<std::string> errors = arguments.list("--input-error");
+  named.kernel = at_place("--input-error", [&] {
+    return with_input_error(named.kernel, map_vector(errors, DeclaredError::parse));
+  });
   Request request = request_of(arguments, named);
-  request.catalog =
-      named.is_built_in() && about_kernel.options().empty() ? all_kernels() : Catalog();
+  request.catalog = named.is_built_in() && about_kernel.options().empty() && errors.empty()
+                        ? all_kernels()
+                        : Catalog();
   const bool is_one_row = arguments.has("--at");
   if (is_one_row == arguments.has("TABLE")) {
     throw InputError("check needs either a TABLE or --at");
@@ -122,6 +129,9 @@ int run_check(const Arguments& arguments) {
   fmt::print(stderr, "{}{}", named.notes, result.table_notes);
   if (result.claim.worst) {
     result.claim.worst->replay += shell_words(about_kernel.options());
+    for (const std::string& error : errors) {
+      result.claim.worst->replay += shell_words({"--input-error=" + error});
+    }
   }
   if (named.build && request.own_outputs) {
     fmt::print(stderr, "{}\n", named.build->description());
@@ -167,6 +177,8 @@ Verb check_verb() {
            {option, "--convention",
             "Any of scalar-last,column-major,inverse,degrees; add :in or :out for one side"},
            {flag, "--as-rotations", "Accept -q, an MRP's shadow set, and angles a turn apart"},
+           {repeated_option, "--input-error",
+            "NAME=ulps:0.5, rel:R or abs:A; each row then has the inputs' deviations too"},
            {flag, "--own", "The table has inputs alone; judge ulpgauge's own outputs"},
            {option, "--at", "One row in place of a table: NAME=VALUE,...; outputs may be left out"},
            {option, "--worst", "How many failing rows to list (default: 10)"},

@@ -13,6 +13,7 @@ front_sources += files(
   'experiment/claims.cpp',
   'experiment/draft.cpp',
   'experiment/drift.cpp',
+  'experiment/input_error.cpp',
   'experiment/inputs.cpp',
   'experiment/load.cpp',
   'experiment/proof_options.cpp',

@@ -9,6 +9,7 @@
 #include "ulpgauge/measure/nearest_form.hpp"
 #include "ulpgauge/model/bind_groups.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/model/running_error.hpp"
 #include "ulpgauge/support/error.hpp"
 #include "ulpgauge/support/text.hpp"
@@ -170,7 +171,7 @@ std::vector<Tape> conditions_to_count(const Kernel& kernel, const CriterionText&
       throw InputError("stable branches need a subject whose comparisons can be read, and those of "
                        "a build, a chain or a trajectory cannot");
     }
-    conditions.push_back(stability_of(kernel.subject.tape(), outputs));
+    conditions.push_back(stability_of(kernel.subject.tape(), outputs, true_inputs(kernel)));
   }
   return conditions;
 }

@@ -33,7 +33,8 @@ std::string describe(const Tape& tape, Node node) {
 /// flipped on the way to it.
 class StabilityWriter {
 public:
-  explicit StabilityWriter(Tape subject) : one_(builder.constant(1, exact)) {
+  StabilityWriter(Tape subject, const std::optional<Tape>& true_inputs)
+      : one_(builder.constant(1, exact)) {
     std::vector<Rounding> roundings(subject.input_count, Rounding::subject);
     for (const Instruction& instruction : subject.code) {
       if (instruction.op == Op::input) {
@@ -45,7 +46,8 @@ public:
     subject.outputs.resize(subject.code.size());
     std::iota(subject.outputs.begin(), subject.outputs.end(), 0);
     rounded = builder.splice(subject, inputs);
-    exact_ = builder.splice(subject, inputs, exact);
+    exact_ =
+        builder.splice(subject, true_inputs ? builder.splice(*true_inputs, inputs) : inputs, exact);
     for (Node n = 0; n < subject.code.size(); ++n) {
       stable.push_back(stability(subject.code[n], n));
     }
@@ -127,8 +129,9 @@ private:
 
 } // namespace
 
-Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs) {
-  StabilityWriter writer(subject);
+Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs,
+                  const std::optional<Tape>& true_inputs) {
+  StabilityWriter writer(subject, true_inputs);
   Node all = writer.one();
   for (const std::size_t output : outputs) {
     all = writer.both(all, writer.stable[subject.outputs[output]]);
@@ -137,11 +140,11 @@ Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs) {
 }
 
 std::string flip_at(const Tape& subject, std::span<const std::size_t> outputs, const Format& format,
-                    std::span<const Real> inputs) {
-  if (first_rounded_jump(subject, outputs, format).empty()) {
+                    std::span<const Real> inputs, const std::optional<Tape>& true_inputs) {
+  if (!true_inputs && first_rounded_jump(subject, outputs, format).empty()) {
     return "";
   }
-  const StabilityWriter writer(subject);
+  const StabilityWriter writer(subject, true_inputs);
   const Tape tape = writer.builder.finish(writer.stable);
   IntervalMachine machine(tape, format);
   machine.load(inputs);

@@ -15,6 +15,7 @@ engine_sources += files(
   'ranking.cpp',
   'sampler.cpp',
   'search.cpp',
+  'search/aim_at_deviations.cpp',
   'search/aim_at_roundings.cpp',
   'search/aim_at_sites.cpp',
   'search/alignment.cpp',

@@ -33,7 +33,7 @@ Found aim(const Task& task, Executor& executor) {
   AddedStages added(executor);
   Found found = aim_at_sites(task, added);
   if (!found.is_final()) {
-    found.add(aim_at_roundings(task, added));
+    found.add(aim_at_roundings_and_deviations(task, added));
   }
   return found;
 }

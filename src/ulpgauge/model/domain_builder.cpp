@@ -187,7 +187,14 @@ Domain DomainBuilder::build() const {
                                  "a population or a table",
                                  join(missing, ", ")));
   }
-  return writer_.finish();
+  Domain domain = writer_.finish();
+  if (domain.invariant) {
+    // The writer does not know which columns keep a format of their own.
+    TapeBuilder builder;
+    domain.invariant =
+        builder.finish(builder.splice(*domain.invariant, add_columns(builder, groups_)));
+  }
+  return domain;
 }
 
 } // namespace ulpgauge

@@ -1,5 +1,5 @@
-// The populations themselves: which groups each one suits, the coordinates that it draws, and
-// the box that its values lie in.
+// The populations themselves: which groups each one suits, the coordinates that it draws, the
+// box that its values lie in, and what else holds of them.
 //
 // Coordinates are taken one to a statement, as C++ does not fix the order of a call's arguments.
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "ulpgauge/model/population_invariants.hpp"
 #include "ulpgauge/model/populations.hpp"
 #include "ulpgauge/model/recipe_writer.hpp"
 #include "ulpgauge/sample/geometry.hpp"
@@ -96,14 +97,15 @@ Similarity free_similarity(RecipeWriter& writer, DoubleInterval scale, DoubleInt
           free_offset(writer, reach)};
 }
 
-void set_transform(RecipeWriter& writer, const Slot& slot, const Similarity& map, double scale,
-                   double reach) {
+void set_transform(RecipeWriter& writer, const Slot& slot, const Similarity& map,
+                   DoubleInterval scale, double reach) {
   for (std::size_t r = 0; r < 3; ++r) {
-    set_vector(writer, slot.first + 4 * r, scaled(map.rotation[r], map.scale), within(scale));
+    set_vector(writer, slot.first + 4 * r, scaled(map.rotation[r], map.scale), within(scale.hi));
     writer.set_within(slot.first + 4 * r + 3, map.translation[r], within(reach));
     writer.set_constant(slot.first + 12 + r, 0);
   }
   writer.set_constant(slot.first + 15, 1);
+  population::guarantee_similarity(writer, slot.first, 4, scale);
 }
 
 void fill_rotations(RecipeWriter& writer, Slots slots, const PopulationChoice& /*choice*/) {
@@ -115,14 +117,17 @@ void fill_rotations(RecipeWriter& writer, Slots slots, const PopulationChoice& /
       const Traced sign = select(writer.choice() < 0.5, Traced(1), Traced(-1));
       set_vector<4>(writer, slot.first, {sign * q.w, sign * q.x, sign * q.y, sign * q.z},
                     within(1));
+      population::guarantee_length(writer, slot.first, 4, {1, 1});
     } else if (slot.group->role == Role::mrp) {
       set_vector(writer, slot.first, population::mrp_of_unit(q), within(1));
+      population::guarantee_length(writer, slot.first, 3, {0, 1});
     } else if (slot.group->role == Role::transform) {
-      set_transform(writer, slot, {matrix, 1, {}}, 1, 0);
+      set_transform(writer, slot, {matrix, 1, {}}, {1, 1}, 0);
     } else {
       for (std::size_t r = 0; r < 3; ++r) {
         set_vector(writer, slot.first + 3 * r, matrix[r], within(1));
       }
+      population::guarantee_similarity(writer, slot.first, 3, {1, 1});
     }
   }
 }
@@ -132,7 +137,7 @@ void fill_rigid(RecipeWriter& writer, Slots slots, const PopulationChoice& choic
   const DoubleInterval reach = parameter(choice, "translation");
   for (const Slot& slot : slots) {
     if (slot.group->role == Role::transform) {
-      set_transform(writer, slot, free_similarity(writer, scale, reach), scale.hi, reach.hi);
+      set_transform(writer, slot, free_similarity(writer, scale, reach), scale, reach.hi);
     } else {
       set_vector(writer, slot.first, free_offset(writer, reach), within(reach.hi));
       writer.set_constant(slot.first + 3, 1);
@@ -145,8 +150,10 @@ void fill_inverse_pair(RecipeWriter& writer, Slots slots, const PopulationChoice
   const DoubleInterval scale = parameter(choice, "scale");
   const DoubleInterval reach = parameter(choice, "translation");
   const Similarity world = free_similarity(writer, scale, reach);
-  set_transform(writer, slots[0], world, scale.hi, reach.hi);
-  set_transform(writer, slots[1], inverse(world), std::nextafter(1 / scale.lo, HUGE_VAL),
+  set_transform(writer, slots[0], world, scale, reach.hi);
+  const DoubleInterval inverse_scale{std::nextafter(1 / scale.hi, 0.0),
+                                     std::nextafter(1 / scale.lo, HUGE_VAL)};
+  set_transform(writer, slots[1], inverse(world), inverse_scale,
                 reach.hi / scale.lo * above_root_three);
 }
 
@@ -170,6 +177,7 @@ void fill_inertia(RecipeWriter& writer, Slots slots, const PopulationChoice& cho
     for (std::size_t k = 0; k < 9; ++k) {
       writer.set_within(slot.first + k, tensor[k / 3][k % 3], k % 4 == 0 ? diagonal : off_diagonal);
     }
+    population::guarantee_tensor(writer, slot.first, size, cond, choice.shape);
   }
 }
 
@@ -188,6 +196,7 @@ void fill_mrps(RecipeWriter& writer, Slots slots, Distribution distribution, Dou
     const Traced height = writer.free(Distribution::uniform, within(1));
     const auto axis = population::direction(height, writer.free(Distribution::uniform, within(1)));
     set_vector(writer, slot.first, scaled(axis, writer.free(distribution, norms)), within(box));
+    population::guarantee_length(writer, slot.first, 3, norms);
   }
 }
 

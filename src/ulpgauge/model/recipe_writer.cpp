@@ -31,10 +31,33 @@ bool is_past_doubles(Distribution distribution, const Real& lo, const Real& hi,
          (most.binade() >= doubles.emax || least.binade() < doubles.emin);
 }
 
+/// Nothing if there is no condition.
+std::optional<Tape> conjunction(const std::vector<Tape>& conditions) {
+  if (conditions.empty()) {
+    return {};
+  }
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(conditions[0].input_count);
+  Node all = builder.splice(conditions[0], inputs)[0];
+  for (const Tape& condition : std::span(conditions).subspan(1)) {
+    all = builder.apply(Op::min, Rounding::exact, all, builder.splice(condition, inputs)[0]);
+  }
+  return builder.finish({&all, 1});
+}
+
 } // namespace
 
 RecipeWriter::RecipeWriter(std::vector<Format> formats)
     : formats_(std::move(formats)), format_(widest_format(formats_)), columns_(formats_.size()) {}
+
+void RecipeWriter::set(std::size_t column, const Column& value) {
+  columns_[column] = value;
+  std::erase_if(guarantees_, [&](const Tape& condition) {
+    return std::ranges::any_of(condition.code, [&](const Instruction& instruction) {
+      return instruction.op == Op::input && instruction.index == column;
+    });
+  });
+}
 
 Traced RecipeWriter::coordinate(const Coordinate& coordinate) {
   inputs_.emplace_back(coordinate);
@@ -115,7 +138,7 @@ Traced RecipeWriter::choice() { return coordinate({Distribution::uniform, {0, 1}
 
 void RecipeWriter::set_constant(std::size_t column, const Real& value) {
   const TraceScope scope(builder_);
-  columns_[column] = {constant(value).node(), round_outward(Interval(value))};
+  set(column, {constant(value).node(), round_outward(Interval(value))});
 }
 
 void RecipeWriter::set_range(std::size_t column, Distribution distribution, const Real& lo,
@@ -133,9 +156,9 @@ void RecipeWriter::set_range(std::size_t column, Distribution distribution, cons
       is_count || format.fits_double()
           ? coordinate({distribution, hull, !is_count && format == Format::binary32()})
           : wide_range(distribution, lo, hi);
-  columns_[column] = {value.node(), distribution == Distribution::signed_binades
-                                        ? DoubleInterval{-hull.hi, hull.hi}
-                                        : hull};
+  set(column,
+      {value.node(),
+       distribution == Distribution::signed_binades ? DoubleInterval{-hull.hi, hull.hi} : hull});
 }
 
 void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval range) {
@@ -147,7 +170,7 @@ void RecipeWriter::set_within(std::size_t column, Traced value, DoubleInterval r
   const Real largest = largest_finite(format);
   const Real lo = std::max(round_to(Real(range.lo), format, MPFR_RNDD), -largest);
   const Real hi = std::min(round_to(Real(range.hi), format, MPFR_RNDU), largest);
-  columns_[column] = {clamp(value, constant(lo), constant(hi)).node(), round_outward({lo, hi})};
+  set(column, {clamp(value, constant(lo), constant(hi)).node(), round_outward({lo, hi})});
 }
 
 void RecipeWriter::set_table(std::span<const std::size_t> columns,
@@ -156,13 +179,13 @@ void RecipeWriter::set_table(std::span<const std::size_t> columns,
     const auto [least, most] = std::minmax_element(
         rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return a[k] < b[k]; });
     inputs_.emplace_back();
-    columns_[columns[k]] = {builder_.input(), round_outward({(*least)[k], (*most)[k]})};
+    set(columns[k], {builder_.input(), round_outward({(*least)[k], (*most)[k]})});
   }
   table_ = std::make_shared<const std::vector<std::vector<Real>>>(std::move(rows));
 }
 
 Domain RecipeWriter::finish() const {
-  Domain domain{.table = table_};
+  Domain domain{.table = table_, .invariant = conjunction(guarantees_)};
   std::vector<Node> outputs;
   for (const std::optional<Column>& column : columns_) {
     outputs.push_back(column.value().node);

@@ -21,6 +21,7 @@ public:
   /// Includes the format of every column.
   [[nodiscard]] const Format& format() const { return format_; }
   [[nodiscard]] const Format& format_of(std::size_t column) const { return formats_[column]; }
+  [[nodiscard]] std::size_t column_count() const { return columns_.size(); }
   [[nodiscard]] bool is_set(std::size_t column) const { return columns_[column].has_value(); }
   /// Functions that take or give a Traced need a TraceScope on this.
   [[nodiscard]] TapeBuilder& builder() { return builder_; }
@@ -41,6 +42,10 @@ public:
   /// Cell k of a row goes to columns[k]. There is at least one row, and at most one table.
   void set_table(std::span<const std::size_t> columns, std::vector<std::vector<Real>> rows);
 
+  /// Adds to the invariant an exact condition on the columns, which holds of their rounded values
+  /// as they are now set. It is dropped if a column that it reads is set again.
+  void guarantee(Tape condition) { guarantees_.push_back(std::move(condition)); }
+
   /// Every column must be set.
   [[nodiscard]] Domain finish() const;
 
@@ -50,6 +55,7 @@ private:
     DoubleInterval box;
   };
 
+  void set(std::size_t column, const Column& value);
   Traced coordinate(const Coordinate& coordinate);
   Traced constant(const Real& value);
   Traced with_tail(Traced head);
@@ -62,6 +68,7 @@ private:
   /// For each input of the builder, its coordinate; nothing for a cell of the table.
   std::vector<std::optional<Coordinate>> inputs_;
   std::vector<std::optional<Column>> columns_;
+  std::vector<Tape> guarantees_;
   std::shared_ptr<const std::vector<std::vector<Real>>> table_;
 };
 

@@ -11,9 +11,9 @@
 
 namespace ulpgauge {
 
-/// Asks for a K such that, for all inputs of `format` in `box` that meet the kernel's precondition,
-/// and for each output listed, the computed value is finite and |computed - exact| <= K * eps *
-/// base.
+/// Asks for a K such that, for all inputs of `format` in `box` that meet the kernel's precondition
+/// and the invariant, and for each output listed, the computed value is finite and |computed -
+/// exact| <= K * eps * base.
 struct Goal {
   const Kernel* kernel = nullptr;
   Format format;
@@ -30,6 +30,8 @@ struct Goal {
   /// Whether to leave out each input at which rounding flips a comparison or a jump that the run
   /// passes through.
   bool stable_branches = false;
+  /// As in Domain. A prover may ignore it, and so prove more.
+  std::optional<Tape> invariant;
 
   /// For a kernel that is on tapes: whether `base` and `box` have the sizes given above.
   [[nodiscard]] bool is_well_formed() const {

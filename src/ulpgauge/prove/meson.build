@@ -1,7 +1,9 @@
 engine_sources += files(
   'analyser/affine_pass.cpp',
+  'analyser/alike.cpp',
   'analyser/constants.cpp',
   'analyser/constraints.cpp',
+  'analyser/contractor.cpp',
   'analyser/enclose.cpp',
   'analyser/error_form.cpp',
   'analyser/error_graph.cpp',
@@ -18,6 +20,7 @@ engine_sources += files(
   'analyser/rounding.cpp',
   'analyser/scaling.cpp',
   'analyser/table_rule.cpp',
+  'analyser/uncertain_inputs.cpp',
   'certificate/forms.cpp',
   'certificate/leaf.cpp',
   'certificate/passes.cpp',

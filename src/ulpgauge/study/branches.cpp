@@ -6,6 +6,7 @@
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 
@@ -24,7 +25,7 @@ void account_for_flips(const Trial& trial, std::size_t claim, const std::optiona
   }
   const auto flip_of = [&](const Candidate& witness) {
     return flip_at(problem.kernel.subject.tape(), criterion.outputs, problem.format,
-                   Sampler(problem).inputs(witness.point));
+                   Sampler(problem).inputs(witness.point), true_inputs(problem.kernel));
   };
   if (!is_stable && (!worst || (result.worst->flip = flip_of(*worst)).empty())) {
     return;

@@ -4,11 +4,13 @@
 
 #include "ulpgauge/measure/flips.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge {
 namespace {
 
-/// Claims often differ only in their limit, and an analysis can take a second.
+/// Claims often differ only in their limit, and an analysis can take a second. One under an
+/// invariant is a claim's second, and has half the budget.
 Analysis analyse_once(const Goal& goal) {
   struct Question {
     Tape subject;
@@ -21,6 +23,10 @@ Analysis analyse_once(const Goal& goal) {
     std::optional<Tape> precondition;
     std::optional<Tape> termination;
     bool stable_branches;
+    std::optional<Tape> invariant;
+    std::vector<Uncertainty> uncertainties;
+    /// The detail names them.
+    std::vector<std::string> groups;
 
     bool operator==(const Question&) const = default;
   };
@@ -36,13 +42,17 @@ Analysis analyse_once(const Goal& goal) {
                     goal.options,
                     goal.kernel->precondition,
                     goal.kernel->termination,
-                    goal.stable_branches};
+                    goal.stable_branches,
+                    goal.invariant,
+                    goal.kernel->uncertainties,
+                    map_vector(goal.kernel->inputs, &Group::name)};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {
       return answer;
     }
   }
-  answers.emplace_front(std::move(question), analyse(goal));
+  answers.emplace_front(std::move(question),
+                        analyse(goal, analyser_budget / (goal.invariant ? 2 : 1)));
   if (answers.size() > remembered) {
     answers.pop_back();
   }
@@ -60,6 +70,25 @@ std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
       claim.text.base, problem.domain.box, problem.proof_options, claim.text.stable_branches};
 }
 
+/// The box comes first: a bound on it says more, and Coq can check it. The invariant is assumed
+/// only if that bound does not prove the claim.
+Analysis analyse_claim(const Problem& problem, const Criterion& claim, Goal goal) {
+  Analysis on_box = analyse_once(goal);
+  if (!problem.domain.invariant) {
+    return on_box;
+  }
+  on_box.detail += on_box.ulps ? "; it covers the whole box around the population" : "";
+  if (on_box.ulps && on_box.ulps <= claim.text.limit) {
+    return on_box;
+  }
+  goal.invariant = problem.domain.invariant;
+  const Analysis on_members = analyse_once(goal);
+  Analysis best =
+      on_box.ulps && *on_box.ulps <= on_members.ulps.value_or(infinity) ? on_box : on_members;
+  best.may_flip = on_box.may_flip.empty() ? "" : on_members.may_flip;
+  return best;
+}
+
 } // namespace
 
 std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
@@ -73,7 +102,7 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }
-  const auto [ulps, detail, may_flip] = analyse_once(*goal);
+  const auto [ulps, detail, may_flip] = analyse_claim(problem, claim, *goal);
   return ulps && (!theorem || *ulps < theorem->ulps) ? Proof{*ulps, "analyser", detail} : theorem;
 }
 
@@ -90,7 +119,8 @@ std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
   if (const auto chain = problem.kernel.subject.as_affine_chain()) {
     return chain_obstacle(*chain, *goal);
   }
-  return (problem.kernel.is_on_tapes() ? analyse_once(*goal) : analyse(*goal)).detail;
+  return (problem.kernel.is_on_tapes() ? analyse_claim(problem, claim, *goal) : analyse(*goal))
+      .detail;
 }
 
 std::string open_flip(const Problem& problem, std::size_t criterion) {
@@ -103,14 +133,16 @@ std::string open_flip(const Problem& problem, std::size_t criterion) {
     return tape != nullptr ? first_rounded_jump(*tape, claim.outputs, problem.format) : "";
   }
   const std::optional<Goal> goal = goal_of(problem, claim);
-  return goal ? analyse_once(*goal).may_flip
+  return goal ? analyse_claim(problem, claim, *goal).may_flip
               : possible_flip({&kernel,
                                problem.format,
                                claim.outputs,
                                {},
                                "",
                                problem.domain.box,
-                               problem.proof_options});
+                               problem.proof_options,
+                               false,
+                               problem.domain.invariant});
 }
 
 } // namespace ulpgauge

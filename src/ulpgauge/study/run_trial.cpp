@@ -149,9 +149,9 @@ void account_for_build(const Trial& trial, std::size_t claim, ClaimResult& resul
   }
   // The step of an iteration fails on inputs that need not be a start of the domain.
   if (!is_witness && problem.kernel.subject.as_iteration() == nullptr) {
-    const auto inputs = map_vector(columns_of(problem.kernel.inputs), [&](const auto& name) {
-      return Real(failure->inputs.at(name));
-    });
+    // The build is not given the deviations of inputs that carry error, and they are taken as zero.
+    const auto inputs = map_vector(columns_of(problem.kernel.inputs),
+                                   [&](const auto& name) { return Real(failure->inputs[name]); });
     ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
     is_witness = evaluator.confirm(inputs, claim).status == SampleStatus::counted;
     if (is_witness) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ulpgauge/io/experiment/input_error.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/iteration/keys.hpp"
@@ -110,14 +111,16 @@ void check_on_domain(const ResolvedKernel& resolved, const Problem& problem) {
   }
 }
 
-/// `bound` takes any core, even one whose arguments cannot head a table, but knows no roles.
-Replay replay_of(const std::string& text, const ResolvedKernel& resolved, KernelRequest request) {
+/// `bound` takes any core, even one whose arguments cannot head a table, but knows no roles and no
+/// input error.
+Replay replay_of(const std::string& text, const ResolvedKernel& resolved, KernelRequest request,
+                 std::vector<std::string> error_flags) {
   request.integers = resolved.integers;
   const std::optional<KernelPath> path = split_path(text);
-  if (path && !path->is_source() && request.options().empty()) {
+  if (path && !path->is_source() && request.options().empty() && error_flags.empty()) {
     return {Replay::Verb::bound, path->file, {"--name=" + resolved.name}};
   }
-  return {Replay::Verb::check, text, {}, request.options()};
+  return {Replay::Verb::check, text, std::move(error_flags), request.options()};
 }
 
 void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
@@ -149,7 +152,6 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
   trial.input_files = resolved.files;
   trial.compiled = resolved.compiled;
   trial.build = resolved.build;
-  trial.replay = replay_of(text, resolved, request);
   iteration::refuse_measured_inputs(root, resolved.kernel);
   read_problem_of(resolved.kernel, source, trial, path.has_value());
   if (means_propagation(text) && request.meaning.empty()) {
@@ -157,6 +159,7 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
   }
   trial.notes += resolved.notes;
   check_on_domain(resolved, trial.problem);
+  trial.replay = replay_of(text, resolved, request, read_input_error(root, trial.problem));
 }
 
 } // namespace

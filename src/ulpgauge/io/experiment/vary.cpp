@@ -115,7 +115,7 @@ void refuse_repeats(const Axis& axis) {
 void assign(const Setting& root, const std::string& key, const Setting& value) {
   constexpr std::array top_level{"format", "kernel",    "core",  "fault", "samples", "seed",
                                  "inputs", "search",    "carry", "build", "meaning", "cflags",
-                                 "roles",  "libm_ulps", "fused", "proof", "iterate"};
+                                 "roles",  "libm_ulps", "fused", "proof", "iterate", "input_error"};
   const bool is_rooted =
       std::count(top_level.begin(), top_level.end(), key.substr(0, key.find('.'))) != 0;
   std::string path = is_rooted ? key : "inputs." + key;

@@ -31,4 +31,8 @@ Found aim_at_sites(const Task& task, Executor& executor);
 /// in at most 9/16 of the evaluations.
 Found aim_at_roundings(const Task& task, Executor& executor);
 
+/// The same, but where inputs carry error, it then chooses their deviations too. That takes up to
+/// 16 more evaluations for each.
+Found aim_at_roundings_and_deviations(const Task& task, Executor& executor);
+
 } // namespace ulpgauge::searching

@@ -161,10 +161,15 @@ double ErrorGraph::affine_error_of(std::size_t root) {
       known = known + weight * AffineForm(steps_[n].offset);
       continue;
     }
-    if (bounds.local_error > 0) {
-      unknown = unknown + abs(weight) * AffineForm({bounds.local_error, bounds.local_error});
+    const Step& step = steps_[n];
+    const auto rest = step.times_alike != 0 ? error_beyond_alike(n) : std::nullopt;
+    if (const double error = rest.value_or(bounds.local_error); error > 0) {
+      unknown = unknown + abs(weight) * AffineForm({error, error});
     }
-    if (!bounds.is_total) {
+    if (rest) {
+      AffineForm& sum = weight_forms_[step.alike];
+      sum = sum + weight * AffineForm({step.times_alike, step.times_alike});
+    } else if (!bounds.is_total) {
       pass_back_form(n);
     }
   }

@@ -1,8 +1,9 @@
 // The automatic analyser (docs/analyser.md).
 //
 // Guaranteed: a bound that it gives holds for every input of the goal that meets the kernel's
-// precondition, subnormals included, and under all that the goal's options allow. Best effort: that
-// it finds one, and how tight that is. The result depends on the arguments alone.
+// precondition and the goal's invariant, subnormals included, and under all that the goal's options
+// allow. Best effort: that it finds one, and how tight that is. The result depends on the arguments
+// alone.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,7 @@
 #include "ulpgauge/prove/analyser/constraints.hpp"
 
+#include <numeric>
+
 #include "ulpgauge/number/round_outward.hpp"
 #include "ulpgauge/prove/analyser/identity.hpp"
 #include "ulpgauge/prove/analyser/polynomials.hpp"
@@ -68,6 +70,33 @@ Tape margins_of(const Tape& conjuncts) {
   return builder.finish(margins);
 }
 
+/// For each input, one that the conjuncts say is equal to it, or else itself.
+std::vector<std::uint32_t> representatives(const Tape& conjuncts) {
+  std::vector<std::uint32_t> indices(conjuncts.input_count);
+  std::iota(indices.begin(), indices.end(), 0);
+  for (const Node conjunct : conjuncts.outputs) {
+    const Instruction& test = conjuncts.code[conjunct];
+    const Instruction& a = conjuncts.code[test.operands[0]];
+    const Instruction& b = conjuncts.code[test.operands[1]];
+    if (test.op == Op::equal && test.rounding == Rounding::exact && a.op == Op::input &&
+        b.op == Op::input) {
+      const std::uint32_t kept = indices[a.index];
+      const std::uint32_t merged = indices[b.index];
+      std::ranges::replace(indices, merged, kept);
+    }
+  }
+  return indices;
+}
+
+/// The nodes keep their places, so an input may then occur twice.
+Tape with_inputs_renamed(Tape tape, const std::vector<std::uint32_t>& indices) {
+  for (Instruction& instruction : tape.code) {
+    instruction.index =
+        instruction.op == Op::input ? indices[instruction.index] : instruction.index;
+  }
+  return tape;
+}
+
 } // namespace
 
 Tape open_conjuncts(const std::optional<Tape>& precondition, const Format& format, const Box& box,
@@ -108,12 +137,36 @@ Tape open_conjuncts(const std::optional<Tape>& precondition, const Format& forma
   return tape;
 }
 
+std::vector<bool> inputs_of(const Tape& tape, Node node) {
+  const std::vector<bool> needed = needed_by(tape, {&node, 1});
+  std::vector<bool> inputs(tape.input_count);
+  for (Node n = 0; n <= node; ++n) {
+    if (needed[n] && tape.code[n].op == Op::input) {
+      inputs[tape.code[n].index] = true;
+    }
+  }
+  return inputs;
+}
+
+Tape conjuncts_about(Tape conjuncts, const std::vector<bool>& inputs) {
+  std::erase_if(conjuncts.outputs, [&](Node conjunct) {
+    const std::vector<bool> own = inputs_of(conjuncts, conjunct);
+    int balance = 0;
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      balance += !own[i] ? 0 : inputs[i] ? 1 : -1;
+    }
+    return balance < 0;
+  });
+  return conjuncts;
+}
+
 std::vector<DoubleInterval> implied_limits(const Tape& conjuncts, const Tape& tape) {
   if (conjuncts.outputs.empty()) {
     return {};
   }
   Expander expander;
-  const Tape margins = margins_of(conjuncts);
+  const std::vector<std::uint32_t> indices = representatives(conjuncts);
+  const Tape margins = with_inputs_renamed(margins_of(conjuncts), indices);
   const std::vector<Polynomial> expanded = expander.expand(margins);
   std::multimap<Polynomial, Line> known;
   for (const Node margin : margins.outputs) {
@@ -123,14 +176,17 @@ std::vector<DoubleInterval> implied_limits(const Tape& conjuncts, const Tape& ta
     }
   }
   known.erase(Polynomial());
-  if (known.empty()) {
+  const bool has_merged = with_inputs_renamed(tape, indices) != tape;
+  if (known.empty() && !has_merged) {
     return {};
   }
   const PrecisionScope precision(64);
   std::vector<DoubleInterval> limits;
-  for (Polynomial& node : expander.expand(tape)) {
+  for (Polynomial& node : expander.expand(with_inputs_renamed(tape, indices))) {
     const Line line(std::move(node));
-    DoubleInterval& limit = limits.emplace_back(DoubleInterval::whole());
+    DoubleInterval& limit =
+        limits.emplace_back(has_merged && line.shape.empty() ? round_outward(enclose(line.offset))
+                                                             : DoubleInterval::whole());
     for (auto [margin, end] = known.equal_range(line.shape); margin != end; ++margin) {
       // The node is ratio * margin + edge.
       const Rational ratio = line.factor / margin->second.factor;

@@ -30,6 +30,9 @@ void ErrorGraph::enclose(std::span<const DoubleInterval> box, Arithmetic arithme
     if (step.op == Op::input) {
       const DoubleInterval value = box[step.index];
       bounds_[n] = {.value = value, .quantum = binades(step).quantum(value), .error_free = true};
+      if (step.uncertainty != nullptr) {
+        add_input_error(step, bounds_[n]);
+      }
     } else if (step.op != Op::constant) {
       bounds_[n] = step.op == Op::select ? choose(step) : operate(n);
     }
@@ -78,7 +81,8 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
   }
   // With flips left out, a range in an arm that is not taken may be false. Intervals give such an
   // arm a weight that contains zero, but a product of affine forms relies on its operands' ranges.
-  if (step.is_limited && !(is_affine_ && flips_ == Flips::left_out)) {
+  // And an input that is stable need not be so without its deviations, where the limit holds.
+  if (step.is_limited && !((is_affine_ || has_uncertainty_) && flips_ == Flips::left_out)) {
     narrow(node, bounds);
   }
   if (step.scaled) {
@@ -164,9 +168,13 @@ NodeBounds ErrorGraph::choose(const Step& step) const {
   const double local_error = may_flip ? in_units(gap) : 0;
   // `p and q` is select(p, q, p), whose last arm is zero wherever it is taken.
   const bool is_and = &a != &b && &b == &condition && !has_twins(condition);
+  // After a flip, one arm has the run's underflow and the other the true inputs' (scaling.hpp).
+  const double underflow_error = may_flip && has_uncertainty_
+                                     ? add_up(a.underflow_error, b.underflow_error)
+                                     : std::max(a.underflow_error, b.underflow_error);
   return {.value = hull(a.value, is_and ? DoubleInterval{} : b.value),
           .local_error = local_error,
-          .underflow_error = std::max(a.underflow_error, b.underflow_error),
+          .underflow_error = underflow_error,
           .quantum = std::min(a.quantum, b.quantum),
           .error_free = local_error == 0 && a.error_free && b.error_free,
           .fusing = static_cast<std::uint8_t>(
@@ -174,14 +182,15 @@ NodeBounds ErrorGraph::choose(const Step& step) const {
 }
 
 /// The exact value is within the step's limit, and the result before rounding is within its error
-/// so far of that. If nothing is left, no input of the box matters.
+/// so far of that. Where inputs carry error, that is so without their deviations, and the exact
+/// value with them is as near again to the result. If nothing is left, no input of the box matters.
 void ErrorGraph::narrow(std::size_t node, NodeBounds& bounds) {
   const DoubleInterval limit = steps_[node].limit;
   if (hull(limit, bounds.value) == limit) {
     return;
   }
   bounds_[node] = bounds;
-  const double slack = from_units(error_so_far(node));
+  const double slack = from_units(error_so_far(node)) * (has_uncertainty_ ? 2 : 1);
   const DoubleInterval rest{std::max(bounds.value.lo, add_down(limit.lo, -slack)),
                             std::min(bounds.value.hi, add_up(limit.hi, slack))};
   if (std::isfinite(slack) && rest.lo <= rest.hi) {

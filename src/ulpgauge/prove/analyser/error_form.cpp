@@ -62,6 +62,15 @@ DoubleInterval ErrorGraph::slope(const Step& step, DoubleInterval value, std::si
   }
 }
 
+inline void ErrorGraph::add_weight(Node node, DoubleInterval share) {
+  DoubleInterval& sum = weights_[node];
+  if (sum.is_zero() || !share.is_finite()) {
+    sum = share;
+  } else if (sum.is_finite()) {
+    sum = sum + share;
+  }
+}
+
 void ErrorGraph::pass_back(std::size_t node) {
   const Step& step = steps_[node];
   const DoubleInterval weight = weights_[node];
@@ -80,12 +89,7 @@ void ErrorGraph::pass_back(std::size_t node) {
         steps_[step.operands[k]].is_read_twice) {
       share = hull(share, -share);
     }
-    DoubleInterval& sum = weights_[step.operands[k]];
-    if (sum.is_zero() || !share.is_finite()) {
-      sum = share;
-    } else if (sum.is_finite()) {
-      sum = sum + share;
-    }
+    add_weight(step.operands[k], share);
   }
 }
 
@@ -112,8 +116,12 @@ double ErrorGraph::error_of(std::size_t root) {
       }
       continue;
     }
-    unknown = add_up(unknown, mul_up(weight.magnitude(), bounds.local_error));
-    if (!bounds.is_total) {
+    const Step& step = steps_[n];
+    const auto rest = step.times_alike != 0 ? error_beyond_alike(n) : std::nullopt;
+    unknown = add_up(unknown, mul_up(weight.magnitude(), rest.value_or(bounds.local_error)));
+    if (rest) {
+      add_weight(step.alike, weight * DoubleInterval{step.times_alike, step.times_alike});
+    } else if (!bounds.is_total) {
       pass_back(n);
     }
   }

@@ -34,7 +34,8 @@ bool Context::is_approximate(const Instruction& instruction) const {
 
 ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& context,
                        std::span<const DoubleInterval> domain, const Scaled& scaled,
-                       std::span<const DoubleInterval> limits, Flips flips)
+                       std::span<const DoubleInterval> limits, Flips flips,
+                       std::span<const Uncertainty> uncertainties)
     : context_(&context), format_(context.format), reach_(scaled.reach), flips_(flips) {
   const std::vector<bool> needed = needed_by(tape, roots);
   std::vector<Node> moved_to(tape.code.size());
@@ -62,9 +63,15 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
     for (Node& operand : step.operands) {
       operand = moved_to[operand];
     }
+    const auto uncertainty = std::ranges::find(uncertainties, step.index, &Uncertainty::column);
+    if (step.op == Op::input && uncertainty != uncertainties.end()) {
+      step.uncertainty = &*uncertainty;
+      has_uncertainty_ = true;
+    }
     // Folding would hide a flip in a constant's error.
-    const auto constant =
-        flips == Flips::forbidden && can_flip(step.op) ? std::nullopt : constants.fold(n);
+    const bool stays =
+        step.uncertainty != nullptr || (flips == Flips::forbidden && can_flip(step.op));
+    const auto constant = stays ? std::nullopt : constants.fold(n);
     if (constant) {
       step.op = Op::constant;
       step.offset = constant->error;
@@ -85,6 +92,8 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
   }
   if (context.options.may_fuse) {
     allow_fusing();
+  } else {
+    find_alike_products();
   }
 }
 

@@ -12,10 +12,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "ulpgauge/model/proof_options.hpp"
+#include "ulpgauge/model/signature.hpp"
 #include "ulpgauge/number/affine_form.hpp"
 #include "ulpgauge/prove/analyser/binades.hpp"
 #include "ulpgauge/prove/analyser/functions.hpp"
@@ -98,10 +100,12 @@ class ErrorGraph {
 public:
   /// Inputs that are points in `domain` become constants, and must be the same in every box.
   /// `limits` holds the exact values of the tape's first nodes at the inputs that matter, and the
-  /// results are then about those inputs only. The context must outlive the graph.
+  /// results are then about those inputs only. The limits need hold only where no input deviates
+  /// by its uncertainty. The context and the uncertainties must outlive the graph.
   ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& context,
              std::span<const DoubleInterval> domain, const Scaled& scaled = {},
-             std::span<const DoubleInterval> limits = {}, Flips flips = Flips::bounded);
+             std::span<const DoubleInterval> limits = {}, Flips flips = Flips::bounded,
+             std::span<const Uncertainty> uncertainties = {});
 
   /// The forward pass. Rounded inputs range over their format's numbers in the box.
   void enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic = Arithmetic::intervals);
@@ -142,6 +146,11 @@ private:
     DoubleInterval offset;
     /// Contains its exact value.
     DoubleInterval limit;
+    /// Unless it is 0, the step is that multiple of the earlier product `alike` (alike.cpp).
+    double times_alike = 0;
+    Node alike = 0;
+    /// For an input that carries error.
+    const Uncertainty* uncertainty = nullptr;
   };
 
   [[nodiscard]] const NodeBounds& operand(const Step& step, std::size_t k) const {
@@ -166,6 +175,12 @@ private:
   void flush(const Step& step, NodeBounds& bounds) const;
   // fusing.cpp
   void allow_fusing();
+  // alike.cpp
+  void find_alike_products();
+  /// Bounds the part of the error that is not the other product's; nothing if that would not pay.
+  [[nodiscard]] std::optional<double> error_beyond_alike(std::size_t node) const;
+  // uncertain_inputs.cpp
+  void add_input_error(const Step& step, NodeBounds& bounds) const;
   // enclose.cpp
   [[nodiscard]] NodeBounds operate(std::size_t node);
   [[nodiscard]] NodeBounds choose(const Step& step) const;
@@ -200,6 +215,7 @@ private:
   void round_scaled(const Step& step, NodeBounds& bounds) const;
   // error_form.cpp
   [[nodiscard]] DoubleInterval slope(const Step& step, DoubleInterval value, std::size_t k) const;
+  void add_weight(Node node, DoubleInterval share);
   void pass_back(std::size_t node);
   double error_of(std::size_t root);
 
@@ -209,6 +225,7 @@ private:
   std::vector<Binades> binades_;
   double reach_;
   Flips flips_;
+  bool has_uncertainty_ = false;
   std::vector<Step> steps_;
   std::vector<Node> roots_;
   std::vector<NodeBounds> bounds_;

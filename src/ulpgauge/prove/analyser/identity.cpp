@@ -83,7 +83,8 @@ Tape all_exact(const Tape& tape) {
 }
 
 bool provably_equal(const Tape& a, const Tape& b, std::span<const std::size_t> outputs) {
-  if (without_rounding(a) == b) {
+  if (const Tape exact = without_rounding(a);
+      exact.code == b.code && exact.literals == b.literals && exact.outputs == b.outputs) {
     return true;
   }
   Expander expander;

@@ -17,6 +17,8 @@ constexpr int obstacle_depth = 64;
 constexpr std::uint64_t obstacle_share = 256;
 /// The share where MPFR makes boxes dear, or where a precondition's edge has to be followed.
 constexpr std::uint64_t dear_obstacle_share = 4;
+/// For a base that may vanish under an invariant, which more boxes seldom rule out.
+constexpr std::uint64_t invariant_obstacle_share = 32;
 /// This far above a point's bound, slow progress does not stop it.
 constexpr double well_above = 1.5;
 /// A search that stops gaining this far above a point's bound may be cutting the wrong sides.
@@ -126,22 +128,29 @@ private:
   }
 
   [[nodiscard]] bool is_dear(const Piece& piece) const {
-    return context_->functions.work() > 0 || ratios_[piece.ratio].is_constrained() ||
+    const Ratio& ratio = ratios_[piece.ratio];
+    return context_->functions.work() > 0 || ratio.is_constrained() ||
+           (ratio.assumes_invariant() && piece.bound.obstacle != Obstacle::vanishing_base) ||
            piece.arithmetic == Arithmetic::affine;
   }
 
-  /// The least cut of the sides at whose middle the obstacle is gone, or else of all sides.
-  std::optional<std::size_t> side_to_clear(const Piece& piece) {
+  /// The least cut of the sides at whose middle the obstacle is gone, or else of all sides. An
+  /// invariant's obstacle is often in the very middle, as zero is among unit quaternions, and takes
+  /// many cuts of a few sides. So the probe is then off centre, and sides that fail it fall behind.
+  std::optional<std::size_t> side_to_clear(Piece& piece) {
+    const bool has_invariant = ratios_[piece.ratio].assumes_invariant();
     load(piece);
     Piece untried = piece;
     while (const auto side = side_to_cut(untried)) {
       const DoubleInterval range = piece.sides[*side].range;
-      box_[*side] = {cut_point(range), cut_point(range)};
+      const double probe = has_invariant ? broad_cuts.probes(range)[1] : cut_point(range);
+      box_[*side] = {probe, probe};
       if (evaluate(piece).obstacle == Obstacle::none) {
         return side;
       }
       box_[*side] = range;
       untried.sides[*side].sensitivity = -1;
+      piece.sides[*side].sensitivity /= has_invariant ? 16 : 1;
     }
     return side_to_cut(piece);
   }
@@ -149,7 +158,10 @@ private:
   bool should_stop() {
     const Piece& top = heap_.front();
     if (top.bound.obstacle != Obstacle::none) {
-      const std::uint64_t share = is_dear(top) ? dear_obstacle_share : obstacle_share;
+      const std::uint64_t share = is_dear(top) ? dear_obstacle_share
+                                  : ratios_[top.ratio].assumes_invariant()
+                                      ? invariant_obstacle_share
+                                      : obstacle_share;
       return top.depth >= obstacle_depth || work_ > budget_ / share + start_work();
     }
     return has_stalled(top) || work_ >= budget_ || top.bound.ulps <= point_bound_ * tolerance;
@@ -157,8 +169,9 @@ private:
 
   /// Checks the gain each time that the work has doubled.
   bool has_stalled(const Piece& top) {
-    // The first cuts of each side often gain nothing.
-    if (work_ < std::max(2 * checked_work_, budget_ / 32) || boxes_ < 32 * top.sides.size()) {
+    // The first cuts of each side often gain nothing, and an invariant makes them dear.
+    const std::uint64_t share = ratios_[top.ratio].assumes_invariant() ? 8 : 32;
+    if (work_ < std::max(2 * checked_work_, budget_ / share) || boxes_ < 32 * top.sides.size()) {
       return false;
     }
     const double bound = top.bound.ulps;
@@ -211,6 +224,10 @@ private:
     load(piece);
     piece.bound = evaluate(piece);
     piece.serial = boxes_++;
+    const Ratio& ratio = ratios_[piece.ratio];
+    for (std::size_t i = 0; ratio.assumes_invariant() && i < box_.size(); ++i) {
+      shrink(piece.sides[i], ratio.last_box()[i]);
+    }
   }
 
   /// Measures how far the bound falls when each side shrinks to either of two points.
@@ -233,17 +250,24 @@ private:
   }
 
   /// It is off centre, and differently so for each input, to keep clear of zeros and of exact
-  /// cancellation.
+  /// cancellation. Under an invariant, each input that is read is chosen from what the earlier ones
+  /// leave.
   void load_point(const Piece& piece) {
-    box_.clear();
+    Ratio& ratio = ratios_[piece.ratio];
+    const std::uint64_t before = context_->extra_work;
+    load(piece);
     double part = 0;
-    for (const Side& side : piece.sides) {
-      const DoubleInterval range = side.range;
+    for (std::size_t i = 0; i < box_.size(); ++i) {
+      const DoubleInterval range = box_[i];
       part += 0.6180339887498949;
       part -= part > 1 ? 1 : 0;
       const double x = std::clamp(range.lo * (1 - part) + range.hi * part, range.lo, range.hi);
-      box_.push_back({x, x});
+      if (!ratio.assumes_invariant() || piece.sides[i].sensitivity >= 0) {
+        box_[i] = {x, x};
+        ratio.contract(box_);
+      }
     }
+    work_ += context_->extra_work - before;
   }
 
   /// No box around a point gets a bound below the point's own.

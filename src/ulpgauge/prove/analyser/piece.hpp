@@ -52,6 +52,16 @@ inline std::pair<Side, Side> halves(const Side& side) {
           {{cut, side.range.hi}, side.sensitivity / 2, share}};
 }
 
+/// For a part of its range that is left without a cut.
+inline void shrink(Side& side, DoubleInterval range) {
+  const double left = range.width() / side.range.width();
+  side.range = range;
+  if (left < 1 && side.sensitivity >= 0) {
+    side.sensitivity *= left;
+    side.share = std::max(side.share * left, 0x1p-200);
+  }
+}
+
 inline bool can_cut(const Side& side) {
   const double cut = cut_point(side.range);
   return side.sensitivity >= 0 && side.range.lo < cut && cut < side.range.hi;

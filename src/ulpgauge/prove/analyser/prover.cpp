@@ -1,9 +1,14 @@
 #include <fmt/core.h>
 
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/input_error.hpp"
+#include "ulpgauge/number/round_outward.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/prove/analyser/constraints.hpp"
 #include "ulpgauge/prove/analyser/identity.hpp"
 #include "ulpgauge/prove/analyser/ratio.hpp"
+#include "ulpgauge/prove/coq/node_ranges.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -30,6 +35,18 @@ Box finite_box(const Goal& goal) {
   return box;
 }
 
+/// Holds the true values of the inputs of `box`.
+Box with_true_values(const Goal& goal, const Box& box) {
+  const std::optional<Tape> truths = true_inputs(*goal.kernel);
+  if (!truths) {
+    return box;
+  }
+  const PrecisionScope precision(64);
+  const Tape exact = analyser::all_exact(*truths);
+  const std::vector<Interval> ranges = node_ranges(exact, goal.format, box);
+  return map_vector(exact.outputs, [&](Node node) { return round_outward(ranges[node]); });
+}
+
 /// Why the goal is out of reach, where that is plain without analysis.
 std::optional<std::string> refusal(const Goal& goal, const Box& box) {
   const Kernel& kernel = *goal.kernel;
@@ -41,9 +58,10 @@ std::optional<std::string> refusal(const Goal& goal, const Box& box) {
     }
   }
   const Tape& subject = kernel.subject.tape();
-  const Tape& meaning = kernel.reference.tape();
+  const Tape meaning = nominal_meaning(kernel);
   if (!analyser::provably_equal(subject, meaning, goal.outputs) &&
-      !analyser::provably_equal_in(box, goal.format, subject, meaning, goal.outputs)) {
+      !analyser::provably_equal_in(with_true_values(goal, box), goal.format, subject, meaning,
+                                   goal.outputs)) {
     return "the subject could not be shown equal to its meaning in real arithmetic";
   }
   return {};
@@ -63,8 +81,9 @@ bool loops_end(const Goal& goal, const Box& box, Context& context, std::uint64_t
     result = builder.apply(Op::select, exact, condition, result, fault);
   }
   const Tape tape = builder.finish(std::array{result, one});
-  Ratio ratio({&tape, tape.outputs[0], &tape, tape.outputs[1], &goal.kernel->precondition}, context,
-              box, {});
+  Ratio ratio(
+      {&tape, tape.outputs[0], &tape, tape.outputs[1], &goal.kernel->precondition, &goal.invariant},
+      context, box, {});
   return analyser::maximise({&ratio, 1}, context, budget).bound.obstacle == Obstacle::none;
 }
 
@@ -83,12 +102,13 @@ analyser::Estimate flip_before(std::span<const Node> nodes, const Goal& goal, co
     all = append(Op::min, all, append(Op::is_finite, node, 0));
   }
   Context context{goal.format, goal.options};
-  Ratio ratio({&tape, all, &tape, unit, &goal.kernel->precondition, Flips::forbidden}, context, box,
-              {});
+  Ratio ratio({&tape, all, &tape, unit, &goal.kernel->precondition, &goal.invariant,
+               Flips::forbidden, goal.kernel->uncertainties},
+              context, box, {});
   return analyser::maximise({&ratio, 1}, context, budget).bound;
 }
 
-/// The sets of inputs that a base might scale with: each group, and then all of them.
+/// The sets of inputs that a base might scale with: each group, and then all but the deviations.
 std::vector<InputSet> scaling_candidates(const Goal& goal) {
   std::vector<InputSet> sets;
   std::size_t column = 0;
@@ -98,7 +118,8 @@ std::vector<InputSet> scaling_candidates(const Goal& goal) {
       set.at(column++) = true;
     }
   }
-  sets.emplace_back(goal.box.size(), true);
+  sets.emplace_back(goal.box.size() - goal.kernel->uncertainties.size(), true)
+      .resize(goal.box.size());
   return sets;
 }
 
@@ -121,13 +142,30 @@ Attempt attempt(const Goal& goal, const Box& box, const std::vector<InputSet>& c
       scaling = analyser::find_scaling(subject, output, goal.base, unit, *set, box);
     }
     ratios.emplace_back(Ratio::Parts{&subject, output, &goal.base, unit, &goal.kernel->precondition,
-                                     goal.stable_branches ? Flips::left_out : Flips::bounded},
+                                     &goal.invariant,
+                                     goal.stable_branches ? Flips::left_out : Flips::bounded,
+                                     goal.kernel->uncertainties},
                         context, box, scaling);
     result.is_scaled = result.is_scaled || scaling;
     result.is_constrained = result.is_constrained || ratios.back().is_constrained();
   }
   result.maximum = analyser::maximise(ratios, context, budget, first);
   return result;
+}
+
+/// Which inputs a bound that rests on the invariant covers, as such a clause.
+std::string coverage(const Goal& goal) {
+  const InputSet is_read = analyser::inputs_of(*goal.invariant, goal.invariant->outputs[0]);
+  std::vector<std::string> groups;
+  auto column = is_read.begin();
+  for (const Group& group : goal.kernel->inputs) {
+    const auto first = std::exchange(column, column + std::ssize(group.columns));
+    if (std::find(first, column, true) != column) {
+      groups.push_back(quote(group.name));
+    }
+  }
+  return "; it covers the population of " + join(groups, " and ") +
+         ", and not the whole box around it";
 }
 
 std::string method(const Attempt& result) {
@@ -159,9 +197,13 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget, Arithmetic first) {
             "of range, a variable may not be set, or this format may change a test of constants"};
   }
   Attempt result = attempt(goal, box, scaling_candidates(goal), context, budget, first);
-  // At unit scale, flushing counts even where the box keeps far from it.
+  // At unit scale, flushing and absolute input errors count even where the box keeps far from zero.
+  const bool has_floor = goal.format.flushes || std::ranges::any_of(goal.kernel->uncertainties,
+                                                                    [](const Uncertainty& error) {
+                                                                      return error.abs > 0;
+                                                                    });
   const bool has_failed = result.maximum.bound.obstacle != Obstacle::none;
-  if (result.is_scaled && (has_failed || goal.format.flushes)) {
+  if (result.is_scaled && (has_failed || has_floor)) {
     const Attempt plain = attempt(goal, box, {}, context, budget, first);
     result = has_failed || plain.maximum.bound.ulps < result.maximum.bound.ulps ? plain : result;
   }
@@ -173,7 +215,7 @@ Analysis find_bound(const Goal& goal, std::uint64_t budget, Arithmetic first) {
   if (bound.is_excluded && result.is_constrained) {
     return {{}, "no input in these ranges meets the precondition"};
   }
-  return {bound.ulps, method(result) + allowances(goal)};
+  return {bound.ulps, method(result) + (goal.invariant ? coverage(goal) : "") + allowances(goal)};
 }
 
 } // namespace
@@ -189,6 +231,7 @@ std::string allowances(const Goal& goal) {
                                      ulps == 1 ? "ulp" : "ulps")
                        : "; elementary functions are taken as correctly rounded";
   }
+  text += goal.kernel->uncertainties.empty() ? "" : "; the declared input error is included";
   text += goal.stable_branches ? "; inputs that flip a branch are left out" : "";
   text += goal.options.may_fuse ? "; any product may be fused into a sum" : "";
   return text + (goal.format.flushes ? "; subnormals may be flushed as on x86 or ARM" : "");

@@ -19,6 +19,19 @@ Box as_analysed(Box domain, const std::optional<Scaling>& scaling) {
   return domain;
 }
 
+/// The parts of the invariant that bear on the ratio.
+Tape assumed_by(const Ratio::Parts& parts, const Format& format, const Box& domain,
+                const std::optional<Scaling>& scaling) {
+  std::vector<bool> is_read = inputs_of(*parts.subject, parts.output);
+  const std::vector<bool> is_in_base = inputs_of(*parts.base, parts.unit);
+  for (std::size_t i = 0; i < is_read.size(); ++i) {
+    is_read[i] = is_read[i] || is_in_base[i];
+  }
+  return conjuncts_about(open_conjuncts(*parts.invariant, format, domain,
+                                        scaling ? scaling->inputs : std::vector<bool>()),
+                         is_read);
+}
+
 } // namespace
 
 // A condition on scaled inputs says nothing of them at unit scale, and is left out.
@@ -26,12 +39,13 @@ Ratio::Ratio(const Parts& parts, Context& context, const Box& domain,
              const std::optional<Scaling>& scaling)
     : conjuncts_(open_conjuncts(*parts.precondition, context.format, domain,
                                 scaling ? scaling->inputs : std::vector<bool>())),
+      assumed_(assumed_by(parts, context.format, domain, scaling)), contractor_(assumed_, context),
       constraints_(conjuncts_, conjuncts_.outputs, context, domain),
       subject_(*parts.subject, {&parts.output, 1}, context, as_analysed(domain, scaling),
-               scaling ? scaling->subject : Scaled{}, implied_limits(conjuncts_, *parts.subject),
-               parts.flips),
+               scaling ? scaling->subject : Scaled{}, limits_of(*parts.subject), parts.flips,
+               parts.uncertainties),
       base_(*parts.base, scaling ? scaling->base_terms : std::vector{parts.unit}, context,
-            as_analysed(domain, scaling), {}, implied_limits(conjuncts_, *parts.base)),
+            as_analysed(domain, scaling), {}, limits_of(*parts.base)),
       initial_boxes_{as_analysed(domain, scaling)}, tiny_(power_of_two_up(context.format.emin)),
       has_floor_(scaling && scaling->base_terms.size() == 2),
       floor_is_tiny_(has_floor_ && parts.base->code[scaling->base_terms[1]].op == Op::tiny) {
@@ -43,6 +57,16 @@ Ratio::Ratio(const Parts& parts, Context& context, const Box& domain,
       axes_.push_back(i);
     }
   }
+}
+
+std::vector<DoubleInterval> Ratio::limits_of(const Tape& tape) const {
+  std::vector<DoubleInterval> limits = implied_limits(conjuncts_, tape);
+  const std::vector<DoubleInterval> more = implied_limits(assumed_, tape);
+  limits.resize(std::max(limits.size(), more.size()), DoubleInterval::whole());
+  for (std::size_t n = 0; n < more.size(); ++n) {
+    limits[n] = {std::max(limits[n].lo, more[n].lo), std::min(limits[n].hi, more[n].hi)};
+  }
+  return limits;
 }
 
 bool Ratio::reads(std::size_t input) const {
@@ -74,8 +98,9 @@ Estimate Ratio::around(const Box& box, Arithmetic arithmetic) {
   return estimate(box);
 }
 
-Estimate Ratio::estimate(const Box& box) {
-  if (excludes(box)) {
+Estimate Ratio::estimate(const Box& whole) {
+  const Box& box = assumes_invariant() ? contracted_ = whole : whole;
+  if ((assumes_invariant() && !contract(contracted_)) || excludes(box)) {
     return {.is_excluded = true};
   }
   const Errors error = axes_.empty() ? errors(box) : errors_over_norm(box);

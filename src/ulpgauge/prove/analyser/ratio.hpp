@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "ulpgauge/prove/analyser/contractor.hpp"
 #include "ulpgauge/prove/analyser/scaling.hpp"
 
 namespace ulpgauge::analyser {
@@ -11,7 +12,7 @@ struct Estimate {
   /// Infinite exactly where there is an obstacle.
   double ulps = 0;
   Obstacle obstacle = Obstacle::none;
-  /// Whether no input of the box meets the precondition. `ulps` is then 0.
+  /// Whether no input of the box meets the precondition and the invariant. `ulps` is then 0.
   bool is_excluded = false;
   /// Where the obstacle arises: a node of the base's tape, or else of the subject's.
   bool is_in_base = false;
@@ -26,8 +27,10 @@ public:
     const Tape* base = nullptr;
     Node unit = 0;
     const std::optional<Tape>* precondition = nullptr;
+    const std::optional<Tape>* invariant = nullptr;
     /// In the subject.
     Flips flips = Flips::bounded;
+    std::span<const Uncertainty> uncertainties;
   };
 
   /// The context must outlive the ratio.
@@ -41,6 +44,12 @@ public:
   /// The same, from the error form alone. At a single point that stands for the points around it,
   /// where the width of the result's interval would tell of that point's own roundings.
   Estimate around(const Box& box, Arithmetic arithmetic);
+
+  /// Shrinks a box toward the invariant, and gives false if no input of it meets that.
+  bool contract(Box& box) { return contractor_.contract(box); }
+  /// Where it `assumes_invariant`, the part of the last box that had to be bounded.
+  [[nodiscard]] const Box& last_box() const { return contracted_; }
+  [[nodiscard]] bool assumes_invariant() const { return contractor_.has_conditions(); }
 
   /// Whether a cut across this input can change a bound.
   [[nodiscard]] bool reads(std::size_t input) const;
@@ -59,14 +68,18 @@ private:
     Obstacle obstacle = Obstacle::none;
   };
 
-  Estimate estimate(const Box& box);
+  [[nodiscard]] std::vector<DoubleInterval> limits_of(const Tape& tape) const;
+  Estimate estimate(const Box& whole);
   bool excludes(const Box& box);
   Errors errors(const Box& box);
   Errors errors_over_norm(const Box& box);
   [[nodiscard]] Estimate divide(double error, const NodeBounds& base) const;
 
-  /// Of the precondition (constraints.hpp).
+  /// Of the precondition and of the invariant (constraints.hpp).
   Tape conjuncts_;
+  Tape assumed_;
+  Contractor contractor_;
+  Box contracted_;
   ErrorGraph constraints_;
   ErrorGraph subject_;
   ErrorGraph base_;

@@ -91,6 +91,7 @@ private:
 Kernel with_given_outputs(const Kernel& kernel, const Format& format,
                           const Conventions& conventions) {
   Kernel given = kernel;
+  given.uncertainties.clear(); // Their deviations are no longer the last columns.
   const std::vector<std::string> columns = columns_of(kernel.outputs);
   const std::vector<Format> formats = output_formats(kernel, format);
   for (std::size_t k = 0; k < columns.size(); ++k) {
