@@ -70,6 +70,7 @@ test_programs = {
     'reference/rational_operations_test.cpp',
     'reference/vector/lane_machine_test.cpp',
     'reference/vector/rounded_steps_test.cpp',
+    'reference/vector/software_steps_test.cpp',
     'reference/vector/sums_test.cpp',
   ),
   'report': files(

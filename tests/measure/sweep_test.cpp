@@ -153,6 +153,19 @@ BOOST_AUTO_TEST_CASE(so_do_subnormals_overflow_and_cancellation) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(so_do_small_and_flushing_formats) {
+  for (const char* format_name :
+       {"binary16", "bfloat16", "mpfr:11", "binary32-ftz", "binary64-ftz"}) {
+    const Format format = Format::parse(format_name);
+    const int least = format.emin - format.precision + 1;
+    for (const std::string name : {"mat4_column", "force_at_site", "quat_exp"}) {
+      for (const Describe& inputs : {uniform(-1, 1), binades(least, format.emax)}) {
+        same_on_every_tier(problem_of(find_kernel(name), format, inputs), 40);
+      }
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(so_does_every_kind_of_criterion) {
   const std::vector<CriterionText> texts{
       {.base = "ulp", .limit = 2},
@@ -211,6 +224,10 @@ BOOST_AUTO_TEST_CASE(a_compiled_subject_is_filtered_and_its_nans_are_infinite_er
 }
 
 BOOST_AUTO_TEST_CASE(the_fast_filter_settles_nearly_everything) {
+  for (const Format& format :
+       {Format::binary16(), Format::mpfr(11), Format::binary32().flushing()}) {
+    BOOST_TEST(slow_samples(problem_of(find_kernel("mat4_product"), format, uniform(-1, 1))) < 13U);
+  }
   for (const Format& format : hardware_formats) {
     const Kernel& product = find_kernel("mat4_product");
     for (const Problem& problem : {problem_of(product, format, uniform(-1, 1)),
@@ -218,6 +235,8 @@ BOOST_AUTO_TEST_CASE(the_fast_filter_settles_nearly_everything) {
                                    problem_of(product, format, population("inverse_pair")),
                                    problem_of(product, format, uniform(3, 3)),
                                    problem_of(find_kernel("force_at_site"), format, uniform(-1, 1)),
+                                   problem_of(find_kernel("quat_exp"), format, uniform(-2, 2)),
+                                   problem_of(find_kernel("quat_slerp"), format, uniform(-1, 1)),
                                    problem_of(find_kernel("rk4_step"), format, uniform(0, 0.1))}) {
       testing::on_every_target(
           [&] { BOOST_TEST(slow_samples(problem) < 13U, problem.kernel.name); });

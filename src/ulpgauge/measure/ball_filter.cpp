@@ -170,7 +170,8 @@ private:
     if (!lanes::RangeFlags::works()) {
       return Effort::balls;
     }
-    return format == Format::binary32() ? Effort::rough_estimates : Effort::fine_estimates;
+    return format.precision <= Format::binary32().precision ? Effort::rough_estimates
+                                                            : Effort::fine_estimates;
   }
 
   void run(Effort effort, const Block& inputs, std::span<LaneBounds> bounds) {

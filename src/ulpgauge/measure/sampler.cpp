@@ -80,13 +80,13 @@ const Block& Sampler::inputs(const Block& points) {
   return inputs_;
 }
 
-/// The tape also rounds the inputs that are in binary32.
+/// The tape also rounds each input to its format.
 void Sampler::plan_lanes() {
   TapeBuilder builder;
   std::vector<Node> outputs =
       builder.splice(domain_->recipe, builder.inputs(domain_->recipe.input_count));
   for (std::size_t c = 0; c < outputs.size(); ++c) {
-    if (formats_[c] == Format::binary32() && !is_ready(c)) {
+    if (formats_[c] != Format::binary64() && !is_ready(c)) {
       outputs[c] = builder.apply(Op::convert, fixed_rounding(formats_[c]), outputs[c]);
     }
   }
@@ -115,11 +115,7 @@ bool Sampler::run_in_lanes(const Block& points) {
     return false;
   }
   for (std::size_t c = 0; c < lane_outputs_.size(); ++c) {
-    Lanes& column = inputs_.column(c);
-    std::copy_n(lanes_->values(lane_outputs_[c]), block_lanes, column.begin());
-    for (std::size_t lane = 0; formats_[c].emulated && lane < points.size(); ++lane) {
-      column[lane] = round_to(Real(column[lane]), formats_[c]).to_double();
-    }
+    std::copy_n(lanes_->values(lane_outputs_[c]), block_lanes, inputs_.column(c).begin());
   }
   return true;
 }

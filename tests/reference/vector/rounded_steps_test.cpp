@@ -34,7 +34,9 @@ BOOST_AUTO_TEST_CASE(rounded_operations_keep_their_bits) {
       Op::less_equal, Op::equal, Op::fma,      Op::select, Op::is_finite, Op::convert, Op::sin,
       Op::acos,       Op::atan2, Op::ulp_base, Op::eps,    Op::tiny};
   Random random(1);
-  for (const Format& format : {Format::binary32(), Format::binary64()}) {
+  for (const char* name :
+       {"binary32", "binary64", "binary16", "mpfr:24", "binary32-ftz", "binary64-ftz"}) {
+    const Format format = Format::parse(name);
     for (const Rounding rounding : {Rounding::subject, Rounding::wide}) {
       std::size_t compared = 0;
       for (std::size_t trial = 0; trial < 56; ++trial) {
@@ -42,7 +44,7 @@ BOOST_AUTO_TEST_CASE(rounded_operations_keep_their_bits) {
         compared += check_bits(tape, format, block_of(all_inputs[trial % 7], 4, format, random));
       }
       const std::size_t lanes = 56 * block_lanes * vector_targets().size();
-      BOOST_TEST(compared >= (format_of(rounding, format).emulated ? lanes / 2 : lanes));
+      BOOST_TEST(compared >= (format_of(rounding, format).fits_double() ? lanes : lanes / 2));
     }
   }
 }

@@ -84,11 +84,13 @@ HWY_INLINE Ball divide(const Ball& a, const Ball& b) {
   const Reals correction = r.high / b.high;
   // With R for `radius_about_high`,
   // |r / y - r.high / b.high| <= (R(r) + |r.high / b.high| R(b)) / |y|.
-  const Reals allowance = underflow_allowance(is_zero(r));
   const Reals least = hn::Abs(b.high) - radius_about_high(b);
+  // A product with zero needs no allowance, which divided on its own would be a slow subnormal.
   const Reals inherited =
-      (hn::MulAdd(hn::Abs(correction), radius_about_high(b), radius_about_high(r)) + allowance) /
+      (hn::MulAdd(hn::Abs(correction), radius_about_high(b), radius_about_high(r)) +
+       underflow_allowance(hn::Or(is_zero(r), is_zero(radius_about_high(b))))) /
       least;
+  const Reals allowance = underflow_allowance(is_zero(r));
   const Reals radius = hn::MulAdd(hn::Abs(correction), all(0x1p-53), inherited) + allowance;
   const TwoWords quotient = two_sum(q, correction);
   return {quotient.high, quotient.low, nan_unless(least > radius_about_high(b), inflated(radius))};

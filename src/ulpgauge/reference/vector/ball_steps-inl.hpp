@@ -9,8 +9,7 @@
 #include <cmath>
 
 #include "ulpgauge/reference/vector/ball-inl.hpp"
-#include "ulpgauge/reference/vector/by_mpfr.hpp"
-#include "ulpgauge/reference/vector/plan.hpp"
+#include "ulpgauge/reference/vector/software_steps.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgauge::lanes::HWY_NAMESPACE {
@@ -77,34 +76,27 @@ HWY_NOINLINE void map_balls(const BallStep& step, double* const* planes, Operati
   }
 }
 
-/// One vector of balls, lane by lane.
-struct alignas(64) SpilledBalls {
-  std::array<double, width> high{};
-  std::array<double, width> low{};
-  std::array<double, width> radius{};
-
-  HWY_INLINE explicit SpilledBalls(const Ball& x) {
-    store(x.high, high.data());
-    store(x.low, low.data());
-    store(x.radius, radius.data());
-  }
-  [[nodiscard]] ScalarBall at(std::size_t k) const { return {high[k], low[k], radius[k]}; }
-};
-
-HWY_NOINLINE inline void run_by_mpfr(const BallStep& step, const Format& format,
-                                     double* const* planes, std::size_t size) {
-  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
-    SpilledBalls a(BallAccess(step.operands[0], planes).get(lane));
-    const SpilledBalls b(BallAccess(step.operands[1], planes).get(lane));
-    const SpilledBalls c(BallAccess(step.operands[2], planes).get(lane));
-    for (std::size_t k = 0; k < width && lane + k < size; ++k) {
-      const ScalarBall result = ball_by_mpfr(step.op, format, {a.at(k), b.at(k), c.at(k)});
-      a.high[k] = result.high;
-      a.low[k] = result.low;
-      a.radius[k] = result.radius;
+HWY_NOINLINE inline void run_in_software(const BallStep& step, const Format& format,
+                                         double* const* planes, std::size_t size) {
+  std::array<BallBlock, 3> operands;
+  for (std::size_t k = 0; k < arity(step.op); ++k) {
+    const BallAccess operand(step.operands[k], planes);
+    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+      const Ball x = operand.get(lane);
+      store(x.high, &operands[k].high[lane]);
+      store(x.low, &operands[k].low[lane]);
+      store(x.radius, &operands[k].radius[lane]);
     }
-    BallAccess(step.result, planes)
-        .set(lane, {load(a.high.data()), load(a.low.data()), load(a.radius.data())});
+  }
+  std::array<BallBlock, 2> results;
+  const std::size_t count = step.partner ? 2 : 1;
+  enclose_in_software(step.op, format, operands, size, std::span(results).first(count));
+  for (std::size_t k = 0; k < count; ++k) {
+    const BallAccess result(k == 0 ? step.result : *step.partner, planes);
+    const BallBlock& x = results[k];
+    for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+      result.set(lane, {load(&x.high[lane]), load(&x.low[lane]), load(&x.radius[lane])});
+    }
   }
 }
 
@@ -142,7 +134,7 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::equal: return compare(0, 1);
   case Op::fma: return ternary([](In a, In b, In c) HWY_ATTR { return add(multiply(a, b), c); });
   case Op::select: return ternary([](In a, In b, In c) HWY_ATTR { return select(a, b, c); });
-  default: return run_by_mpfr(step, format, planes, size);
+  default: return run_in_software(step, format, planes, size);
   }
 }
 

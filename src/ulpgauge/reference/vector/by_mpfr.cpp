@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "ulpgauge/reference/interval_machine.hpp"
 
@@ -16,7 +15,7 @@ constexpr int working_bits = 120;
 ScalarBall ball_around(const Interval& x) {
   const double high = x.lower().to_double();
   if (!x.is_bounded() || !std::isfinite(high)) {
-    return {0, 0, std::numeric_limits<double>::quiet_NaN()};
+    return void_ball;
   }
   const Interval rest = x - high;
   const double low = rest.lower().to_double();

@@ -1,6 +1,8 @@
-// What the vector tier leaves to MPFR, lane by lane: constants, and every operation that has no
-// vector code.
+// What the vector tier leaves to MPFR, lane by lane: constants, and whatever its vector code
+// does not cover.
 #pragma once
+
+#include <limits>
 
 #include "ulpgauge/number/interval.hpp"
 #include "ulpgauge/tape/tape.hpp"
@@ -13,6 +15,8 @@ struct ScalarBall {
   double low = 0;
   double radius = 0;
 };
+
+constexpr ScalarBall void_ball{0, 0, std::numeric_limits<double>::quiet_NaN()};
 
 /// Void unless `x` is bounded. A point that two doubles can hold has no radius.
 ScalarBall ball_around(const Interval& x);

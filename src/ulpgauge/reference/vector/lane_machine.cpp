@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "ulpgauge/reference/vector/format_rounding.hpp"
+
 namespace ulpgauge::lanes {
 namespace {
 
@@ -20,7 +22,7 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
     const RoundedStep& rounded = plan.rounded_steps[step.index];
     planes.assign(rounded.operands.begin(), rounded.operands.end());
     planes.insert(planes.end(), rounded.factors.begin(), rounded.factors.end());
-    planes.push_back(rounded.result);
+    planes.insert(planes.end(), {rounded.result, rounded.partner});
   } else if (step.kind == Plan::Kind::dot) {
     const DotStep& dot = plan.dot_steps[step.index];
     planes = {dot.least, dot.computed, dot.base, dot.error};
@@ -29,6 +31,7 @@ std::vector<Plane> planes_of(const Plan& plan, const Plan::Step& step) {
   } else if (step.kind == Plan::Kind::ball) {
     std::ranges::for_each(plan.ball_steps[step.index].operands, add);
     add(plan.ball_steps[step.index].result);
+    add(plan.ball_steps[step.index].partner.value_or(Value()));
   } else if (step.kind == Plan::Kind::fine) {
     for (const FineStep::Term& term : plan.fine_steps[step.index].terms) {
       add(term.a);
@@ -81,7 +84,9 @@ void overlap_divisions(Plan& plan) {
   const std::size_t rounded_count = plan.first_exact_step;
   std::vector<bool> is_awaited(plan.plane_count);
   for (std::size_t s = 0; s < rounded_count; ++s) {
-    is_awaited[plan.rounded_steps[steps[s].index].result] = true;
+    const RoundedStep& rounded = plan.rounded_steps[steps[s].index];
+    is_awaited[rounded.result] = true;
+    is_awaited[rounded.partner] = rounded.partner != zeros;
   }
   std::size_t next = rounded_count;
   const auto is_ready = [&](const Plan::Step& step) {
@@ -90,7 +95,7 @@ void overlap_divisions(Plan& plan) {
   for (std::size_t s = 0; s < rounded_count; ++s) {
     const RoundedStep& rounded = plan.rounded_steps[steps[s].index];
     plan.steps.push_back(steps[s]);
-    is_awaited[rounded.result] = false;
+    is_awaited[rounded.result] = is_awaited[rounded.partner] = false;
     bool is_idle = rounded.instruction.op == Op::div;
     while (is_idle && next < steps.size() && is_ready(steps[next])) {
       plan.first_exact_step = std::min(plan.first_exact_step, plan.steps.size());
@@ -143,6 +148,8 @@ bool RangeFlags::works() {
 ScalarBall BallLanes::at(std::size_t lane) const {
   return {high[lane], low == nullptr ? 0 : low[lane], radius_factor * std::abs(spread[lane])};
 }
+
+bool LaneMachine::supports(const Format& format) { return computes_in_lanes(format); }
 
 LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& request)
     : plan_(make_plan(tape, format, request)), quick_(request.quick), requested_(request.nodes),

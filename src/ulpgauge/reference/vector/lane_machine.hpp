@@ -38,7 +38,8 @@ struct BallLanes {
 /// For one thread.
 class LaneMachine {
 public:
-  static bool supports(const Format& format) { return !format.emulated; }
+  /// Those of at most 24 bits within the range of doubles, and those with the numbers of binary64.
+  static bool supports(const Format& format);
 
   /// An exact input is a ball of ball-inl.hpp. Of n inputs, the kth has its high part in column k,
   /// its low part in column n + k, and its radius in column 2 n + k.
@@ -50,7 +51,7 @@ public:
 
   /// `inputs` holds doubles, and must last while results are read. Gives a bit for each lane on
   /// which the results mean nothing: a wide number or an estimate left the range of doubles, or
-  /// the hardware cannot run some instruction.
+  /// lanes cannot run some instruction.
   [[nodiscard]] std::uint64_t run(const Block& inputs);
 
   /// Of a rounded node that was asked for.

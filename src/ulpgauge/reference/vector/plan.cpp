@@ -5,6 +5,7 @@
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
 #include "ulpgauge/reference/vector/by_mpfr.hpp"
+#include "ulpgauge/reference/vector/elementary.hpp"
 #include "ulpgauge/reference/vector/sum_planner.hpp"
 
 namespace ulpgauge::lanes {
@@ -130,6 +131,22 @@ private:
                                  is_own_magnitude(operands[0]);
       state.value = is_plain_root ? root_of_magnitude(operands[0])
                                   : append_ball(instruction.op, operands, state);
+      join_partner(instruction);
+    }
+  }
+
+  /// Moves the last step into that of its partner, if it is the second of a sine and a cosine.
+  void join_partner(const Instruction& instruction) {
+    const std::optional<Op> partner = partner_of(instruction.op);
+    if (!partner) {
+      return;
+    }
+    if (const auto first = lone_steps_.extract({*partner, instruction.operands[0]})) {
+      plan_->ball_steps[first.mapped()].partner = plan_->ball_steps.back().result;
+      plan_->ball_steps.pop_back();
+      plan_->steps.pop_back();
+    } else {
+      lone_steps_[{instruction.op, instruction.operands[0]}] = plan_->ball_steps.size() - 1;
     }
   }
 
@@ -285,6 +302,8 @@ private:
   RoundedPlanner rounded_;
   SumPlanner sums_;
   std::vector<State> nodes_;
+  /// By operation and operand, the places of the steps that a partner could still join.
+  std::map<std::pair<Op, Node>, std::size_t> lone_steps_;
 };
 
 } // namespace

@@ -52,13 +52,23 @@ struct Value {
 /// The most terms in a step that has a loop of its own for each length.
 constexpr std::size_t longest_dot = 4;
 
-/// A rounded operation. `convert` changes between floats and doubles.
+/// A rounded operation. In hardware, `convert` changes between floats and doubles.
 struct RoundedStep {
+  /// Any but the first works on doubles (software_steps.hpp).
+  enum class Method : std::uint8_t {
+    hardware,
+    /// Rounds the last operand, which is the operation's result in doubles, to an emulated format.
+    from_double,
+    /// Rounds a ball around the value of an elementary function.
+    from_ball,
+  };
+
   Instruction instruction;
   /// Whether the result's plane holds floats.
   bool in_floats = false;
   Plane result = zeros;
   std::array<Plane, longest_dot> operands{};
+  Method method = Method::hardware;
   /// A sum or a difference adds this many operands from left to right, which saves trips through
   /// memory. It is 0 for any other operation.
   unsigned summands = 0;
@@ -67,6 +77,8 @@ struct RoundedStep {
   /// Bit k says that summand k is subtracted. The first never is.
   unsigned subtracted = 0;
   std::array<Plane, longest_dot> factors{};
+  /// For a sine or a cosine: where the other one goes, if that is wanted too.
+  Plane partner = zeros;
 };
 
 /// An exact operation in ball arithmetic, on values of any form.
@@ -76,6 +88,8 @@ struct BallStep {
   std::array<Value, 3> operands;
   /// Whether this is the quotient of 1 and the first operand, and gives an estimate.
   bool is_reciprocal = false;
+  /// For a sine or a cosine: the other one, if that is wanted too.
+  std::optional<Value> partner;
 };
 
 /// The planes of a point or an estimate.
@@ -193,8 +207,8 @@ struct Plan {
   std::map<std::uint64_t, Plane> shared_constants;
   /// Not zero on the lanes where a double could not stand in for a wide number.
   Plane unsafe_lanes = zeros;
-  /// Whether the hardware cannot run the tape: a double cannot hold some wide constant, or an
-  /// instruction has an emulated fixed format or an operand wider than itself.
+  /// Whether lanes cannot run the tape: a double cannot hold some wide constant, or an instruction
+  /// has a format that doubles cannot emulate or an operand wider than itself.
   bool all_lanes_unsafe = false;
   /// By node, for those that were asked for.
   std::vector<Value> results;
@@ -226,7 +240,7 @@ find_planes(const std::array<Plane, longest_dot>& wanted, double* const* planes)
   }(std::make_index_sequence<Count>());
 }
 
-/// For binary32 and binary64.
+/// For a format that LaneMachine supports.
 Plan make_plan(const Tape& tape, const Format& format, const Request& request);
 
 /// Runs steps on the vector target in use. Lanes from `size` on get unspecified values.

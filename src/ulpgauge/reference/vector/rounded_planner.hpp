@@ -1,16 +1,21 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/reference/vector/elementary.hpp"
+#include "ulpgauge/reference/vector/format_rounding.hpp"
 #include "ulpgauge/reference/vector/plan.hpp"
+#include "ulpgauge/tape/flushing.hpp"
+#include "ulpgauge/tape/operations.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::lanes {
 
-/// Plans the rounded instructions of a tape: those of binary32 in floats, and all others in
-/// doubles.
+/// Plans the rounded instructions of a tape: the arithmetic of binary32 in floats, and all else in
+/// doubles. An emulated format takes a second step, which rounds the double.
 class RoundedPlanner {
 public:
   RoundedPlanner(const Tape& tape, Plan& plan)
@@ -33,8 +38,8 @@ public:
   /// that planning it later recurses only a few levels, however deep the tape.
   void add(Node node, bool has_one_reader) {
     const Instruction& instruction = tape_->code[node];
-    const bool is_emulated = format_of(instruction.rounding, plan_->format).emulated;
-    if (is_emulated && plan_->unsafe_lanes == zeros) {
+    const bool is_emulated = arithmetic(instruction).emulated;
+    if (is_emulated && instruction.rounding == Rounding::wide && plan_->unsafe_lanes == zeros) {
       plan_->unsafe_lanes = plan_->constants.emplace_back(plan_->plane_count++, 0).first;
     }
     plan_->all_lanes_unsafe = plan_->all_lanes_unsafe || !runs_in_lanes(instruction);
@@ -45,12 +50,15 @@ public:
     } else if (arity(instruction.op) == 0) {
       planes_[node][0] = constant(instruction);
     } else if (instruction.op == Op::convert) {
-      planes_[node][floats ? 1 : 0] = held_as(instruction.operands[0], floats);
+      const Plane operand = flushed(instruction.operands[0], floats);
+      planes_[node][floats ? 1 : 0] =
+          needs_rounding(instruction) ? append_rounding(instruction, {operand}, operand) : operand;
     } else if (instruction.op == Op::is_finite) {
       planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
+    } else if (ball_function(instruction.op) != nullptr) {
+      planes_[node][0] = append_function(instruction);
     } else if (instruction.op == Op::mul && has_one_reader && !is_emulated) {
-      held_as(instruction.operands[0], floats);
-      held_as(instruction.operands[1], floats);
+      operands_for(instruction, floats);
     } else if (is_sum(instruction) && has_one_reader && !is_emulated && is_continued_[node] &&
                summands_of(instruction).size() < longest_dot) {
       if (const Node last = summands_of(instruction).back().node; is_sum(tape_->code[last])) {
@@ -68,6 +76,7 @@ public:
   }
 
 private:
+  using Method = RoundedStep::Method;
   using Operands = std::array<Plane, longest_dot>;
   struct Summand {
     Node node = 0;
@@ -78,19 +87,29 @@ private:
     return instruction.op == Op::add || instruction.op == Op::sub;
   }
 
-  [[nodiscard]] bool in_floats(const Instruction& instruction) const {
-    return format_of(instruction.rounding, plan_->format) == Format::binary32();
+  [[nodiscard]] Format arithmetic(const Instruction& instruction) const {
+    return arithmetic_of(instruction.rounding, plan_->format);
   }
 
-  /// The hardware has two formats. It would round a wider operand first, and so round twice.
+  [[nodiscard]] bool in_floats(const Instruction& instruction) const {
+    return arithmetic(instruction) == Format::binary32();
+  }
+
+  /// Whether its result in doubles is still to be rounded, and flushed. A wide number never is.
+  [[nodiscard]] bool needs_rounding(const Instruction& instruction) const {
+    return arithmetic(instruction).emulated && instruction.rounding != Rounding::wide &&
+           arity(instruction.op) != 0 && can_round(instruction.op) &&
+           reads_subnormals_as_zero(instruction.op);
+  }
+
+  /// An operand that is wider than its instruction would be rounded twice.
   [[nodiscard]] bool runs_in_lanes(const Instruction& instruction) const {
-    if (instruction.op == Op::input) {
-      const Format format = format_of(instruction.rounding, plan_->format);
-      return !is_fixed(instruction.rounding) || (format.fits_double() && !format.flushes);
+    const bool is_wide = instruction.rounding == Rounding::wide;
+    if (instruction.op == Op::input || instruction.op == Op::convert) {
+      return is_wide || rounds_in_lanes(arithmetic(instruction));
     }
-    const bool takes_any_format = instruction.op == Op::convert || instruction.op == Op::is_finite;
-    return !(is_fixed(instruction.rounding) && format_of(instruction.rounding, {}).emulated) &&
-           (takes_any_format || operands_fit(*tape_, instruction, plan_->format));
+    return (is_wide || computes_in_lanes(arithmetic(instruction))) &&
+           (instruction.op == Op::is_finite || operands_fit(*tape_, instruction, plan_->format));
   }
 
   /// In the order in which they are added, including those of a deferred sum that this continues.
@@ -118,8 +137,8 @@ private:
       const bool is_product =
           is_deferred(node) && summand.op == Op::mul && summand.rounding == sum.rounding;
       const unsigned k = step.summands++;
-      step.operands.at(k) = held_as(is_product ? summand.operands[0] : node, floats);
-      step.factors[k] = is_product ? held_as(summand.operands[1], floats) : zeros;
+      step.operands.at(k) = flushed(is_product ? summand.operands[0] : node, floats);
+      step.factors[k] = is_product ? flushed(summand.operands[1], floats) : zeros;
       step.products |= unsigned{is_product} << k;
       step.subtracted |= unsigned{subtracted} << k;
     }
@@ -129,15 +148,58 @@ private:
   }
 
   Plane append_operation(const Instruction& instruction) {
-    if (is_sum(instruction)) {
-      return append_sum(instruction);
-    }
     const bool floats = in_floats(instruction);
+    const Plane result = is_sum(instruction)
+                             ? append_sum(instruction)
+                             : append(instruction, floats, operands_for(instruction, floats));
+    return needs_rounding(instruction)
+               ? append_rounding(instruction, operands_for(instruction, false), result)
+               : result;
+  }
+
+  /// The second of a sine and a cosine joins the step of the first. Wide ones stay apart, since
+  /// only a step's own result is watched for leaving the range.
+  Plane append_function(const Instruction& instruction) {
+    const Operands operands = operands_for(instruction, false);
+    if (const auto partner = partner_of(instruction.op);
+        partner && instruction.rounding != Rounding::wide) {
+      if (const auto first =
+              lone_steps_.extract({*partner, instruction.rounding, instruction.operands})) {
+        return plan_->rounded_steps[first.mapped()].partner = plan_->plane_count++;
+      }
+      lone_steps_[{instruction.op, instruction.rounding, instruction.operands}] =
+          plan_->rounded_steps.size();
+    }
+    return append({instruction, false, zeros, operands, Method::from_ball});
+  }
+
+  Plane append_rounding(const Instruction& instruction, Operands operands, Plane in_doubles) {
+    operands.back() = in_doubles;
+    return append({instruction, false, zeros, operands, Method::from_double});
+  }
+
+  Operands operands_for(const Instruction& instruction, bool floats) {
     Operands operands{};
     for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-      operands[k] = held_as(instruction.operands[k], floats);
+      const Node node = instruction.operands[k];
+      operands[k] =
+          reads_subnormals_as_zero(instruction.op) ? flushed(node, floats) : held_as(node, floats);
     }
-    return append(instruction, floats, operands);
+    return operands;
+  }
+
+  /// A node as arithmetic reads it. Rounding a number to its own format flushes it, and no more.
+  Plane flushed(Node node, bool floats) {
+    const Instruction& source = tape_->code[node];
+    if (!arithmetic(source).flushes || needs_rounding(source)) {
+      return held_as(node, floats);
+    }
+    const auto [entry, is_new] = flushed_.try_emplace(node);
+    if (is_new) {
+      const Plane plane = in_doubles(node);
+      entry->second = append_rounding({Op::convert, source.rounding}, {plane}, plane);
+    }
+    return floats ? append({Op::convert, Rounding::subject}, true, {entry->second}) : entry->second;
   }
 
   Plane held_as(Node node, bool floats) {
@@ -183,6 +245,10 @@ private:
   std::vector<std::array<std::optional<Plane>, 2>> planes_;
   /// For each node, whether a sum of its own rounding adds something to it.
   std::vector<bool> is_continued_;
+  /// The planes of doubles that `flushed` has made.
+  std::map<Node, Plane> flushed_;
+  /// The places of the steps that a partner could still join.
+  std::map<Instruction, std::size_t> lone_steps_;
 };
 
 } // namespace ulpgauge::lanes

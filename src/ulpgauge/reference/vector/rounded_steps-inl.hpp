@@ -10,10 +10,11 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
-#include "ulpgauge/reference/vector/plan.hpp"
+#include "ulpgauge/reference/vector/software_steps.hpp"
 #include "ulpgauge/reference/vector/words-inl.hpp"
 #include "ulpgauge/tape/operations.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
@@ -162,6 +163,13 @@ HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, do
 #else
     return on.map_lanes(size, [](T a, T b, T c) { return std::fma(a, b, c); });
 #endif
+  case Op::ulp_base: {
+    const V tiny = hn::Set(tag, std::ldexp(T(1), format.emin));
+    const V exponent_bits = hn::Set(tag, std::numeric_limits<T>::infinity());
+    return map([&](V a, V, V) HWY_ATTR {
+      return hn::IfThenElse(hn::IsFinite(a), hn::Max(hn::And(a, exponent_bits), tiny), hn::Abs(a));
+    });
+  }
   default:
     return on.map_lanes(size, [&](T a, T b, T c) {
       return apply_rounded(step.instruction, format, a, b, c).to_double();
@@ -186,7 +194,7 @@ HWY_INLINE void run_arithmetic(const RoundedStep& step, const Format& format, do
   }
 }
 
-/// A wide number of binary64 has the same precision and more range, so a double is as good unless
+/// An emulated wide number has a double's precision and more range, so a double is as good unless
 /// it overflows or underflows. Sums, roots and operations that do not round cannot underflow,
 /// and nor can a product or a quotient of zero. Any other operation may.
 HWY_NOINLINE inline void note_unsafe_lanes(const RoundedStep& step, double* const* planes,
@@ -209,15 +217,17 @@ HWY_NOINLINE inline void note_unsafe_lanes(const RoundedStep& step, double* cons
 
 HWY_INLINE void run_step(const RoundedStep& step, const Plan& plan, double* const* planes,
                          std::size_t size) {
-  if (step.instruction.op == Op::convert) {
+  if (step.method != RoundedStep::Method::hardware) {
+    lanes::run_in_software(step, plan.format, planes, size);
+  } else if (step.instruction.op == Op::convert) {
     convert(step, planes);
   } else if (step.in_floats) {
     run_arithmetic<float>(step, plan.format, planes, size);
   } else {
     run_arithmetic<double>(step, plan.format, planes, size);
-    if (plan.unsafe_lanes != zeros && step.instruction.rounding == Rounding::wide) {
-      note_unsafe_lanes(step, planes, planes[plan.unsafe_lanes]);
-    }
+  }
+  if (plan.unsafe_lanes != zeros && step.instruction.rounding == Rounding::wide) {
+    note_unsafe_lanes(step, planes, planes[plan.unsafe_lanes]);
   }
 }
 

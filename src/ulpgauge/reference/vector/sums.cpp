@@ -111,7 +111,8 @@ bool is_negligible(const Plan& plan, const SumStep::Size& size) {
 Plane floats_behind(const Plan& plan, Plane plane) {
   const auto step = std::ranges::lower_bound(plan.rounded_steps, plane, {}, &RoundedStep::result);
   const bool widens = step != plan.rounded_steps.end() && step->result == plane &&
-                      step->instruction.op == Op::convert && !step->in_floats;
+                      step->instruction.op == Op::convert && !step->in_floats &&
+                      step->method == RoundedStep::Method::hardware;
   return widens ? step->operands[0] : zeros;
 }
 
