@@ -21,6 +21,7 @@ test_programs = {
     'io/table/reader_test.cpp',
   ),
   'iteration': files('subjects/iteration/drift_test.cpp', 'subjects/iteration/kernel_test.cpp'),
+  'iteration_proofs': files('prove/iteration/prover_test.cpp', 'prove/iteration/sets_test.cpp'),
   'kernels': files(
     'kernels/rotations/rotations_test.cpp',
     'kernels/statements_test.cpp',

@@ -148,12 +148,15 @@ std::optional<Tape> over_inputs(const Kernel& kernel, const CriterionScope& cont
   if (std::any_of(bases.code.begin(), bases.code.end(), is_computed)) {
     return std::nullopt;
   }
-  if (!kernel.reference.has_tape()) {
+  const bool is_run = kernel.subject.as_iteration() != nullptr && kernel.reference.extras().empty();
+  if (!kernel.reference.has_tape() && !is_run) {
     return Tape();
   }
   TapeBuilder builder;
   std::vector<Node> arguments = add_columns(builder, kernel.inputs);
-  const std::vector<Node> exact = builder.splice(kernel.reference.tape(), arguments);
+  // No tape gives the outputs of a run, so its base takes them as further inputs.
+  const std::vector<Node> exact = is_run ? builder.inputs(context.exact.size(), Rounding::exact)
+                                         : builder.splice(kernel.reference.tape(), arguments);
   arguments.resize(arguments.size() + context.computed.size());
   arguments.insert(arguments.end(), exact.begin(), exact.end());
   return builder.finish(builder.splice(bases, arguments));

@@ -41,21 +41,6 @@ AffineForm::AffineForm(DoubleInterval range) : range_(DoubleInterval::whole()), 
   }
 }
 
-AffineForm::AffineForm(double centre, std::span<const Term> terms, DoubleInterval known)
-    : centre_(centre) {
-  double half = 0;
-  for (const Term term : terms) {
-    half = add_up(half, std::abs(term.coefficient));
-  }
-  range_ = checked_sum(point(centre), {-half, half});
-  if (!range_.is_finite()) {
-    *this = AffineForm(known);
-    return;
-  }
-  keep_largest(terms, capacity);
-  intersect(known);
-}
-
 void AffineForm::keep_largest(std::span<const Term> terms, std::size_t most) {
   double limit = 0; // The size of the largest term that goes.
   if (terms.size() > most) {

@@ -31,9 +31,6 @@ public:
   AffineForm() = default;
   /// Holds every number of the range, whatever the symbols.
   explicit AffineForm(DoubleInterval range);
-  /// Holds the centre plus the terms, if that lies in `known`. The terms come by rising symbol, and
-  /// there are at most twice `capacity` of them.
-  AffineForm(double centre, std::span<const Term> terms, DoubleInterval known);
 
   [[nodiscard]] DoubleInterval range() const { return range_; }
   [[nodiscard]] double centre() const { return centre_; }

@@ -33,5 +33,18 @@ engine_sources += files(
   'coq/syntax.cpp',
   'coq/theorems.cpp',
   'gappa.cpp',
+  'iteration/leap.cpp',
+  'iteration/response.cpp',
+  'iteration/step.cpp',
+  'iteration/taylor_machine.cpp',
+  'iteration/taylor_model.cpp',
+  'iteration/tube.cpp',
+  'iteration/zonotope.cpp',
 )
-front_sources += files('certificate/coq.cpp', 'certificate/statement.cpp')
+front_sources += files(
+  'certificate/coq.cpp',
+  'certificate/statement.cpp',
+  'iteration/follow.cpp',
+  'iteration/prover.cpp',
+  'iteration/step_tapes.cpp',
+)

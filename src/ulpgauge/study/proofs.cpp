@@ -3,7 +3,10 @@
 #include <deque>
 
 #include "ulpgauge/measure/flips.hpp"
+#include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/iteration.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
+#include "ulpgauge/prove/iteration/prover.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge {
@@ -59,6 +62,39 @@ Analysis analyse_once(const Goal& goal) {
   return answers.front().second;
 }
 
+/// The same for a run, whose subject is known by its address. The copy keeps that from being
+/// reused.
+RunAnalysis analyse_run_once(const Goal& goal) {
+  const auto question_of = [](const Goal& asked) {
+    return std::tuple(asked.kernel->subject.opaque(), asked.kernel->precondition, asked.base,
+                      asked.format, asked.outputs, asked.box, asked.options);
+  };
+  thread_local std::optional<decltype(question_of(goal))> question;
+  thread_local std::pair<KernelSubject, RunAnalysis> answer;
+  if (question != question_of(goal)) {
+    answer = {goal.kernel->subject, analyse_run(goal)};
+    question = question_of(goal);
+  }
+  return answer.second;
+}
+
+/// The first comparison or jump in a step that reads a rounded result or the state, which carries
+/// the errors of earlier steps. A square root stands for those.
+std::string first_jump_in(const Iteration& iteration, const Format& format) {
+  const Kernel& step = iteration.step;
+  TapeBuilder builder;
+  std::vector<Node> inputs = add_columns(builder, step.inputs);
+  std::vector<std::size_t> outputs;
+  for (const std::optional<std::size_t> state : iteration.feeds) {
+    outputs.push_back(outputs.size());
+    if (state) {
+      inputs[*state] = builder.apply(Op::sqrt, builder.at(inputs[*state]).rounding, inputs[*state]);
+    }
+  }
+  const Tape& tape = step.subject.has_tape() ? step.subject.tape() : step.reference.tape();
+  return first_rounded_jump(builder.finish(builder.splice(tape, inputs)), outputs, format);
+}
+
 /// Empty for a criterion that no prover takes. abs and rel only widen the tolerance, so a bound
 /// that ignores them still holds.
 std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
@@ -97,6 +133,10 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
   if (!goal) {
     return std::nullopt;
   }
+  if (problem.kernel.subject.as_iteration() != nullptr) {
+    const RunAnalysis run = analyse_run_once(*goal);
+    return run.ulps ? std::optional(Proof{*run.ulps, "analyser", run.detail}) : std::nullopt;
+  }
   auto theorem = prove_by_theorem(*goal);
   if (!problem.kernel.is_on_tapes() ||
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
@@ -116,6 +156,9 @@ std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
     return claim.plain_base ? "the provers take only claims in ulps"
                             : "the base depends on the computed result";
   }
+  if (problem.kernel.subject.as_iteration() != nullptr) {
+    return analyse_run_once(*goal).detail;
+  }
   if (const auto chain = problem.kernel.subject.as_affine_chain()) {
     return chain_obstacle(*chain, *goal);
   }
@@ -126,6 +169,9 @@ std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
 std::string open_flip(const Problem& problem, std::size_t criterion) {
   const Criterion& claim = problem.criteria[criterion];
   const Kernel& kernel = problem.kernel;
+  if (const Iteration* const iteration = kernel.subject.as_iteration()) {
+    return first_jump_in(*iteration, problem.format);
+  }
   if (!kernel.is_on_tapes()) {
     const Tape* const tape = kernel.subject.has_tape()     ? &kernel.subject.tape()
                              : kernel.reference.has_tape() ? &kernel.reference.tape()
