@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "ulpgauge/cli/verb.hpp"
+#include "ulpgauge/cli/compare_kernels.hpp"
 #include "ulpgauge/io/results_files.hpp"
 #include "ulpgauge/report/numbers.hpp"
 #include "ulpgauge/report/wording.hpp"
@@ -137,17 +137,38 @@ int compare_results(const Arguments& arguments) {
   return exit_code(regressions > 0 ? Outcome::wrong : Outcome::as_expected);
 }
 
+int run_compare(const Arguments& arguments) {
+  const std::string first = arguments.text("OLD");
+  const std::string second = arguments.text("NEW");
+  if (names_kernel(first) || names_kernel(second)) {
+    if (arguments.has("--allow-growth")) {
+      throw InputError("--allow-growth",
+                       "is for results; limit the gap of two kernels with --ulps");
+    }
+    return compare_kernels(first, second, arguments);
+  }
+  for (const Parameter& flag : kernel_comparison_flags()) {
+    if (arguments.has(flag.name)) {
+      throw InputError(flag.name, fmt::format("is for two kernels, and neither {} nor {} names one",
+                                              quote(first), quote(second)));
+    }
+  }
+  return compare_results(arguments);
+}
+
 } // namespace
 
 Verb compare_verb() {
   using Kind = Parameter::Kind;
+  std::vector<Parameter> parameters{
+      {Kind::required, "OLD", "Kernel A, or an experiment FILE.toml; or a results file or folder"},
+      {Kind::required, "NEW", "Kernel B; or the results of the run to be judged"},
+      {Kind::option, "--allow-growth",
+       "For results: the percentage by which a worst case, a bound or a count may grow (0)"}};
+  std::ranges::copy(kernel_comparison_flags(), std::back_inserter(parameters));
   return {"compare",
-          "Show what changed between two sets of results; exit with 1 on a regression",
-          {{Kind::required, "OLD", "A results file, or a folder of them"},
-           {Kind::required, "NEW", "The same, from the run to be judged"},
-           {Kind::option, "--allow-growth",
-            "The percentage by which a worst case, a bound or a count may grow (0)"}},
-          compare_results};
+          "Set two kernels side by side, or show what changed between two sets of results",
+          parameters, run_compare};
 }
 
 } // namespace ulpgauge::cli

@@ -8,6 +8,7 @@ front_sources += files(
   'kernel.cpp',
   'open_ranges.cpp',
   'population_invariants.cpp',
+  'pair.cpp',
   'population_recipes.cpp',
   'populations.cpp',
   'recipe_writer.cpp',

@@ -10,6 +10,7 @@ front_sources += files(
   'page/outline.cpp',
   'page/summary.cpp',
   'page/view.cpp',
+  'pair_text.cpp',
   'paste/code_templates.cpp',
   'paste/function.cpp',
   'paste/snippets.cpp',

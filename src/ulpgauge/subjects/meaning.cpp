@@ -8,7 +8,6 @@
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/model/populations.hpp"
-#include "ulpgauge/model/wiring.hpp"
 #include "ulpgauge/study/experiment.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 
@@ -106,25 +105,6 @@ private:
   std::vector<bool> is_taken_;
 };
 
-Wiring wiring_of(const Kernel& subject, const Kernel& meaning) {
-  const auto refuse = [&](const char* side, const Groups& own, const Groups& theirs) {
-    throw InputError(fmt::format(
-        "the {} do not match: {} has {} ({}), but its meaning {} has {} ({}). Columns are matched "
-        "by name where they can be, and the rest by position",
-        side, quote(subject.name), columns_of(own).size(), printable(join(columns_of(own), " ")),
-        quote(meaning.name), columns_of(theirs).size(), printable(join(columns_of(theirs), " "))));
-  };
-  const std::optional<Places> inputs = Matching(meaning.inputs, subject.inputs).find();
-  const std::optional<Places> outputs = Matching(subject.outputs, meaning.outputs).find();
-  if (!inputs) {
-    refuse("inputs", subject.inputs, meaning.inputs);
-  }
-  if (!outputs) {
-    refuse("outputs", subject.outputs, meaning.outputs);
-  }
-  return {subject.inputs, *inputs, *outputs, columns_of(meaning.outputs).size()};
-}
-
 /// The column `places[k]` of `to` goes with column k of `from`.
 void for_each_matched_group(const Groups& from, const Groups& to, const Places& places,
                             const std::function<void(std::size_t, std::size_t)>& action) {
@@ -214,9 +194,29 @@ void join_conditions(Kernel& subject, const Kernel& meaning, const Wiring& wirin
 
 } // namespace
 
+Wiring wiring_of(const Kernel& subject, const Kernel& meaning, std::string_view relation) {
+  const auto refuse = [&](const char* side, const Groups& own, const Groups& theirs) {
+    throw InputError(fmt::format(
+        "the {} do not match: {} has {} ({}), but {} {} has {} ({}). Columns are matched "
+        "by name where they can be, and the rest by position",
+        side, quote(subject.name), columns_of(own).size(), printable(join(columns_of(own), " ")),
+        relation, quote(meaning.name), columns_of(theirs).size(),
+        printable(join(columns_of(theirs), " "))));
+  };
+  const std::optional<Places> inputs = Matching(meaning.inputs, subject.inputs).find();
+  const std::optional<Places> outputs = Matching(subject.outputs, meaning.outputs).find();
+  if (!inputs) {
+    refuse("inputs", subject.inputs, meaning.inputs);
+  }
+  if (!outputs) {
+    refuse("outputs", subject.outputs, meaning.outputs);
+  }
+  return {subject.inputs, *inputs, *outputs, columns_of(meaning.outputs).size()};
+}
+
 void adopt_meaning(ResolvedKernel& subject, const ResolvedKernel& meaning) {
   Kernel& kernel = subject.kernel;
-  const Wiring wiring = wiring_of(kernel, meaning.kernel);
+  const Wiring wiring = wiring_of(kernel, meaning.kernel, "its meaning");
   kernel.reference = wiring(meaning.kernel.reference);
   kernel.stable_twin.clear();
   join_conditions(kernel, meaning.kernel, wiring);

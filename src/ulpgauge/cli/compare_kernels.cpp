@@ -1,0 +1,221 @@
+#include "ulpgauge/cli/compare_kernels.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/cli/experiment_flags.hpp"
+#include "ulpgauge/cli/input_flags.hpp"
+#include "ulpgauge/cli/kernel_flags.hpp"
+#include "ulpgauge/cli/pair_json.hpp"
+#include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/pair.hpp"
+#include "ulpgauge/number/rational.hpp"
+#include "ulpgauge/report/pair_text.hpp"
+#include "ulpgauge/report/paste/snippets.hpp"
+#include "ulpgauge/run/parallel_executor.hpp"
+#include "ulpgauge/run/progress.hpp"
+#include "ulpgauge/subjects/meaning.hpp"
+#include "ulpgauge/subjects/registry.hpp"
+#include "ulpgauge/support/map_vector.hpp"
+
+namespace ulpgauge::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+using Operands = std::array<std::string, 2>;
+
+bool is_experiment(const std::string& operand) { return lower_case(operand).ends_with(".toml"); }
+
+bool is_source(const std::string& operand) {
+  const std::optional<KernelPath> path = split_path(operand);
+  return path && path->is_source();
+}
+
+/// The flags of one kernel. A flag that is given once is for each kernel that can take it, and so
+/// is refused only if neither can.
+Arguments arguments_for(std::size_t side, const Operands& operands, Arguments arguments) {
+  const auto keep = [&](const std::string& flag, Words words) {
+    std::erase(words, "");
+    arguments.values.erase(flag);
+    if (!words.empty()) {
+      arguments.values[flag] = std::move(words);
+    }
+  };
+  const bool is_passed_over = !is_source(operands.at(side)) && is_source(operands.at(1 - side));
+  for (const std::string flag : {"--format", "--build"}) {
+    const Words given = arguments.list(flag);
+    if (given.size() > 2) {
+      throw InputError(flag, "give it once for both kernels, or once for each");
+    }
+    const bool is_idle = flag == "--build" && is_passed_over;
+    keep(flag, given.size() == 2 ? Words{given[side]} : is_idle ? Words() : given);
+  }
+  if (is_passed_over) {
+    keep("--integer", {});
+    keep("--cflag", is_source(arguments.text("--meaning")) ? arguments.list("--cflag") : Words());
+  }
+  Words roles;
+  const bool takes_roles =
+      is_kernel_file(operands.at(side)) || (side == 0 && !is_kernel_file(operands[1]));
+  for (const std::string& role : arguments.list("--role")) {
+    const bool is_for_one = role.starts_with("A:") || role.starts_with("B:");
+    if (is_for_one ? role.front() == "AB"[side] : takes_roles) {
+      roles.push_back(role.substr(is_for_one ? 2 : 0));
+    }
+  }
+  keep("--role", roles);
+  return arguments;
+}
+
+/// Whole numbers among the inputs are for its integer parameters too. A group with a role is in
+/// that role's order, which the names of its columns no longer tell.
+ResolvedKernel second_kernel(const std::string& operand, const Arguments& arguments,
+                             const ExperimentDraft& first) {
+  KernelRequest request = kernel_request(arguments);
+  for (const ExperimentDraft::Entry& entry : first.entries("inputs")) {
+    const std::optional<Rational> number = parse_rational(entry.value);
+    if (entry.value == "true" || entry.value == "false") {
+      request.integers.emplace(entry.key, entry.value == "true" ? 1 : 0);
+    } else if (number && number->get_den() == 1 && number->get_num().fits_slong_p()) {
+      request.integers.emplace(entry.key, number->get_num().get_si());
+    }
+    request.has_spare_integers = true;
+  }
+  ResolvedKernel resolved = resolve_only_kernel(operand, request);
+  for (auto* const groups : {&resolved.kernel.inputs, &resolved.kernel.outputs}) {
+    for (Group& group : *groups) {
+      if (first.has("roles", group.name) ||
+          std::ranges::count(request.roles, group.name, &RoleChoices::value_type::first) != 0) {
+        for (std::size_t k = 0; k < group.columns.size() && !resolved.is_built_in(); ++k) {
+          group.columns[k] = fmt::format("{}[{}]", group.name, k);
+        }
+      }
+    }
+  }
+  return resolved;
+}
+
+/// That of the flag, or else of the experiment's first claim, or else a kernel's default.
+std::string base_of(const Arguments& arguments, const Problem& first, const Kernel& second) {
+  if (arguments.has("--base")) {
+    return arguments.text("--base");
+  }
+  const CriterionText& own = first.criteria.at(0).text;
+  std::string base = own.error.empty() && own.in_ulps ? own.base : first.kernel.default_base;
+  if (base != Signature().default_base) {
+    return base;
+  }
+  try {
+    return compile_criterion(first.kernel, {.base = second.default_base}).text.base;
+  } catch (const InputError&) {
+    return base;
+  }
+}
+
+CriterionText criterion_of(const Arguments& arguments, const Problem& first, const Kernel& second) {
+  CriterionText text{.base = base_of(arguments, first, second),
+                     .outputs = arguments.has("--outputs") ? split(arguments.text("--outputs"), ',')
+                                : arguments.has("--base")  ? Words()
+                                                           : first.criteria.at(0).text.outputs,
+                     .limit = arguments.number("--ulps"),
+                     .as_rotations =
+                         arguments.has("--as-rotations") || first.criteria.at(0).text.as_rotations};
+  if (text.limit && *text.limit < 0) {
+    throw InputError("--ulps", "must not be negative");
+  }
+  if (text.as_rotations &&
+      std::ranges::none_of(first.kernel.outputs, has_several_forms, &Group::role)) {
+    throw InputError("--as-rotations", "no output of A has the role of a rotation");
+  }
+  return text;
+}
+
+/// The study knows the kernels only by their functions, and both in the first one's format.
+void add_names(pair::Result& result, const Operands& operands, const Format& second_format,
+               const ExperimentDraft& draft) {
+  result.errors[0].kernel = operands[0];
+  result.errors[1].kernel = operands[1];
+  result.errors[1].format = second_format.name();
+  const Words inputs = map_vector(draft.entries("inputs"), [](const ExperimentDraft::Entry& entry) {
+    return entry.key + " = " + entry.value;
+  });
+  const auto describe = [&](ClaimResult& claim) {
+    claim.kernel = operands[0] + " and " + operands[1];
+    claim.error = paste::between_results;
+    claim.setup.inputs = join(inputs, "; ");
+    if (result.kernel.precondition) {
+      claim.setup.inputs += inputs.empty() ? "the preconditions" : "; within the preconditions";
+    }
+  };
+  for (pair::Gap& gap : result.gaps) {
+    describe(gap.claim);
+  }
+  describe(result.advice.claim);
+}
+
+} // namespace
+
+std::vector<Parameter> kernel_comparison_flags() {
+  using enum Parameter::Kind;
+  std::vector<Parameter> flags = with_experiment_flags(
+      {{option, "--base", "What an ulp is counted against (default: a kernel's own)"},
+       {option, "--ulps", "A limit on the gap between the two; exit with 1 if it is refuted"},
+       {option, "--outputs", "The output groups or columns that count, with commas"},
+       {flag, "--as-rotations", "Accept -q, an MRP's shadow set, and angles a turn apart"},
+       {flag, "--json", "Print the comparison of two kernels as JSON"}});
+  for (Parameter& parameter : flags) {
+    if (parameter.name == "--format" || parameter.name == "--build") {
+      parameter.kind = repeated_option;
+      parameter.help += "; once for both kernels, or once for each";
+    }
+  }
+  return flags;
+}
+
+bool names_kernel(const std::string& operand) {
+  std::error_code ignored;
+  if (is_kernel_file(operand) || is_experiment(operand)) {
+    return !std::filesystem::is_directory(operand, ignored);
+  }
+  return !std::filesystem::exists(operand, ignored) &&
+         kernel_named(all_kernels(), operand) != nullptr;
+}
+
+int compare_kernels(const std::string& first, const std::string& second,
+                    const Arguments& arguments) {
+  if (is_experiment(second)) {
+    throw InputError(printable(second), "only the first of the two can be an experiment");
+  }
+  const Operands operands{first, second};
+  Ranks alone;
+  const unsigned threads = threads_of(arguments, alone);
+  const FlaggedExperiment flagged = experiment_of(arguments_for(0, operands, arguments), first);
+  const Problem& problem = flagged.trial().problem;
+  const Arguments for_second = arguments_for(1, operands, arguments);
+  const ResolvedKernel other = second_kernel(second, for_second, flagged.draft);
+  const Format format = for_second.format(other.kernel.default_format);
+  if (!other.kernel.subject.runs_in(format)) {
+    throw InputError("--format", "a compiled function runs only in its own format");
+  }
+  const Wiring wiring = wiring_of(problem.kernel, other.kernel, "the second kernel");
+  pair::Request request{
+      .first = flagged.trial(),
+      .second = alternative_to(problem.kernel, problem.format, other.kernel, format, wiring),
+      .second_build = other.build,
+      .criterion = criterion_of(arguments, problem, other.kernel),
+      .may_change_base = !arguments.has("--base") && !arguments.has("--ulps")};
+
+  ProgressLine progress("compare", true, {});
+  ParallelExecutor executor(alone, threads, {}, [&](const Stage& stage, const StageRecord& record) {
+    progress.update(stage, record);
+  });
+  pair::Result result = pair::compare(std::move(request), executor);
+  progress.erase();
+  add_names(result, operands, format, flagged.draft);
+  fmt::print("{}", arguments.has("--json") ? pair_json(result) : report::pair_text(result));
+  return exit_code(std::max({outcome_of(result.gaps.back().claim), outcome_of(result.errors[0]),
+                             outcome_of(result.errors[1])}));
+}
+
+} // namespace ulpgauge::cli

@@ -1,0 +1,131 @@
+#include "ulpgauge/study/pair/meanings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ulpgauge/measure/error_evaluator.hpp"
+#include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/sample/draw.hpp"
+
+namespace ulpgauge::pair {
+namespace {
+
+constexpr std::uint64_t most_samples = 256;
+/// A reference with a method of its own is slow.
+constexpr std::uint64_t most_slow_samples = 8;
+
+struct Difference {
+  /// At least this, in the output where it is largest.
+  Real gap;
+  /// The largest output.
+  Real size;
+  std::string words;
+};
+
+/// Only the meaning is read, so no machine code need run.
+Kernel meaning_alone(Kernel kernel) {
+  TapeBuilder builder;
+  builder.inputs(columns_of(kernel.inputs).size());
+  kernel.subject = builder.finish(
+      std::vector(columns_of(kernel.outputs).size(), builder.constant(0, Rounding::subject)));
+  return kernel;
+}
+
+std::string words_for(const Problem& problem, std::span<const Real> inputs, std::size_t output,
+                      const Interval& first, const Interval& second) {
+  std::vector<std::string> row;
+  for (const std::string& column : columns_of(problem.kernel.inputs)) {
+    row.push_back(column + '=' + to_decimal(inputs[row.size()], problem.format));
+  }
+  constexpr int digits = 20;
+  return printable(fmt::format("at {}, {} is {} for A and {} for B in real arithmetic",
+                               join(row, ","), columns_of(problem.kernel.outputs)[output],
+                               to_decimal(first.midpoint(), digits, MPFR_RNDN),
+                               to_decimal(second.midpoint(), digits, MPFR_RNDN)));
+}
+
+Difference difference_at(const Problem& problem, std::span<const Real> inputs,
+                         const std::vector<Interval>& first, std::vector<Interval> second) {
+  const Criterion& criterion = problem.criteria.front();
+  if (criterion.text.as_rotations && problem.kernel.reference.extras().empty()) {
+    take_nearest_forms<Interval>(problem.kernel, first, second);
+  }
+  Difference found;
+  for (const std::size_t k : criterion.outputs) {
+    if (first[k].is_bounded() && second[k].is_bounded()) {
+      found.size = std::max(found.size, first[k].magnitude());
+      if (const Real gap = abs(first[k] - second[k]).lower(); gap > found.gap) {
+        found.gap = gap;
+        found.words = words_for(problem, inputs, k, first[k], second[k]);
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Difference> differences(const Trial& trial, const Kernel& other) {
+  const Problem& problem = trial.problem;
+  const std::array kernels{meaning_alone(problem.kernel), meaning_alone(other)};
+  ErrorEvaluator first(kernels[0], problem.format, problem.criteria);
+  ErrorEvaluator second(kernels[1], problem.format, {});
+  const bool is_slow = !problem.kernel.reference.has_tape() || !other.reference.has_tape();
+  const std::uint64_t count = std::min(trial.samples, is_slow ? most_slow_samples : most_samples);
+  const PrecisionScope precision(2 * problem.format.precision + 128);
+  Sampler sampler(problem);
+  Block points(problem.domain.coordinates.size(), Format::binary64());
+  std::vector<Real> inputs;
+  std::vector<Difference> found;
+  for (std::uint64_t start = 0; start < count; start += block_lanes) {
+    points.resize(std::min<std::uint64_t>(count - start, block_lanes));
+    draw(problem.domain.coordinates, trial.seed, start, points);
+    const Block& block = sampler.inputs(points);
+    for (std::size_t lane = 0; lane < points.size(); ++lane) {
+      block.get(lane, inputs);
+      first.load(inputs);
+      second.load(inputs);
+      // A unit has a value only where the preconditions hold.
+      if (first.climb() && second.climb() && first.unit(0, 0).is_bounded()) {
+        found.push_back(difference_at(problem, inputs, first.exact(), second.exact()));
+      }
+    }
+  }
+  return found;
+}
+
+} // namespace
+
+std::string compare_meanings(const Trial& trial, const Kernel& other) {
+  const Kernel& kernel = trial.problem.kernel;
+  const bool is_same = kernel.reference.has_tape() && other.reference.has_tape() &&
+                       kernel.reference.tape() == other.reference.tape();
+  // Where inputs carry error, the first meaning is taken at other inputs than the second.
+  if (is_same || !kernel.uncertainties.empty()) {
+    return "";
+  }
+  std::vector<Difference> found = differences(trial, other);
+  if (found.empty()) {
+    return "";
+  }
+  // Near a zero of the output any difference is large beside it, so a usual size counts too.
+  std::ranges::stable_sort(found, std::less(), &Difference::size);
+  const Real usual = found[found.size() / 2].size;
+  const auto share = [&](const Difference& each) {
+    const Real size = std::max({each.size, usual, each.gap});
+    return each.gap.is_zero() ? 0 : static_cast<double>(Interval(each.gap) / Interval(size));
+  };
+  const Difference& largest = *std::ranges::max_element(found, {}, share);
+  if (share(largest) > std::ldexp(1.0, -std::min(trial.problem.format.precision, 53) / 2)) {
+    throw InputError(fmt::format(
+        "the two kernels do not compute the same function: {}. Columns are matched by name where "
+        "they can be, and the rest by position. If both approximate one function, name that with "
+        "--meaning",
+        largest.words));
+  }
+  return largest.words;
+}
+
+} // namespace ulpgauge::pair
