@@ -82,7 +82,7 @@ test_programs = {
   'run': files('run/long_runs_test.cpp'),
   'sample': files('sample/draw_test.cpp'),
   'source': files('subjects/source/build_test.cpp', 'subjects/source/kernels_test.cpp'),
-  'study': files('study/audit_test.cpp', 'study/branches_test.cpp', 'study/inputs_test.cpp', 'study/witnesses_test.cpp'),
+  'study': files('study/audit_test.cpp', 'study/branches_test.cpp', 'study/explain_test.cpp', 'study/inputs_test.cpp', 'study/witnesses_test.cpp'),
   'subjects': files(
     'subjects/formulas/catalog_test.cpp',
     'subjects/formulas/scalars_test.cpp',

@@ -39,6 +39,15 @@ inline Results results_full_of(const std::string& text) {
   const Fields fields{{text, text}};
   const Witness witness{{2, HUGE_VAL}, text, fields, text, 3, fields, text};
   const Audit audit{{1.5, 2.5}, {{0.25, {6, 7}}}, {{text, 1e-9, true}, {text, {}, false}}};
+  const Explanation::Entry entry{text, 24, text, text, text, 0.5, 25};
+  const Explanation explanation{text,    text,
+                                text,    text,
+                                entry,   text,
+                                {entry}, {entry},
+                                0.25,    {{{entry}, 26, 113, 0.125, true}},
+                                27,      28,
+                                text,    -29,
+                                true,    {{-29, HUGE_VAL, 30}}};
   const ClaimResult claim{text,
                           text,
                           text,
@@ -69,7 +78,8 @@ inline Results results_full_of(const std::string& text) {
                           witness,
                           witness,
                           text,
-                          audit};
+                          audit,
+                          explanation};
   const Series series{text, text, text, true, {{text, {{16, text, {17, 18}}}}}};
   return {text,
           text,

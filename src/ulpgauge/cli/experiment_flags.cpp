@@ -121,19 +121,8 @@ void set_keys(ExperimentDraft& draft, const Arguments& arguments, const KernelRe
   set("--effort", "proof", "effort", count);
 }
 
-/// Finds the kernel, to learn its inputs. --input may also give an integer parameter.
-Fields assume_inputs(const std::string& kernel, KernelRequest request, Fields given) {
-  request.has_spare_integers = true;
-  for (const auto& [name, value] : given) {
-    const std::optional<Rational> number = parse_rational(value);
-    if (value == "true" || value == "false") {
-      request.integers.emplace(name, value == "true" ? 1 : 0);
-    } else if (number && number->get_den() == 1 && number->get_num().fits_slong_p()) {
-      request.integers.emplace(name, number->get_num().get_si());
-    }
-  }
-  const ResolvedKernel named = resolve_only_kernel(kernel, request);
-  std::erase_if(given, [&](const auto& input) { return named.integers.contains(input.first); });
+Fields assume_inputs(const std::string& kernel, const KernelRequest& request, Fields given) {
+  const ResolvedKernel named = resolve_with_integers(kernel, request, given);
   return assumed_inputs(named, request.format.value_or(named.kernel.default_format), given);
 }
 
@@ -150,6 +139,22 @@ std::string usual_effort(std::uint64_t effort, const ExperimentDraft& draft,
 }
 
 } // namespace
+
+ResolvedKernel resolve_with_integers(const std::string& kernel, KernelRequest request,
+                                     Fields& given) {
+  request.has_spare_integers = true;
+  for (const auto& [name, value] : given) {
+    const std::optional<Rational> number = parse_rational(value);
+    if (value == "true" || value == "false") {
+      request.integers.emplace(name, value == "true" ? 1 : 0);
+    } else if (number && number->get_den() == 1 && number->get_num().fits_slong_p()) {
+      request.integers.emplace(name, number->get_num().get_si());
+    }
+  }
+  ResolvedKernel named = resolve_only_kernel(kernel, request);
+  std::erase_if(given, [&](const auto& input) { return named.integers.contains(input.first); });
+  return named;
+}
 
 std::vector<Parameter> with_experiment_flags(std::vector<Parameter> parameters) {
   using enum Parameter::Kind;

@@ -8,6 +8,7 @@
 #include "ulpgauge/cli/verb.hpp"
 #include "ulpgauge/io/experiment/draft.hpp"
 #include "ulpgauge/run/ranks.hpp"
+#include "ulpgauge/subjects/request.hpp"
 
 namespace ulpgauge::cli {
 
@@ -17,6 +18,11 @@ constexpr const char* kernel_or_experiment_help =
 /// `parameters`, and then --input, --format, --seed, --samples, --search, --threads, the kernel
 /// flags and the proof flags.
 std::vector<Parameter> with_experiment_flags(std::vector<Parameter> parameters);
+
+/// Finds the kernel. Those of the inputs in `given` that are its integer parameters go into it, and
+/// out of `given`.
+ResolvedKernel resolve_with_integers(const std::string& kernel, KernelRequest request,
+                                     Fields& given);
 
 /// What a verb spends where neither a flag nor the file says.
 struct DefaultEffort {

@@ -7,6 +7,7 @@ cli_sources = files(
   'drift.cpp',
   'eval.cpp',
   'experiment_flags.cpp',
+  'explain.cpp',
   'export.cpp',
   'input_flags.cpp',
   'kernel_flags.cpp',

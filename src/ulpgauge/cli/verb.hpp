@@ -49,6 +49,7 @@ struct Verb {
   int (*run)(const Arguments&) = nullptr;
 };
 
+Verb explain_verb();
 Verb list_verb();
 Verb eval_verb();
 Verb run_verb();

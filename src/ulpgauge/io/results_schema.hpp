@@ -59,6 +59,49 @@ void describe(Is<Audit> auto& audit, auto& field) {
   field("faults", audit.faults);
 }
 
+void describe(Is<Explanation::Entry> auto& entry, auto& field) {
+  field("line", entry.line);
+  field("operation", entry.operation, Presence::required);
+  field("share", entry.share);
+  field("bits", entry.bits, Presence::omitted_if_null);
+  field("expression", entry.expression);
+  field("file", entry.file, Presence::rare);
+  field("source", entry.source, Presence::rare);
+}
+
+void describe(Is<Explanation::Widening> auto& widening, auto& field) {
+  field("count", widening.count, Presence::required);
+  field("precision", widening.precision);
+  field("error_left", widening.error_left);
+  field("is_fewest", widening.is_fewest);
+  field("operations", widening.operations);
+}
+
+void describe(Is<Explanation::Point> auto& point, auto& field) {
+  field("x", point.x, Presence::required);
+  field("error", point.error, Presence::required);
+  field("conditioning", point.conditioning);
+}
+
+void describe(Is<Explanation> auto& explanation, auto& field) {
+  field("output", explanation.output, Presence::rare);
+  field("computed", explanation.computed, Presence::rare);
+  field("exact", explanation.exact, Presence::rare);
+  field("cause", explanation.cause);
+  field("culprit", explanation.culprit, Presence::rare);
+  field("note", explanation.note, Presence::rare);
+  field("condition", explanation.condition);
+  field("instability", explanation.instability, Presence::omitted_if_null);
+  field("roundings", explanation.roundings);
+  field("method_share", explanation.method_share, Presence::rare);
+  field("cancellations", explanation.cancellations);
+  field("widening", explanation.widening, Presence::rare);
+  field("input", explanation.input, Presence::rare);
+  field("input_value", explanation.input_value, Presence::rare);
+  field("log_x", explanation.log_x, Presence::rare);
+  field("profile", explanation.profile, Presence::rare);
+}
+
 void describe(Is<ClaimResult> auto& claim, auto& field) {
   field("name", claim.name, Presence::required);
   field("note", claim.note);
@@ -88,6 +131,7 @@ void describe(Is<ClaimResult> auto& claim, auto& field) {
   field("worst", claim.worst);
   field("worst_stable", claim.worst_stable, Presence::rare);
   field("worst_flip", claim.worst_flip, Presence::rare);
+  field("explanation", claim.explanation, Presence::rare);
   field("quantiles", claim.quantiles);
   field("histogram", claim.histogram);
   field("audit", claim.audit);

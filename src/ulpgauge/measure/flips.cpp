@@ -6,6 +6,7 @@
 
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/reference/interval_machine.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/builder.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -62,6 +63,8 @@ public:
   /// By the subject's nodes.
   std::vector<Node> rounded;
   std::vector<Node> stable;
+  /// For those that can flip, whether that one itself has not.
+  std::map<Node, Node> agreements;
 
 private:
   Node choose(Node condition, Node a, Node b) {
@@ -81,7 +84,8 @@ private:
     for (const Node operand : operands_of(instruction)) {
       all = both(all, stable[operand]);
     }
-    return can_flip(instruction.op) ? both(all, agreement(instruction, node)) : all;
+    return can_flip(instruction.op) ? both(all, agreements[node] = agreement(instruction, node))
+                                    : all;
   }
 
   /// A number that changes just where a function jumps, from one copy's nodes.
@@ -127,6 +131,18 @@ private:
   std::vector<Node> exact_;
 };
 
+/// Which outputs of a tape of conditions are certainly 0.
+std::vector<bool> failures(const Tape& conditions, const Format& format,
+                           std::span<const Real> inputs) {
+  IntervalMachine machine(conditions, format);
+  machine.load(inputs);
+  const PrecisionScope precision(2 * format.precision + 512);
+  machine.enclose_with_rationals();
+  return map_vector(machine.outputs(), [](const Interval& holds) {
+    return holds.existence() == Existence::certain && holds.upper().is_zero();
+  });
+}
+
 } // namespace
 
 Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs,
@@ -145,18 +161,11 @@ std::string flip_at(const Tape& subject, std::span<const std::size_t> outputs, c
     return "";
   }
   const StabilityWriter writer(subject, true_inputs);
-  const Tape tape = writer.builder.finish(writer.stable);
-  IntervalMachine machine(tape, format);
-  machine.load(inputs);
-  const PrecisionScope precision(2 * format.precision + 512);
-  machine.enclose_with_rationals();
+  const std::vector<bool> flipped = failures(writer.builder.finish(writer.stable), format, inputs);
   RoundedMachine computed(subject, format);
   computed.run(inputs);
 
-  const auto has_flipped = [&](Node node) {
-    const Interval& stable = machine.enclosure(tape.outputs[node]);
-    return stable.existence() == Existence::certain && stable.upper().is_zero();
-  };
+  const auto has_flipped = [&](Node node) -> bool { return flipped[node]; };
   std::vector<Node> next;
   for (const std::size_t output : outputs) {
     next.push_back(subject.outputs[output]);
@@ -172,6 +181,23 @@ std::string flip_at(const Tape& subject, std::span<const std::size_t> outputs, c
     }
   }
   return first ? describe(subject, *first) : "";
+}
+
+std::vector<Node> flips_at(const Tape& subject, const Format& format,
+                           std::span<const Real> inputs) {
+  if (std::ranges::none_of(subject.code, can_flip, &Instruction::op)) {
+    return {};
+  }
+  const StabilityWriter writer(subject, {});
+  const auto agreements = map_vector(writer.agreements, [](const auto& one) { return one.second; });
+  const std::vector<bool> flipped = failures(writer.builder.finish(agreements), format, inputs);
+  std::vector<Node> nodes;
+  for (std::size_t k = 0; const auto& [node, agreement] : writer.agreements) {
+    if (flipped[k++]) {
+      nodes.push_back(node);
+    }
+  }
+  return nodes;
 }
 
 std::string first_rounded_jump(const Tape& subject, std::span<const std::size_t> outputs,

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "ulpgauge/number/real.hpp"
 #include "ulpgauge/tape/tape.hpp"
@@ -21,8 +22,12 @@ Tape stability_of(const Tape& subject, std::span<const std::size_t> outputs,
 std::string flip_at(const Tape& subject, std::span<const std::size_t> outputs, const Format& format,
                     std::span<const Real> inputs, const std::optional<Tape>& true_inputs = {});
 
-/// Likewise, the first comparison or jump that reads a number that may have been rounded. If there
-/// is none, nothing can flip. The tape may also be a meaning.
+/// Every operation of the tape that certainly decides otherwise at these inputs, in order, whether
+/// or not an output reads it there.
+std::vector<Node> flips_at(const Tape& subject, const Format& format, std::span<const Real> inputs);
+
+/// As `flip_at`, the first comparison or jump that reads a number that may have been rounded. If
+/// there is none, nothing can flip. The tape may also be a meaning.
 std::string first_rounded_jump(const Tape& subject, std::span<const std::size_t> outputs,
                                const Format& format);
 

@@ -52,6 +52,21 @@ const ClaimResult& leading_case(const Cases& cases) {
   });
 }
 
+Cases cases_in_full(const Cases& cases) {
+  constexpr std::size_t most_cases_in_full = 4;
+  Cases shown = cases;
+  if (cases.size() > most_cases_in_full) {
+    shown.clear();
+    for (const Cases& group : by_subject(cases)) {
+      shown.push_back(&leading_case(group));
+    }
+  }
+  const auto leading = std::find(shown.begin(), shown.end(), &leading_case(shown));
+  std::rotate(shown.begin(), leading, leading + 1);
+  shown.resize(std::min(shown.size(), most_cases_in_full));
+  return shown;
+}
+
 const ClaimResult& worst_case(const Cases& cases) {
   return *std::ranges::max(cases, {}, witness_size);
 }

@@ -39,6 +39,10 @@ std::vector<Cases> by_subject(const Cases& cases);
 /// error.
 const ClaimResult& leading_case(const Cases& cases);
 
+/// Those that a report shows in full: all of a few cases, and of many the leading one for each
+/// kernel and format. The leading one of all comes first.
+Cases cases_in_full(const Cases& cases);
+
 /// The case with the largest witness.
 const ClaimResult& worst_case(const Cases& cases);
 

@@ -8,6 +8,7 @@
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/study/audit.hpp"
 #include "ulpgauge/study/drift.hpp"
+#include "ulpgauge/study/explain/explain.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 
 namespace ulpgauge {
@@ -110,6 +111,7 @@ Results run_experiment(const Experiment& experiment, Executor& executor,
     }
   }
   share_refutations(results.claims);
+  explain_witnesses(experiment, results);
   results.series = series_of(results);
   for (const StatementRule& rule : experiment.statements) {
     results.statements.push_back(judge(rule, results));

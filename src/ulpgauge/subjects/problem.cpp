@@ -11,6 +11,7 @@
 #include "ulpgauge/subjects/rigid_body/kernels.hpp"
 #include "ulpgauge/subjects/skeleton/chain/problem.hpp"
 #include "ulpgauge/subjects/source/kernels.hpp"
+#include "ulpgauge/subjects/source_lines.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/support/text.hpp"
 
@@ -150,6 +151,7 @@ void read_problem(const CaseSource& source, Trial& trial, bool trusts_results) {
     static_cast<void>(root.at("inputs").find(name));
   }
   trial.input_files = resolved.files;
+  trial.quote_source = source_quoter(source.folder);
   trial.compiled = resolved.compiled;
   trial.build = resolved.build;
   iteration::refuse_measured_inputs(root, resolved.kernel);

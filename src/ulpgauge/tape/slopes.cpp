@@ -91,19 +91,7 @@ void Slopes::differentiate(std::span<const std::pair<Node, double>> sum) {
     slopes_[node] += factor;
     last_ = std::max(last_, node);
   }
-  for (Node n = last_; n > 0; --n) {
-    const Instruction& instruction = tape().code[n];
-    const double slope = slopes_[n];
-    if (slope == 0 || arity(instruction.op) == 0) {
-      continue;
-    }
-    const std::array<double, 3> factors = partials(n);
-    for (std::size_t k = 0; k < 3; ++k) {
-      if (factors[k] != 0) {
-        slopes_[instruction.operands[k]] += slope * factors[k];
-      }
-    }
-  }
+  pass_back(tape(), last_, slopes_, [&](Node node) { return partials(node); });
 }
 
 std::vector<double> Slopes::gradient() const {

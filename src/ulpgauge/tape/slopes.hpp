@@ -13,6 +13,27 @@
 
 namespace ulpgauge {
 
+/// The pass itself, in any arithmetic. `slopes` starts with the seeds, which are at `last` or
+/// before it. `partials(node)` gives a node's three factors, and is called only once the node's own
+/// slope is final, and not zero.
+template <class Number, class Partials>
+void pass_back(const Tape& tape, Node last, std::vector<Number>& slopes, Partials partials) {
+  const Number zero(0);
+  for (Node n = last; n > 0; --n) {
+    const Instruction& instruction = tape.code[n];
+    if (slopes[n] == zero || arity(instruction.op) == 0) {
+      continue;
+    }
+    const std::array<Number, 3> factors = partials(n);
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (factors[k] != zero) {
+        Number& slope = slopes[instruction.operands[k]];
+        slope = slope + slopes[n] * factors[k];
+      }
+    }
+  }
+}
+
 /// For one thread. Call `run`, then `differentiate`, and then read.
 class Slopes : public PointMachine {
 public:

@@ -13,25 +13,8 @@
 namespace ulpgauge::report {
 namespace {
 
-constexpr std::size_t most_cases_in_full = 4;
 constexpr std::size_t most_inputs = 40;
 constexpr std::size_t longest_replay = 4000;
-
-/// All of a few cases. Of many, the leading one for each kernel and format. The leading one
-/// of all comes first.
-Cases shown_in_full(const Cases& cases) {
-  Cases shown = cases;
-  if (cases.size() > most_cases_in_full) {
-    shown.clear();
-    for (const Cases& group : by_subject(cases)) {
-      shown.push_back(&leading_case(group));
-    }
-  }
-  const auto leading = std::find(shown.begin(), shown.end(), &leading_case(shown));
-  std::rotate(shown.begin(), leading, leading + 1);
-  shown.resize(std::min(shown.size(), most_cases_in_full));
-  return shown;
-}
 
 std::string tightness_of(const ClaimResult& claim) {
   if (!claim.proved_ulps || !claim.worst || !(claim.worst->error.lo > 0)) {
@@ -157,9 +140,9 @@ PasteTolerance tolerance_of(const ClaimResult& claim, Catalog catalog) {
 
 View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots) {
   const std::string& anchor = topic.anchor;
+  const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
   std::vector<View> histogram;
   if (!claim.histogram.empty()) {
-    const std::string name = claim.vary.empty() ? anchor : anchor + "--" + slug(listed(claim.vary));
     histogram.push_back(plots.add(name + "--histogram", histogram_plot(claim)));
   }
   const std::string complaint = complaint_of(claim);
@@ -172,6 +155,8 @@ View case_in_full(const ClaimResult& claim, const Topic& topic, PlotFiles& plots
       .text("counts", counts_of(claim))
       .list("histogram", histogram)
       .list("witness", witness_views(claim))
+      .list("explanation", claim.explanation ? std::vector{explanation_view(claim, name, plots)}
+                                             : std::vector<View>())
       .list("audit", if_present(claim.audit, audit_view))
       .list("tolerance", {tolerance_view(tolerance_of(claim, topic.catalog))});
 }
@@ -193,7 +178,7 @@ View tolerance_view(const PasteTolerance& tolerance) {
 View claim_view(const Topic& topic, PlotFiles& plots) {
   const ClaimResult& leading = leading_case(topic.cases);
   std::vector<View> details;
-  for (const ClaimResult* claim : shown_in_full(topic.cases)) {
+  for (const ClaimResult* claim : cases_in_full(topic.cases)) {
     details.push_back(case_in_full(*claim, topic, plots).flag("first", details.empty()));
   }
   const std::optional<double> bound = telling_bound(topic.cases);

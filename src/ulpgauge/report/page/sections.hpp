@@ -14,6 +14,9 @@ std::vector<View> advice_views(const std::vector<Chapter>& chapters);
 
 View tolerance_view(const PasteTolerance& tolerance);
 
+/// The claim must have an explanation. `name` starts that of its plot.
+View explanation_view(const ClaimResult& claim, const std::string& name, PlotFiles& plots);
+
 View claim_view(const Topic& topic, PlotFiles& plots);
 
 } // namespace ulpgauge::report

@@ -1,4 +1,4 @@
-// The report's three kinds of plot, each with its data.
+// The report's kinds of plot, each with its data.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,8 @@ struct Plot {
 /// A row for each case: typical error, worst witness, proved bound and claimed tolerance.
 Plot bracket_plot(const Cases& cases);
 Plot histogram_plot(const ClaimResult& claim);
+/// The error along one input, in front of the conditioning. The claim must have an explanation.
+Plot profile_plot(const ClaimResult& claim);
 Plot series_plot(const Series& series);
 
 enum class Theme : std::uint8_t { light, dark };
