@@ -32,6 +32,20 @@ bool is_source(const std::string& operand) {
   return path && path->is_source();
 }
 
+/// "A:" or "B:" before a role keeps it to that kernel.
+Words roles_for(std::size_t side, const Operands& operands, const Arguments& arguments) {
+  Words roles;
+  const bool takes_roles =
+      is_kernel_file(operands.at(side)) || (side == 0 && !is_kernel_file(operands[1]));
+  for (const std::string& role : arguments.list("--role")) {
+    const bool is_for_one = role.starts_with("A:") || role.starts_with("B:");
+    if (is_for_one ? role.front() == "AB"[side] : takes_roles) {
+      roles.push_back(role.substr(is_for_one ? 2 : 0));
+    }
+  }
+  return roles;
+}
+
 /// The flags of one kernel. A flag that is given once is for each kernel that can take it, and so
 /// is refused only if neither can.
 Arguments arguments_for(std::size_t side, const Operands& operands, Arguments arguments) {
@@ -55,16 +69,7 @@ Arguments arguments_for(std::size_t side, const Operands& operands, Arguments ar
     keep("--integer", {});
     keep("--cflag", is_source(arguments.text("--meaning")) ? arguments.list("--cflag") : Words());
   }
-  Words roles;
-  const bool takes_roles =
-      is_kernel_file(operands.at(side)) || (side == 0 && !is_kernel_file(operands[1]));
-  for (const std::string& role : arguments.list("--role")) {
-    const bool is_for_one = role.starts_with("A:") || role.starts_with("B:");
-    if (is_for_one ? role.front() == "AB"[side] : takes_roles) {
-      roles.push_back(role.substr(is_for_one ? 2 : 0));
-    }
-  }
-  keep("--role", roles);
+  keep("--role", roles_for(side, operands, arguments));
   return arguments;
 }
 
