@@ -9,6 +9,8 @@
 #include "../tests/reference/iteration/steps.hpp"
 #include "peak_memory.hpp"
 #include "ulpgauge/reference/iteration/orbit.hpp"
+#include "ulpgauge/subjects/formulas/formulas.hpp"
+#include "ulpgauge/subjects/iteration/feeds.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -31,6 +33,11 @@ void enclose_orbit(benchmark::State& state, const StepMap& map, const std::vecto
   state.SetItemsProcessed(state.range(0));
 }
 
+StepMap rigid_body() {
+  const Kernel step = rk4_step_kernel();
+  return {step.reference.tape(), iteration::find_feeds(step, {})};
+}
+
 void once(benchmark::internal::Benchmark* runs) {
   runs->ArgName("steps")->Unit(benchmark::kMillisecond)->Iterations(1);
 }
@@ -43,6 +50,12 @@ BENCHMARK_CAPTURE(enclose_orbit, lorenz, testing::lorenz().map(), {1.0, 1.0, 1.0
     ->Apply(once)
     ->Arg(10'000)
     ->Arg(100'000);
+// The tumble of `enclose_rk4` in trajectory_bench.cpp, which has an enclosure of its own.
+BENCHMARK_CAPTURE(enclose_orbit, rigid_body, rigid_body(),
+                  {4.0, 0.0, 0.0, 0.0, 9.0,  0.0,  0.0, 0.0, 12.0, 1.0,
+                   0.0, 0.0, 0.0, 0.8, -0.5, 0.35, 0.0, 0.0, 0.0,  0.1})
+    ->Apply(once)
+    ->Arg(20'000);
 
 } // namespace
 } // namespace ulpgauge

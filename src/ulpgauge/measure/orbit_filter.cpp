@@ -37,10 +37,14 @@ class LaneSubject {
 public:
   LaneSubject(const Iteration& iteration, const Format& format)
       : iteration_(&iteration), tape_(with_feeds(iteration)), machine_(tape_, format),
-        arguments_(tape_.input_count, Format::binary64()), next_(iteration.feeds.size()) {}
+        arguments_(tape_.input_count, Format::binary64()), next_(iteration.feeds.size()),
+        flushes_feeds_(format.flushes && tape_.code.size() > iteration.step.subject.operations()) {}
 
   /// Sets the first columns of `results` to the inputs and then the outputs. False if it cannot.
   bool run(const Block& inputs, Block& results) {
+    if (flushes_feeds_) {
+      return false;
+    }
     arguments_.resize(inputs.size());
     for (std::size_t input = 0, given = 0; input < tape_.input_count; ++input) {
       if (std::ranges::count(iteration_->measurements, input) == 0) {
@@ -91,6 +95,8 @@ private:
   lanes::LaneMachine machine_;
   Block arguments_;
   std::vector<Lanes> next_;
+  /// A `convert` would flush a subnormal number, which a feed only rounds.
+  bool flushes_feeds_;
 };
 
 class OrbitMethod final : public LaneMethod {

@@ -53,6 +53,9 @@ public:
     const double scale = shift > widest_shift ? infinity : power_of_two(shift);
     return {ball_.mid * scale, detail::ball_radius(ball_.radius * scale)};
   }
+  [[nodiscard]] Magnitude magnitude() const {
+    return is_zero() ? Magnitude() : Magnitude(ball_.magnitude(), exponent_);
+  }
   /// Contains this and its negative.
   [[nodiscard]] ScaledBall either_sign() const {
     return is_zero() ? *this : ScaledBall({0, ball_.magnitude()}, exponent_);

@@ -28,7 +28,7 @@ public:
   void map(std::span<const ScaledBall> jacobian, std::span<const ScaledBall> added,
            std::span<const ScaledBall> bounds);
 
-  /// Contains that component of every member.
+  /// Contains that component of every member. Its midpoint is zero.
   [[nodiscard]] const ScaledBall& hull(std::size_t component) const { return hull_[component]; }
 
 private:

@@ -2,11 +2,12 @@
 // it. The enclosures of RK4's iterates and of the true solution are both tubes.
 //
 // A step of either kind maps the rate x to F(x), and the attitude q to q times a quaternion P(x).
-// The rate's error follows the mean-value theorem, in an ErrorSet. The attitude needs no Jacobian:
+// The rate's error follows the mean-value theorem, in a LohnerSet. The attitude needs no Jacobian:
 // a product of quaternions multiplies norms exactly, so relative errors only add up. q is kept at
 // any length, and normalised when it is read.
 #pragma once
 
+#include "ulpgauge/reference/iteration/lohner_set.hpp"
 #include "ulpgauge/subjects/rigid_body/enclosure/field.hpp"
 
 namespace ulpgauge::trajectory {
@@ -14,27 +15,6 @@ namespace ulpgauge::trajectory {
 /// An enclosure gives up once the attitude is no longer known to this many bits, unless told
 /// to give up sooner.
 constexpr int fewest_good_bits = 8;
-
-/// Lohner's QR form of a set of errors in three dimensions: a box in a frame that turns with the
-/// flow. A box on fixed axes would have to grow at every step just to hold its own rotated image.
-class ErrorSet {
-public:
-  /// Holds every vector whose norm is at most `radius`.
-  explicit ErrorSet(const Magnitude& radius) : sides_{radius, radius, radius} {}
-
-  /// Grows to hold J e + d for every e held before, J in `jacobian` and d of norm at most `added`.
-  /// Where no frame can be found, the radius is no longer finite.
-  void map(const Mat3<Ball>& jacobian, const Magnitude& added);
-
-  /// Bounds the norm of every member.
-  [[nodiscard]] Magnitude radius() const;
-
-private:
-  /// Exact points, row by row, that are orthonormal to within `max_skew`. The members are the sums
-  /// of z[k] * axes_[k] with |z[k]| <= sides_[k].
-  Mat3<Ball> axes_ = identity_matrix;
-  Vec3<Magnitude> sides_;
-};
 
 struct Centre {
   Vec4<Fixed> q;
@@ -74,6 +54,7 @@ public:
   [[nodiscard]] AttitudeState<Interval> state() const;
 
 private:
+  void map_rate_errors(const Mat3<Ball>& jacobian, const Magnitude& added);
   void add_attitude_error(const Magnitude& error);
   void keep_attitude_near_one();
 
@@ -83,7 +64,7 @@ private:
   unsigned bits_;
   Field field_;
   Centre centre_;
-  ErrorSet rate_errors_;
+  LohnerSet rate_errors_{3};
   Magnitude rate_radius_;
   /// Some positive multiple of the exact q is within this times |centre_.q| of centre_.q.
   Magnitude attitude_radius_;
