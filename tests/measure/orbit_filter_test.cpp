@@ -9,6 +9,7 @@
 #include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
+#include "ulpgauge/model/iteration.hpp"
 #include "ulpgauge/reference/iteration/orbit.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -145,6 +146,15 @@ BOOST_AUTO_TEST_CASE(a_lane_is_void_past_a_tie_or_a_pole) {
                                  "x + fmod(n / 3 * 3, 5)", "x + 1 / (n - 5)"}) {
     BOOST_TEST(tight_lanes(on_counter(next), {1, 0}, 20) == none, next);
   }
+  // MPFR stops at a jump in the last step too, though the other outputs are tight.
+  const StepMap map = on_counter("x + floor(n / 3 * 3)");
+  Block start(2, binary64);
+  start.resize(1);
+  start.column(1)[0] = 1;
+  lanes::StepCounts counts{1};
+  std::vector<lanes::OutputBalls> balls(2);
+  lanes::LaneOrbit(map, binary64, false).enclose(start, counts, balls);
+  BOOST_TEST(counts[0] == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(an_iterated_kernel_has_the_ranks_of_mpfr) {
@@ -160,6 +170,26 @@ BOOST_AUTO_TEST_CASE(an_iterated_kernel_has_the_ranks_of_mpfr) {
     slow_samples(in(-1e-9, 1e-9));
     slow_samples(in(-100, 100));
   }
+}
+
+BOOST_AUTO_TEST_CASE(so_has_one_with_measurements_and_a_loop_that_may_not_end) {
+  const testing::Scratch scratch;
+  scratch.write("wrap.fpcore",
+                "(FPCore (z angle rate) (while (> a 1) ([a (+ angle (* rate z)) (- a 1)]) a))");
+  scratch.write("z.csv", "z\n0.1\n0.7\n-0.3\n9.1\n0.2\n0.9\n");
+  const KernelRequest request{.format = Format::binary32(),
+                              .folder = scratch.path(),
+                              .iteration = IterationRequest{6, {{"out", "angle"}}, "z.csv"}};
+  const Kernel wrap = resolve_kernel("wrap.fpcore", request).kernel;
+  BOOST_TEST_REQUIRE(wrap.subject.as_iteration()->step.termination.has_value());
+  const auto up_to = [&](double rate) {
+    return problem_of(wrap, Format::binary32(), make_ball_filter, [&](DomainBuilder& inputs) {
+      inputs.range("angle", 0, 1).range("rate", 0, rate);
+    });
+  };
+  BOOST_TEST(slow_samples(up_to(1)) <= 2);
+  const std::uint64_t unended = slow_samples(up_to(50));
+  BOOST_TEST((unended > 5 && unended < 55), unended);
 }
 
 BOOST_AUTO_TEST_CASE(propagate_has_the_ranks_of_mpfr) {

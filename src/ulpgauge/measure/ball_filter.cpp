@@ -145,13 +145,15 @@ public:
 
   void bound(const Block& inputs, std::span<LaneBounds> bounds) override {
     with_outputs_.resize(inputs.size());
-    if (method_ && !method_->enclose(inputs, with_outputs_)) {
+    using enum LaneMethod::Filled;
+    const auto filled = method_ ? method_->fill(inputs, with_outputs_) : exact_outputs;
+    if (filled == nothing) {
       for (LaneBounds& criterion : bounds) {
         criterion.lo.fill(std::numeric_limits<double>::quiet_NaN());
       }
       return;
     }
-    if (opaque_ != nullptr && !(method_ && method_->run_subject(inputs, with_outputs_))) {
+    if (opaque_ != nullptr && filled != everything) {
       call_subject(inputs);
     }
     run(first_, inputs, bounds);

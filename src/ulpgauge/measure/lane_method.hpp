@@ -1,6 +1,7 @@
 // The vector tier for a kernel whose subject and reference are both opaque.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -16,10 +17,10 @@ class LaneMethod {
 public:
   virtual ~LaneMethod() = default;
 
-  /// Sets the exact outputs' balls. False if all are void.
-  virtual bool enclose(const Block& inputs, Block& arguments) = 0;
-  /// Sets the kernel's inputs and the computed outputs. False leaves that to the subject.
-  virtual bool run_subject(const Block& inputs, Block& arguments) = 0;
+  /// What `fill` has set. The exact outputs' balls may be void on some lanes.
+  enum class Filled : std::uint8_t { nothing, exact_outputs, everything };
+
+  virtual Filled fill(const Block& inputs, Block& arguments) = 0;
 };
 
 /// Null unless the vector tier serves the format and the kernel's columns.

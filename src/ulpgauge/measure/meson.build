@@ -6,6 +6,7 @@ engine_sources += files(
   'error_evaluator.cpp',
   'exact_orbit.cpp',
   'flips.cpp',
+  'lane_subject.cpp',
   'narrowing.cpp',
   'orbit_filter.cpp',
   'precondition.cpp',

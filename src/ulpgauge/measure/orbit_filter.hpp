@@ -16,6 +16,8 @@ struct OrbitMeaning {
   /// Changes a copy of the kernel's inputs so that it starts with the step's, and gives the steps
   /// that each sample takes. A sample that takes none goes to MPFR.
   std::function<lanes::StepCounts(Block&)> start;
+  /// How many of the map's last outputs are conditions of Signature::termination.
+  std::size_t conditions = 0;
   /// A block costs the same however few samples it has. With fewer than this, MPFR is quicker.
   std::size_t least_samples = 1;
   /// Likewise for a second try in balls, at the samples that estimates could not follow.

@@ -25,30 +25,42 @@ std::vector<Node> copy_map(TapeBuilder& builder, const StepMap& map, std::span<c
   return builder.splice(tape, inputs);
 }
 
+/// A node that is void where this one may be zero.
+Node unless_zero(TapeBuilder& builder, Node node) {
+  return builder.apply(Op::div, Rounding::exact, builder.constant(1, Rounding::exact), node);
+}
+
 /// Nodes that are void if the box may hold a jump. A comparison needs none, being void itself then.
 std::vector<Node> jump_tests(TapeBuilder& builder, const StepMap& map, std::span<const Node> box) {
   const auto moves = [&](Node node) { return map.sources[node] == StepMap::Source::state; };
   std::vector<Node> tests;
   for (Node node = 0; node < map.first_slope; ++node) {
     const Op op = map.tape.code[node].op;
-    if (moves(node) && is_stepwise(op) && operation_of(op).result != Operation::truth) {
+    if (is_stepwise(op) && operation_of(op).result != Operation::truth) {
       tests.push_back(builder.apply(Op::equal, Rounding::exact, box[node], box[node]));
     }
   }
-  const Node one = builder.constant(1, Rounding::exact);
   for (const StepMap::Jump& jump : map.jumps) {
     if (std::ranges::any_of(jump.deciders, moves)) {
-      tests.push_back(builder.apply(Op::div, Rounding::exact, one, box[jump.where]));
+      tests.push_back(unless_zero(builder, box[jump.where]));
     }
   }
   return tests;
+}
+
+std::vector<Node> joined(std::initializer_list<std::vector<Node>*> lists) {
+  std::vector<Node> all;
+  for (const std::vector<Node>* list : lists) {
+    all.insert(all.end(), list->begin(), list->end());
+  }
+  return all;
 }
 
 bool is_finite(const ScalarBall& x) { return std::isfinite(x.high + x.low + x.radius); }
 
 } // namespace
 
-LaneOrbit::Program::Program(const StepMap& map) {
+LaneOrbit::Program::Program(const StepMap& map, std::size_t conditions) {
   TapeBuilder builder;
   std::vector<Rounding> roundings(map.tape.input_count, fixed_rounding(Format::binary64()));
   for (const StepMap::State& state : map.states) {
@@ -61,35 +73,34 @@ LaneOrbit::Program::Program(const StepMap& map) {
   }
   const std::vector<Node> box = copy_map(builder, map, inputs);
 
+  jacobian = map_vector(map.jacobian, [&](Node node) { return box[node]; });
+  outputs = map_vector(map.outputs, [&](Node node) { return box[node]; });
   required = jump_tests(builder, map, box);
   for (const StepMap::State& state : map.states) {
     images.push_back(centre[map.outputs[state.output]]);
-    required.push_back(box[map.outputs[state.output]]);
+    required.push_back(outputs[state.output]);
   }
-  jacobian = map_vector(map.jacobian, [&](Node node) { return box[node]; });
-  outputs = map_vector(map.outputs, [&](Node node) { return box[node]; });
+  for (const Node condition : std::span(outputs).last(conditions)) {
+    required.push_back(unless_zero(builder, condition));
+  }
 
-  const std::array lists{&images, &jacobian, &required, &outputs};
-  std::vector<Node> all;
-  for (const std::vector<Node>* list : lists) {
-    all.insert(all.end(), list->begin(), list->end());
-  }
-  tape = builder.finish(all);
+  const auto lists = {&images, &jacobian, &required, &outputs};
+  tape = builder.finish(joined(lists));
   auto moved = tape.outputs.begin();
   for (std::vector<Node>* list : lists) {
     std::ranges::generate(*list, [&] { return *moved++; });
   }
 }
 
-Request LaneOrbit::Program::step_request(bool quick) const {
-  const auto end = tape.outputs.end() - std::ssize(outputs);
-  return {.nodes = {tape.outputs.begin(), end}, .quick = quick, .fine = images};
+LaneOrbit::LaneOrbit(const StepMap& map, const Format& format, bool quick, std::size_t conditions)
+    : map_(&map), program_(map, conditions),
+      arguments_(3 * program_.tape.input_count, Format::binary64()),
+      step_machine_(program_.tape, format,
+                    {.nodes = joined({&program_.images, &program_.jacobian, &program_.required}),
+                     .quick = quick,
+                     .fine = program_.images}),
+      last_step_machine_(program_.tape, format, {joined({&program_.outputs, &program_.required})}) {
 }
-
-LaneOrbit::LaneOrbit(const StepMap& map, const Format& format, bool quick)
-    : map_(&map), program_(map), arguments_(3 * program_.tape.input_count, Format::binary64()),
-      step_machine_(program_.tape, format, program_.step_request(quick)),
-      last_step_machine_(program_.tape, format, {program_.outputs}) {}
 
 Lanes& LaneOrbit::column(std::size_t input, std::size_t part) {
   return arguments_.column(input + part * program_.tape.input_count);
@@ -145,16 +156,14 @@ void LaneOrbit::finish(std::uint64_t step, StepCounts& counts, std::span<OutputB
     return;
   }
   for (std::size_t lane = 0; lane < block_lanes; ++lane) {
-    const auto output = [&](std::size_t k) {
-      return last_step_machine_.balls(program_.outputs[k]).at(lane);
-    };
-    bool is_enclosed = counts[lane] == step;
-    for (std::size_t k = 0; k < map_->states.size() && is_enclosed; ++k) {
-      is_enclosed = column(map_->tape.input_count + k, radius_part)[lane] >= 0 &&
-                    is_finite(output(map_->states[k].output));
+    const auto ball_of = [&](Node node) { return last_step_machine_.balls(node).at(lane); };
+    bool is_enclosed =
+        counts[lane] == step && std::ranges::all_of(program_.required, is_finite, ball_of);
+    for (std::size_t k = 0; k < map_->states.size(); ++k) {
+      is_enclosed = is_enclosed && column(map_->tape.input_count + k, radius_part)[lane] >= 0;
     }
     for (std::size_t k = 0; k < outputs.size() && is_enclosed; ++k) {
-      const ScalarBall ball = output(k);
+      const ScalarBall ball = ball_of(program_.outputs[k]);
       outputs[k].high[lane] = ball.high;
       outputs[k].low[lane] = ball.low;
       outputs[k].radius[lane] = is_finite(ball) ? ball.radius : std::nan("");

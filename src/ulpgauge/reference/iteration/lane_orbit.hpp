@@ -30,8 +30,9 @@ public:
   /// Whether it can follow the map at all.
   static bool supports(const StepMap& map) { return !map.jacobian.empty() && RangeFlags::works(); }
 
-  /// `quick` is that of a Request. The map must outlive it.
-  LaneOrbit(const StepMap& map, const Format& format, bool quick);
+  /// `quick` is that of a Request. The last `conditions` of the map's outputs must hold at every
+  /// step, or the lane is void. The map must outlive it.
+  LaneOrbit(const StepMap& map, const Format& format, bool quick, std::size_t conditions = 0);
 
   /// `inputs` holds the step's, less the measurements, in doubles. Sets the lanes of `outputs` that
   /// it encloses and leaves the others alone. `counts` becomes 0 on those that it has set.
@@ -40,7 +41,7 @@ public:
 private:
   /// The tape that both machines run, and its nodes.
   struct Program {
-    explicit Program(const StepMap& map);
+    Program(const StepMap& map, std::size_t conditions);
 
     Tape tape;
     /// As those of a LaneStep.
@@ -49,8 +50,6 @@ private:
     std::vector<Node> required;
     /// Over the box.
     std::vector<Node> outputs;
-
-    [[nodiscard]] Request step_request(bool quick) const;
   };
 
   void start(const Block& inputs);

@@ -46,7 +46,7 @@ struct OrbitObstacle {
 
 struct OrbitOptions {
   /// Each state is kept to this many bits of the largest value that it has had. When one is not,
-  /// the orbit starts again at twice the precision.
+  /// the orbit starts again at twice the precision. It must be positive.
   int good_bits = 96;
   /// The precision stops here, or at four times `good_bits` if that is more.
   int top_bits = 16384;
