@@ -51,6 +51,9 @@ std::vector<Cliff> make_cliffs() {
   const Timing step = sweep("rk4_step", "rk4_step", "binary64", body);
   Timing steps = sweep("propagate, a step", "propagate", "binary64", body + ", steps = 500");
   steps.items = 500;
+  Timing iterated = sweep("rk4_step iterated, a step", "rk4_step", "binary64", body);
+  iterated.experiment += "iterate = 500\n";
+  iterated.items = 500;
 
   std::vector<Cliff> all{
       with_arb(
@@ -73,7 +76,8 @@ std::vector<Cliff> make_cliffs() {
         {{by("search", quat_product("quat_product on [0.001, 1]", "[0.001, 1]", "[0.001, 1]")),
           3}}},
        {by("eval", force), {{by("check", force), 3}}},
-       {steps, {{step, 5}}}});
+       {steps, {{step, 5}}},
+       {iterated, {{step, 5}}}});
   for (const Timing& timing : {doubles, force, step}) {
     all.push_back({by("mpfr_tier", timing), {}, {{by("mpfi", timing), 1}}});
   }

@@ -160,13 +160,14 @@ BOOST_AUTO_TEST_CASE(a_lane_is_void_past_a_tie_or_a_pole) {
 BOOST_AUTO_TEST_CASE(an_iterated_kernel_has_the_ranks_of_mpfr) {
   const Kernel turns =
       resolve_kernel("quat_product", {.iteration = IterationRequest{30, {{"out", "a"}}}}).kernel;
-  for (const Format& format : {Format::binary32(), binary64}) {
+  for (const Format& format : {Format::binary32(), Format::parse("binary32-ftz"), binary64}) {
     const auto in = [&](double lo, double hi) {
       return problem_of(turns, format, make_ball_filter, [&](DomainBuilder& inputs) {
         inputs.range("a", -1, 1).range("b", lo, hi);
       });
     };
     BOOST_TEST(slow_samples(in(-1, 1)) <= 2);
+    slow_samples(in(-0.04, 0.04));
     slow_samples(in(-1e-9, 1e-9));
     slow_samples(in(-100, 100));
   }

@@ -28,6 +28,38 @@ Rational value_of(double fraction, long exponent) {
   return to_rational(fraction) * to_rational(Real::power_of_two(exponent));
 }
 
+/// Maps the set, and follows one member in exact rationals, with every error pushing it outward.
+/// Component i is of the size 2^units[i], and `doubt` is the relative radius of the Jacobian.
+void map_at_random(LohnerSet& set, std::vector<Rational>& member, std::span<const long> units,
+                   double doubt, std::mt19937_64& random) {
+  const auto draw = [&] {
+    return random() % 3 == 0 ? 0 : std::uniform_real_distribution<double>(-1, 1)(random);
+  };
+  const std::size_t n = member.size();
+  std::vector<ScaledBall> jacobian;
+  std::vector<ScaledBall> added;
+  std::vector<Rational> next(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < n; ++j) {
+      const double mid = draw();
+      const double radius = std::abs(mid) * doubt;
+      jacobian.emplace_back(Ball{mid, radius}, units[i] - units[j]);
+      next[i] += value_of(mid, units[i] - units[j]) * member[j] +
+                 value_of(radius, units[i] - units[j]) * abs(member[j]);
+    }
+    const double error = std::abs(draw());
+    added.emplace_back(Ball{0, error}, units[i]);
+    next[i] += value_of(next[i] < 0 ? -error : error, units[i]);
+  }
+  std::vector<ScaledBall> bounds(n, ScaledBall::any());
+  if (random() % 4 == 0) {
+    jacobian[0] = ScaledBall::any();
+    bounds[0] = ScaledBall(enclose(next[0]));
+  }
+  set.map(jacobian, added, bounds);
+  member = next;
+}
+
 std::vector<Interval> run_at(const Tape& tape, std::span<const Real> inputs) {
   IntervalMachine machine(tape, format);
   machine.load(inputs);
@@ -114,10 +146,8 @@ BOOST_AUTO_TEST_CASE(scaled_balls_contain_exact_results_at_any_scale) {
   BOOST_TEST((small * small / small - small).binade() < small.binade() - 45);
 }
 
-// Members are followed in exact rationals, and pushed outward by the added errors.
 BOOST_AUTO_TEST_CASE(a_set_holds_the_images_of_its_members) {
   std::mt19937_64 random(2);
-  std::uniform_real_distribution<double> unit(-1, 1);
   for (int trial = 0; trial < 200; ++trial) {
     const std::size_t n = 1 + random() % 4;
     std::vector<long> units(n);
@@ -125,28 +155,7 @@ BOOST_AUTO_TEST_CASE(a_set_holds_the_images_of_its_members) {
     LohnerSet set(n);
     std::vector<Rational> member(n);
     for (int step = 0; step < 12; ++step) {
-      std::vector<ScaledBall> jacobian;
-      std::vector<ScaledBall> added;
-      std::vector<Rational> next(n);
-      for (std::size_t i = 0; i < n; ++i) {
-        for (std::size_t j = 0; j < n; ++j) {
-          const double mid = random() % 3 == 0 ? 0 : unit(random);
-          const double radius = trial % 2 == 0 ? 0 : std::abs(mid) / 8;
-          jacobian.emplace_back(Ball{mid, radius}, units[i] - units[j]);
-          next[i] += value_of(mid, units[i] - units[j]) * member[j] +
-                     value_of(radius, units[i] - units[j]) * abs(member[j]);
-        }
-        const double error = step > 0 && random() % 2 == 0 ? 0 : std::abs(unit(random));
-        added.emplace_back(Ball{0, error}, units[i]);
-        next[i] += value_of(next[i] < 0 ? -error : error, units[i]);
-      }
-      std::vector<ScaledBall> bounds(n, ScaledBall::any());
-      if (random() % 4 == 0) {
-        jacobian[0] = ScaledBall::any();
-        bounds[0] = ScaledBall(enclose(next[0]));
-      }
-      set.map(jacobian, added, bounds);
-      member = next;
+      map_at_random(set, member, units, trial % 2 == 0 ? 0 : 0.125, random);
       for (std::size_t i = 0; i < n; ++i) {
         BOOST_TEST_REQUIRE((set.hull(i).is_finite() && holds(set.hull(i), member[i])));
       }

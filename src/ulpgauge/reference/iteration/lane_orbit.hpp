@@ -1,5 +1,5 @@
 // The orbits of a block of samples, enclosed at once in the vector tier, by the mean-value form of
-// orbit.hpp. The centre has two doubles, so it serves runs that lose no more than about 25 bits.
+// orbit.hpp. The centre has two doubles, and the precision never rises.
 //
 // Guaranteed: on a lane whose balls are not void, every step has a value, and they contain the last
 // one's outputs. A lane is void from the first branch or jump that its box cannot decide.
