@@ -117,7 +117,7 @@ boost_test = dependency(
 )
 test_environment = {
   'ULPGAUGE_CACHE': meson.current_build_dir() / 'cache',
-  'ULPGAUGE_PROGRAM': program.full_path(),
+  'ULPGAUGE_PROGRAM': meson.get_external_property('program_for_tests', program.full_path()),
   'ULPGAUGE_SOURCE': meson.project_source_root(),
 }
 if mpi.found()
