@@ -21,7 +21,9 @@ Obstacle kind_of_overflow(Op op, DoubleInterval a, DoubleInterval b) {
 
 } // namespace
 
-void ErrorGraph::enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic) {
+// Most of an analysis is spent in the two passes, on operations that cost less than a call.
+[[gnu::flatten]] void ErrorGraph::enclose(std::span<const DoubleInterval> box,
+                                          Arithmetic arithmetic) {
   // A form stands for one computed value, and fusing gives a node several.
   is_affine_ = arithmetic == Arithmetic::affine && !context_->options.may_fuse;
   forms_.resize(is_affine_ ? steps_.size() : forms_.size());
@@ -60,8 +62,8 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
   if (!bounds.value.is_finite()) {
     return blocked(kind_of_overflow(step.op, operand(step, 0).value, operand(step, 1).value));
   }
-  const bool takes_steps = is_discrete(step.op) || step.op == Op::ulp_base;
-  if (flips_ == Flips::forbidden && takes_steps && !exact_operands && !bounds.value.is_point()) {
+  if (flips_ == Flips::forbidden && (is_discrete(step.op) || step.op == Op::ulp_base) &&
+      !exact_operands && !bounds.value.is_point()) {
     return blocked(Obstacle::flip);
   }
   if (flips_ != Flips::bounded && is_discrete(step.op)) {

@@ -93,7 +93,7 @@ void ErrorGraph::pass_back(std::size_t node) {
   }
 }
 
-double ErrorGraph::error_of(std::size_t root) {
+[[gnu::flatten]] double ErrorGraph::error_of(std::size_t root) {
   std::fill_n(weights_.begin(), root, DoubleInterval{});
   weights_[root] = one;
   DoubleInterval known; // From constants, whose errors have a sign.

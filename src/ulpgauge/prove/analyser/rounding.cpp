@@ -82,7 +82,7 @@ double ErrorGraph::rounding_error(const Step& step, const NodeBounds& bounds) co
   }
 }
 
-void ErrorGraph::round(const Step& step, NodeBounds& bounds) const {
+[[gnu::flatten]] void ErrorGraph::round(const Step& step, NodeBounds& bounds) const {
   const Binades& format = binades(step);
   if (step.is_approximate) {
     // Any number of the format within that many ulps will do, even where the result is one itself,
@@ -118,7 +118,7 @@ void ErrorGraph::round(const Step& step, NodeBounds& bounds) const {
 
 /// The model of scaling.hpp: a relative error of at most u, and underflow error from products,
 /// quotients and flushing. `bounds.fusing` is still that of the operands.
-void ErrorGraph::round_scaled(const Step& step, NodeBounds& bounds) const {
+[[gnu::flatten]] void ErrorGraph::round_scaled(const Step& step, NodeBounds& bounds) const {
   for (std::size_t k = 0; k < arity(step.op); ++k) {
     if (const double underflow_error = operand(step, k).underflow_error; underflow_error > 0) {
       const DoubleInterval factor = slope(step, bounds.value, k);
