@@ -57,6 +57,10 @@ std::optional<std::string> refusal(const Goal& goal, const Box& box) {
                                     : " goes beyond that of a double, which the analyser works in");
     }
   }
+  if (std::ranges::any_of(std::span(box).last(kernel.uncertainties.size()),
+                          [](DoubleInterval deviation) { return deviation.magnitude() > 1; })) {
+    return "a deviation goes beyond the declared input error";
+  }
   const Tape& subject = kernel.subject.tape();
   const Tape meaning = nominal_meaning(kernel);
   if (!analyser::provably_equal(subject, meaning, goal.outputs) &&
