@@ -339,7 +339,7 @@ BOOST_AUTO_TEST_CASE(no_deviation_beats_a_bound_that_scales) {
         with_input_error(generator.kernel(generator.linear(1 + random.below(2)),
                                           {scalar_group("s"), vector_group("f", "xy")}),
                          std::array{some_error(random, "f")});
-    score.check(kernel, toy, random.pick<std::string>({"norm(f) + tiny", "max(abs(f)) + 1"}),
+    score.check(kernel, toy, random.pick<std::string>({"norm(f) + tiny / 16", "max(abs(f)) + 1"}),
                 {some_run(random, numbers, 2),
                  numbers_of(toy, -9, -2),
                  some_run(random, numbers, 4),
