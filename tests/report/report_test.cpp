@@ -361,7 +361,7 @@ BOOST_AUTO_TEST_CASE(the_page_works_in_a_browser, *needs_program("chromium")) {
           "--user-data-dir=profile --dump-dom \"file://$PWD/index.html\"") +
       (geteuid() == 0 ? " --no-sandbox" : ""));
   BOOST_TEST(
-      contains(shown.out.substr(0, 400), "scripts 1 loads 0 dead 0 wide false plots 5 clipped 0"));
+      contains(shown.out.substr(0, 400), "scripts 1 loads 0 dead 0 wide false plots 6 clipped 0"));
 }
 
 BOOST_AUTO_TEST_CASE(compare_fails_on_regressions_alone) {

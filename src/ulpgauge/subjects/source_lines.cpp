@@ -27,6 +27,8 @@ std::string text_of(const std::filesystem::path& folder, const std::string& file
 }
 
 std::string line_of(std::string_view text, std::uint64_t number) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   for (std::uint64_t line = 1; line < number && !text.empty(); ++line) {
     text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
   }
