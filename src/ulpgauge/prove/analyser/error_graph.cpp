@@ -5,6 +5,16 @@
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge::analyser {
+namespace {
+
+/// Null unless it is an input that carries error.
+const Uncertainty* uncertainty_of(const Instruction& instruction,
+                                  std::span<const Uncertainty> uncertainties) {
+  const auto found = std::ranges::find(uncertainties, instruction.index, &Uncertainty::column);
+  return instruction.op == Op::input && found != uncertainties.end() ? &*found : nullptr;
+}
+
+} // namespace
 
 bool is_discrete(Op op) {
   constexpr std::array discrete{Op::less, Op::less_equal, Op::equal, Op::is_finite, Op::floor,
@@ -63,15 +73,11 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
     for (Node& operand : step.operands) {
       operand = moved_to[operand];
     }
-    const auto uncertainty = std::ranges::find(uncertainties, step.index, &Uncertainty::column);
-    if (step.op == Op::input && uncertainty != uncertainties.end()) {
-      step.uncertainty = &*uncertainty;
-      has_uncertainty_ = true;
-    }
+    step.uncertainty = uncertainty_of(instruction, uncertainties);
     // Folding would hide a flip in a constant's error.
-    const bool stays =
-        step.uncertainty != nullptr || (flips == Flips::forbidden && can_flip(step.op));
-    const auto constant = stays ? std::nullopt : constants.fold(n);
+    const bool may_flip = flips == Flips::forbidden && can_flip(step.op);
+    const auto constant =
+        may_flip || step.uncertainty != nullptr ? std::nullopt : constants.fold(n);
     if (constant) {
       step.op = Op::constant;
       step.offset = constant->error;
@@ -82,18 +88,23 @@ ErrorGraph::ErrorGraph(const Tape& tape, std::span<const Node> roots, Context& c
   for (const Node root : roots) {
     roots_.push_back(moved_to[root]);
   }
+  has_uncertainty_ = std::ranges::count(steps_, nullptr, &Step::uncertainty) < std::ssize(steps_);
   weights_.resize(steps_.size());
+  mark_shared_steps();
+  if (context.options.may_fuse) {
+    allow_fusing();
+  } else {
+    find_alike_products();
+  }
+}
+
+void ErrorGraph::mark_shared_steps() {
   std::vector<bool> is_read(steps_.size());
   for (const Step& step : steps_) {
     for (const Node read : std::span(step.operands).first(arity(step.op))) {
       steps_[read].is_read_twice = is_read[read];
       is_read[read] = true;
     }
-  }
-  if (context.options.may_fuse) {
-    allow_fusing();
-  } else {
-    find_alike_products();
   }
 }
 

@@ -168,6 +168,7 @@ private:
   }
 
   // error_graph.cpp
+  void mark_shared_steps();
   Node append(const Step& step, const NodeBounds& bounds);
   // flushing.cpp
   void allow_flushing(Step& step);
