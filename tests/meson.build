@@ -13,6 +13,7 @@ test_programs = {
     'cli/run_test.cpp',
     'cli/trajectory_test.cpp',
   ),
+  'finder': files('study/finder_test.cpp'),
   'fuzz': files('fuzz/corpus_test.cpp'),
   'io': files(
     'io/inputs_test.cpp',

@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(commands_print_what_the_docs_show) {
   int commands = 0;
   for (const fs::path& page : pages()) {
     const bool has_source = page.filename() == "source.md" || page.filename() == "iterations.md" ||
-                            page.filename() == "explain.md";
+                            page.filename() == "explain.md" || page.filename() == "tolerance.md";
     if (has_source && !ulpgauge::source::missing_for_lifting().empty()) {
       continue;
     }

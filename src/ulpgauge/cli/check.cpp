@@ -140,6 +140,12 @@ int run_check(const Arguments& arguments) {
       result.claim.verdict = Verdict::undecided;
     }
   }
+  const std::optional<Advice> other =
+      is_one_row ? std::nullopt : advise_other_base(request, result);
+  if (other) {
+    result.remarks.push_back(report::remark_on_other_base(result.claim, other->claim));
+    result.claim.note += (result.claim.note.empty() ? "" : "\n") + result.remarks.back();
+  }
   if (arguments.has("--json")) {
     fmt::print("{}", to_json(result.claim));
     if (result.claim.verdict == Verdict::undecided && !result.remarks.empty()) {
@@ -148,7 +154,8 @@ int run_check(const Arguments& arguments) {
   } else {
     fmt::print("{}", report::check_text(request, result, listed));
     if (!is_one_row) {
-      fmt::print("\n{}", tolerance_text(advise_on_table(request, result), request.kernel));
+      fmt::print("\n{}",
+                 tolerance_text(other ? *other : advise_on_table(request, result), request.kernel));
     }
   }
   return exit_code(outcome_of(result.claim));

@@ -7,6 +7,7 @@
 #include "ulpgauge/cli/input_flags.hpp"
 #include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/cli/proof_flags.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -117,6 +118,19 @@ void set_keys(ExperimentDraft& draft, const Arguments& arguments, const KernelRe
   for (const auto& [name, value] : request.integers) {
     draft.set("inputs", {name, std::to_string(value), "--integer"});
   }
+  for (const std::string& error : arguments.list("--input-error")) {
+    const auto [name, size] =
+        at_place("--input-error", [&] { return DeclaredError::parse(error); });
+    Words parts;
+    for (const auto& [kind, amount] :
+         {std::pair{"ulps", size.ulps}, {"rel", size.rel}, {"abs", size.abs}}) {
+      if (amount != 0) {
+        parts.push_back(fmt::format("{} = {}", kind, toml_number(fmt::format("{}", amount))));
+      }
+    }
+    draft.set("input_error", {name, "{ " + (parts.empty() ? "ulps = 0" : join(parts, ", ")) + " }",
+                              "--input-error"});
+  }
   set("--search", "search", "evaluations", count);
   set("--effort", "proof", "effort", count);
 }
@@ -162,6 +176,8 @@ std::vector<Parameter> with_experiment_flags(std::vector<Parameter> parameters) 
                     {{repeated_option, "--input",
                       "For a group or a column: x=LO,HI or x=LO,HI,log[,signed] or x=VALUE, or a "
                       "population such as q=rotations"},
+                     {repeated_option, "--input-error",
+                      "The error that an input already carries: x=ulps:0.5, x=rel:R or x=abs:A"},
                      {option, "--format", format_help},
                      {option, "--samples", "How many random inputs to try"},
                      {option, "--search", "How many inputs each search for the worst may try"},

@@ -45,10 +45,10 @@ Arguments arguments_of(const CLI::App& command, const Verb& verb) {
 }
 
 int dispatch(int argc, char** argv) {
-  const std::vector<Verb> verbs{explain_verb(),    list_verb(),  eval_verb(),   run_verb(),
-                                report_verb(),     check_verb(), sample_verb(), rig_verb(),
-                                trajectory_verb(), drift_verb(), bound_verb(),  export_verb(),
-                                compare_verb()};
+  const std::vector<Verb> verbs{tolerance_verb(), explain_verb(),    list_verb(),  eval_verb(),
+                                run_verb(),       report_verb(),     check_verb(), sample_verb(),
+                                rig_verb(),       trajectory_verb(), drift_verb(), bound_verb(),
+                                export_verb(),    compare_verb()};
   CLI::App app("Evidence for floating-point tolerances.", "ulpgauge");
   app.set_version_flag("--version", "ulpgauge " + version());
   app.require_subcommand(1);

@@ -20,6 +20,7 @@ cli_sources = files(
   'rig.cpp',
   'run.cpp',
   'sample.cpp',
+  'tolerance.cpp',
   'trajectory.cpp',
   'verb.cpp',
 )

@@ -50,6 +50,7 @@ struct Verb {
 };
 
 Verb explain_verb();
+Verb tolerance_verb();
 Verb list_verb();
 Verb eval_verb();
 Verb run_verb();

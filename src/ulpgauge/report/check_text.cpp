@@ -84,4 +84,15 @@ std::string check_text(const check::Request& request, const check::Result& resul
   return text;
 }
 
+std::string remark_on_other_base(const ClaimResult& checked, const ClaimResult& other) {
+  const std::uint64_t rows = checked.samples - checked.excluded - checked.unresolved;
+  return fmt::format(
+      "The default base does not suit this table: the errors are no larger than rounding the "
+      "inputs and the operations can explain. {} within --base {} --ulps {}",
+      other.samples == rows ? "Every row that counts is"
+                            : fmt::format("The first rows and the worst, {} of {}, are",
+                                          grouped(other.samples), grouped(rows)),
+      printable(shell_word(other.base)), exactly(*other.ulps));
+}
+
 } // namespace ulpgauge::report

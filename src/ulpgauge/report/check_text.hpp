@@ -12,4 +12,7 @@ namespace ulpgauge::report {
 std::string check_text(const check::Request& request, const check::Result& result,
                        std::size_t rows_listed);
 
+/// Says that the table, refuted as `checked`, meets the claim `other`, and how to check with that.
+std::string remark_on_other_base(const ClaimResult& checked, const ClaimResult& other);
+
 } // namespace ulpgauge::report

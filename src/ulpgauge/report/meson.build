@@ -4,6 +4,7 @@ front_sources += files(
   'drift.cpp',
   'escape.cpp',
   'explanation.cpp',
+  'finder_text.cpp',
   'junit.cpp',
   'numbers.cpp',
   'page/advice.cpp',

@@ -47,6 +47,13 @@ void ProgressLine::erase() const {
   }
 }
 
+void ProgressLine::announce(const std::string& task) {
+  constexpr std::size_t longest_task = 72;
+  title_ = task;
+  const std::string text = printable(task.substr(0, longest_task)) + " ...";
+  is_shown_ ? rewrite_line(text) : fmt::print(stderr, "{}\n", text);
+}
+
 void ProgressLine::update(const Stage& stage, const StageRecord& record) {
   const auto now = std::chrono::steady_clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(last_update_, now);

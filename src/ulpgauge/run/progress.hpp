@@ -20,6 +20,9 @@ public:
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
 
+  /// Starts a task, whose name is the title from now on. Where standard error is no terminal, it
+  /// gets a line of its own.
+  void announce(const std::string& task);
   void update(const Stage& stage, const StageRecord& record);
   /// For a drift curve, which is no stage.
   void update(std::uint64_t step, std::uint64_t steps) {

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <tuple>
 
+#include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/study/verdict.hpp"
+
 namespace ulpgauge {
 namespace {
 
@@ -12,6 +15,16 @@ using Rivals = std::vector<const Evidence*>;
 
 /// Fewer are examples, such as the rows of a unit test, and not evidence for a tolerance.
 constexpr std::uint64_t fewest_inputs = 20;
+
+/// An estimate raises a margin to no more than this. Beside a singularity it can be far too large.
+constexpr double widest_margin = 8;
+/// A proved constant is preferred to a held one up to this many times smaller.
+constexpr double worth_of_proof = 2;
+
+/// The double nearest to a decimal of so many digits that is not below `x`.
+double rounded_up(double x, int digits) {
+  return parse_number(to_decimal(x, digits, MPFR_RNDU), Format::binary64()).value().to_double();
+}
 
 double error_reached(const Evidence& evidence) {
   return evidence.worst().worst ? evidence.worst().worst->error.lo : 0;
@@ -82,6 +95,39 @@ Advice advise(const ClaimResult& claim) {
     return {claim, Basis::held_limit, claim.ulps};
   }
   return {claim, Basis::worst_seen, claim.worst->error.hi};
+}
+
+Advice advise_with_margin(ClaimResult claim, const ConstantEstimate& estimate) {
+  if (!claim.worst || !std::isfinite(widest_margin * claim.worst->error.hi)) {
+    const bool is_infinite = claim.worst && std::isinf(claim.worst->error.lo);
+    claim.verdict = is_infinite ? Verdict::refuted : Verdict::undecided;
+    return {claim, claim.worst ? Basis::infinite_error : Basis::no_sample};
+  }
+  const double worst = claim.worst->error.hi;
+  const double estimated = std::min(estimate.ulps, widest_margin * worst);
+  const double held = rounded_up(std::max(advice_margin * worst, estimated), 2);
+  const bool takes_proof =
+      claim.proved_ulps && std::isfinite(*claim.proved_ulps) &&
+      (*claim.proved_ulps <= worth_of_proof * held || worst == 0 || claim.unresolved > 0);
+  // A climb stops a little short of the top.
+  constexpr double shortfall = 1.05;
+  const bool is_raised = takes_proof && estimate.goes_further && estimated > *claim.proved_ulps;
+  const double constant = !takes_proof ? held
+                          : is_raised  ? shortfall * estimated
+                                       : *claim.proved_ulps;
+  claim.ulps = takes_proof ? rounded_up(constant, 3) : held;
+  decide_verdict(claim);
+  const Basis basis = takes_proof                      ? Basis::proved_bound
+                      : claim.verdict == Verdict::held ? Basis::held_limit
+                                                       : Basis::worst_seen;
+  return {claim, basis, constant};
+}
+
+std::optional<double> margin_of(const Advice& advice) {
+  const ClaimResult& claim = advice.claim;
+  return claim.ulps && claim.worst && claim.worst->error.hi > 0
+             ? std::optional(*claim.ulps / claim.worst->error.hi)
+             : std::nullopt;
 }
 
 const Kernel* built_in_kernel(const ClaimResult& claim, Catalog catalog) {

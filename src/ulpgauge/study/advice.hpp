@@ -36,6 +36,24 @@ struct Advice {
 /// The proved bound, or else the limit if it held, or else the worst error seen.
 Advice advise(const ClaimResult& claim);
 
+/// A constant that is not proved is at least this many times the worst error found.
+constexpr double advice_margin = 2;
+
+/// What first-order analysis says of a base's constant.
+struct ConstantEstimate {
+  double ulps = 0;
+  /// Whether it is also for inputs that are scaled out of the domain, which no proof covers.
+  bool goes_further = false;
+};
+
+/// Gives a claim that only measured a limit, and the verdict on that: the proved bound unless that
+/// is far larger than need be, or else the worst error with a margin. An estimate can only raise
+/// it.
+Advice advise_with_margin(ClaimResult claim, const ConstantEstimate& estimate = {});
+
+/// The constant over the worst error found, if neither is missing or zero.
+std::optional<double> margin_of(const Advice& advice);
+
 /// Null for a user's own kernel, and for one that has no fixed columns.
 const Kernel* built_in_kernel(const ClaimResult& claim, Catalog catalog);
 

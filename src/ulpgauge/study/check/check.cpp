@@ -233,6 +233,9 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
     set_table_witness(judge, *selection.rows[0], result.rows[0], result.claim);
   }
   decide_verdict(result.claim, lacks_digits && !selection.has_real_failure);
+  if (result.claim.verdict == Verdict::refuted) {
+    result.kept = {scanned.leading, scanned.failing, {scanned.worst.begin(), scanned.worst.end()}};
+  }
   result.remarks = remarks_on(judge, result, scanned, mixups, lacks_digits ? &lost : nullptr);
   result.claim.note = join(result.remarks, "\n");
   return result;

@@ -31,6 +31,13 @@ struct RowResult {
   Reason reason = Reason::not_sought;
 };
 
+/// Some of the rows that counted, as Scanned has them.
+struct KeptRows {
+  std::vector<Row> first;
+  std::vector<Row> failing;
+  std::vector<Row> worst;
+};
+
 struct Result {
   /// Never `proved`: a proof is about ulpgauge's arithmetic, and the table's is not known.
   ClaimResult claim;
@@ -44,6 +51,8 @@ struct Result {
   std::vector<std::string> remarks;
   /// The reader's lines on what it left out or doubts. The claim's note has them too.
   std::string table_notes;
+  /// Empty unless the claim is refuted.
+  KeptRows kept;
 };
 
 /// `inputs` and `outputs` have observed the cells of the rows that were scanned.
@@ -53,5 +62,9 @@ Result conclude(RowJudge& judge, const Scanned& scanned, const Digits& inputs,
 /// The tolerance that a table supports. It is a bound proved over the table's box only if that lies
 /// above the worst row, and not far above.
 Advice advise_on_table(const Request& request, const Result& result);
+
+/// A tolerance on a base from the finder, if the default base is refuted by far and yet no error is
+/// larger than rounding can explain. It has held on the kept rows, which its claim counts.
+std::optional<Advice> advise_other_base(const Request& request, const Result& result);
 
 } // namespace ulpgauge::check

@@ -132,6 +132,9 @@ void Scan::record(std::size_t lane) {
   if (scanned_.first.size() < first_rows_kept) {
     scanned_.first.push_back(row_at(lane));
   }
+  if (scanned_.leading.size() < leading_rows_kept) {
+    scanned_.leading.push_back(row_at(lane));
+  }
   if (query.rank[lane] >= exceeds_limit && tally.exceeded++ < failing_rows_kept) {
     scanned_.failing.push_back(row_at(lane));
   }

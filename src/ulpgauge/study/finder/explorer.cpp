@@ -1,0 +1,316 @@
+#include "ulpgauge/study/finder/explorer.hpp"
+
+#include <numeric>
+
+#include "ulpgauge/measure/starting_points.hpp"
+#include "ulpgauge/sample/draw.hpp"
+#include "ulpgauge/study/finder/bits.hpp"
+#include "ulpgauge/support/map_vector.hpp"
+
+namespace ulpgauge::finder {
+namespace {
+
+/// Samples of each kind, and steps of a climb, for a tape of up to `ordinary_length` operations.
+constexpr std::size_t full_effort = 320;
+constexpr std::size_t ordinary_length = 1000;
+constexpr std::size_t draws_per_sample = 8;
+/// How far, in bits, inputs are pushed towards zero or each other, and scaled out of the domain.
+constexpr double deepest_push = 24;
+constexpr double widest_scale = 16;
+
+std::vector<std::size_t> coordinates_of(const Domain& domain, const Family& family) {
+  const Tape& recipe = domain.recipe;
+  std::vector<bool> is_read(recipe.code.size());
+  for (std::size_t column = family.first; column < family.end(); ++column) {
+    is_read[recipe.outputs[column]] = true;
+  }
+  std::vector<std::size_t> coordinates;
+  for (std::size_t n = is_read.size(); n-- > 0;) {
+    const Instruction& instruction = recipe.code[n];
+    for (std::size_t k = 0; is_read[n] && k < arity(instruction.op); ++k) {
+      is_read[instruction.operands[k]] = true;
+    }
+    if (is_read[n] && instruction.op == Op::input &&
+        instruction.index < domain.coordinates.size()) {
+      coordinates.push_back(instruction.index);
+    }
+  }
+  return coordinates;
+}
+
+/// A rotation has its one size, and a tensor's entries belong together.
+bool scales_whole(Role role) {
+  return role != Role::count && role != Role::quaternion && role != Role::rotation_matrix;
+}
+bool scales_apart(Role role) { return scales_whole(role) && role != Role::inertia; }
+
+} // namespace
+
+Explorer::Explorer(const Problem& problem, const Homogeneity& homogeneity, std::uint64_t seed,
+                   bool rounds_inputs)
+    : problem_(&problem), homogeneity_(&homogeneity), seed_(seed), sampler_(problem),
+      starts_(starting_points(problem, seed, full_effort)), symmetries_(homogeneity.symmetries()) {
+  const Kernel& kernel = problem.kernel;
+  if (const std::optional<Tape> tape = model_tape(kernel)) {
+    std::vector<Uncertainty> uncertainties = kernel.uncertainties;
+    for (std::size_t column = 0; rounds_inputs && column < tape->input_count; ++column) {
+      uncertainties.push_back({.column = column, .ulps = 0.5});
+    }
+    model_.emplace(*tape, std::move(uncertainties), problem.format);
+    effort_ = std::clamp<std::size_t>(full_effort * ordinary_length / (tape->code.size() + 1),
+                                      full_effort / 8, full_effort);
+  }
+  if (kernel.precondition) {
+    precondition_.emplace(*kernel.precondition, problem.format);
+  }
+  const std::size_t columns = problem.domain.recipe.outputs.size();
+  for (std::size_t s = 0; s < symmetries_; ++s) {
+    directions_.push_back(map_vector(std::span(homogeneity.columns()).first(columns),
+                                     [&](const Degree& degree) { return degree[s]; }));
+  }
+  const auto add_direction = [&](std::size_t first, std::size_t count) {
+    std::ranges::fill(std::span(directions_.emplace_back(columns)).subspan(first, count), 1);
+  };
+  const std::vector<Family> families = input_families(kernel);
+  for (const Family& family : families) {
+    coordinates_.push_back(coordinates_of(problem.domain, family));
+    if (scales_whole(family.role)) {
+      add_direction(family.first, family.shape.size());
+    }
+  }
+  whole_directions_ = directions_.size();
+  for (const Family& family : families) {
+    for (std::size_t c = family.first; scales_apart(family.role) && c < family.end(); ++c) {
+      add_direction(c, 1);
+    }
+  }
+}
+
+Explorer::Point Explorer::drawn(std::uint64_t number) {
+  const std::vector<Coordinate>& coordinates = problem_->domain.coordinates;
+  Block block(coordinates.size(), Format::binary64());
+  block.resize(1);
+  draw(coordinates, seed_, number, block);
+  Point point(coordinates.size());
+  for (std::size_t c = 0; c < point.size(); ++c) {
+    point[c] = block.column(c)[0];
+  }
+  return point;
+}
+
+/// One coordinate, those of one family, or all.
+std::vector<std::size_t> Explorer::some_coordinates(Random& random) const {
+  std::vector<std::size_t> all(problem_->domain.coordinates.size());
+  std::iota(all.begin(), all.end(), 0);
+  if (all.empty() || random.one_in(5)) {
+    return all;
+  }
+  return random.one_in(2) ? std::vector{all[random.below(all.size())]}
+                          : coordinates_[random.below(coordinates_.size())];
+}
+
+/// To the nearest value that the coordinate can take.
+void Explorer::set(Point& point, std::size_t coordinate, double value) const {
+  const auto& [distribution, range, binary32] = problem_->domain.coordinates[coordinate];
+  const bool is_signed = distribution == Distribution::signed_binades;
+  double x = std::clamp(is_signed ? std::abs(value) : value, range.lo, range.hi);
+  if (distribution == Distribution::integer || distribution == Distribution::cycle) {
+    x = std::floor(x);
+  }
+  x = binary32 ? static_cast<float>(x) : x;
+  point[coordinate] = is_signed ? std::copysign(x, value) : x;
+}
+
+/// Towards zero, to zero, mostly to zero, to an end of the range, or close to another coordinate.
+void Explorer::push(Point& point, Random& random) const {
+  const std::vector<std::size_t> chosen = some_coordinates(random);
+  const double small = from_bits(-deepest_push * random.fraction());
+  const std::uint32_t way = random.below(9);
+  const double other = point.empty() ? 0 : point[random.below(point.size())];
+  const double sign = random.one_in(4) ? -1 : 1;
+  for (const std::size_t c : chosen) {
+    const DoubleInterval& range = problem_->domain.coordinates[c].range;
+    const double end = random.one_in(2) ? range.lo : range.hi;
+    const double near = sign * other * (1 + small * (random.fraction() - 0.5));
+    const double sparse = chosen.size() > 2 && random.one_in(3) ? point[c] : 0;
+    set(point, c,
+        way < 3    ? point[c] * small
+        : way == 3 ? 0
+        : way == 4 ? sparse
+        : way < 7  ? end
+                   : near);
+  }
+}
+
+/// `length` is in proportion to a coordinate or to its range.
+void Explorer::nudge(Point& point, double length, Random& random) const {
+  const bool is_relative = random.one_in(2);
+  for (const std::size_t c : some_coordinates(random)) {
+    const DoubleInterval& range = problem_->domain.coordinates[c].range;
+    const double unit = is_relative ? point[c] : range.hi / 2 - range.lo / 2;
+    set(point, c, point[c] + (2 * random.fraction() - 1) * length * unit);
+  }
+}
+
+void Explorer::rescale(Sample& sample, Reach reach, double bits, Random& random) const {
+  const std::size_t choices = reach != Reach::any_scale ? symmetries_
+                              : random.one_in(2)        ? whole_directions_
+                                                        : directions_.size();
+  if (reach == Reach::domain || choices == 0) {
+    return;
+  }
+  const std::vector<double>& direction = directions_[random.below(choices)];
+  const double length = bits * (2 * random.fraction() - 1);
+  std::vector<double> scales = sample.scales;
+  scales.resize(direction.size());
+  for (std::size_t c = 0; c < direction.size(); ++c) {
+    scales[c] += length * direction[c];
+  }
+  if (std::ranges::all_of(scales, [](double x) { return std::abs(x) <= 2 * widest_scale; })) {
+    sample.scales = std::move(scales);
+  }
+}
+
+void Explorer::shrink(Point& point, double size, Random& random) const {
+  for (std::uint32_t moves = 1 + random.below(2); moves > 0; --moves) {
+    for (const std::size_t c : some_coordinates(random)) {
+      const double x = point[c];
+      set(point, c, std::abs(x) > size ? std::copysign(size, x) * random.fraction() : x);
+    }
+  }
+}
+
+void Explorer::scale_output_to(Sample& sample, double bits, Random& random) {
+  const std::size_t symmetry = random.below(symmetries_);
+  const std::size_t column = directions_[symmetry].size() + sample.output;
+  const double degree = homogeneity_->columns()[column][symmetry];
+  if (std::abs(degree) > 0.1 && evaluate(sample) && sample.values[column] != 0) {
+    const double length = (bits - bits_of(sample.values[column])) / degree;
+    sample.scales = map_vector(directions_[symmetry], [&](double each) { return each * length; });
+  }
+}
+
+bool Explorer::counts(std::span<const double> inputs) {
+  if (precondition_) {
+    precondition_->run(inputs);
+  }
+  return !precondition_ || precondition_->value(precondition_->tape().outputs[0]) == 1;
+}
+
+bool Explorer::evaluate(Sample& sample, double ErrorModel::Estimate::*part) {
+  auto inputs = map_vector(sampler_.inputs(sample.point), [](auto& x) { return x.to_double(); });
+  if (!counts(inputs)) {
+    return false;
+  }
+  for (std::size_t c = 0; c < sample.scales.size(); ++c) {
+    inputs[c] *= from_bits(sample.scales[c]);
+  }
+  sample.values = model_->run(std::move(inputs));
+  sample.error = model_->estimate(sample.output).*part;
+  return sample.error > 0;
+}
+
+std::optional<std::vector<Real>> Explorer::inputs(std::uint64_t number, bool is_hard) {
+  Point point = drawn(number);
+  Random random(seed_, number);
+  for (std::uint32_t pushes = is_hard ? 1 + random.below(3) : 0; pushes > 0; --pushes) {
+    push(point, random);
+  }
+  std::vector<Real> inputs = sampler_.inputs(point);
+  return counts(map_vector(inputs, [](const Real& x) { return x.to_double(); }))
+             ? std::optional(std::move(inputs))
+             : std::nullopt;
+}
+
+std::vector<Sample> Explorer::survey(Outputs outputs, Reach reach) {
+  std::vector<Sample> samples;
+  for (std::size_t n = 0; n < effort_ * draws_per_sample && samples.size() < effort_; ++n) {
+    const bool is_scarce = n >= effort_ * draws_per_sample - starts_.size();
+    Sample sample{.point = is_scarce ? starts_[n % starts_.size()] : drawn(n),
+                  .output = outputs.first + n % outputs.count,
+                  .is_typical = true};
+    if (evaluate(sample)) {
+      samples.push_back(std::move(sample));
+    }
+  }
+  const std::size_t typical = samples.size();
+  Random random(seed_, outputs.first);
+  for (std::size_t n = 0; typical > 0 && n < 2 * effort_; ++n) {
+    Sample sample{.point = samples[n % typical].point,
+                  .output = outputs.first + random.below(outputs.count)};
+    const bool is_scaled = reach == Reach::any_scale && n % 2 == 1;
+    for (std::uint32_t moves = 1 + random.below(4); moves > 0; --moves) {
+      is_scaled && !random.one_in(4) ? rescale(sample, reach, widest_scale, random)
+                                     : push(sample.point, random);
+    }
+    if (evaluate(sample)) {
+      samples.push_back(std::move(sample));
+    }
+  }
+  return samples;
+}
+
+std::vector<Sample> Explorer::survey_underflow(Outputs outputs) {
+  const Format& format = problem_->format;
+  const double depth = -bits_of(ErrorModel::tiny_of(format));
+  const double spread = std::min(format.precision, 53);
+  std::vector<Sample> samples;
+  Random random(seed_ + 1, outputs.first);
+  for (std::size_t n = 0; n < 2 * effort_; ++n) {
+    Sample sample{.point = drawn(n), .output = outputs.first + random.below(outputs.count)};
+    if (random.one_in(2)) {
+      push(sample.point, random);
+    }
+    // So that a product of one, two or three small numbers comes to lie among the subnormals.
+    const double bits = depth + spread * random.fraction() * random.fraction();
+    if (symmetries_ > 0 && n % 4 == 3) {
+      scale_output_to(sample, -bits, random);
+    } else {
+      shrink(sample.point, from_bits(-bits / (1 + random.below(3))), random);
+    }
+    if (evaluate(sample, &ErrorModel::Estimate::underflow)) {
+      samples.push_back(std::move(sample));
+    }
+  }
+  return samples;
+}
+
+Sample Explorer::climb(Sample start, const Base& base, Reach reach) {
+  // Much further, and the model's own rounding would be what is found.
+  constexpr double enough = 0x1p14;
+  constexpr double shortest_step = -36;
+  // A climb goes on for as long as it gains this factor in a stretch of `effort_` steps.
+  constexpr double progress = 1.15;
+  constexpr std::size_t most_stretches = 12;
+  if (start.point.empty()) {
+    return start;
+  }
+  Random random(seed_ + 2, climbs_++);
+  const double first = start.error / base(start);
+  double worst = first;
+  // The bits of the length of the last step that gained. Half of the steps are about as long.
+  double focus = -2;
+  double before = 0;
+  for (std::size_t stretch = 0; stretch < most_stretches && worst > progress * before; ++stretch) {
+    before = worst;
+    for (std::size_t step = 0; step < effort_ && worst < enough * first; ++step) {
+      const double bits = random.one_in(2)
+                              ? std::clamp(focus + 3 - 8 * random.fraction(), shortest_step, 1.0)
+                              : 1 - deepest_push * random.fraction() * random.fraction();
+      Sample next{start.point, start.scales, {}, start.output};
+      if (reach != Reach::domain && random.one_in(3)) {
+        rescale(next, reach, from_bits(bits + 2), random);
+      } else {
+        random.one_in(6) ? push(next.point, random) : nudge(next.point, from_bits(bits), random);
+      }
+      if (const double ratio = evaluate(next) ? next.error / base(next) : 0; ratio > worst) {
+        focus = ratio > 1.01 * worst ? bits : focus;
+        worst = ratio;
+        start = std::move(next);
+      }
+    }
+  }
+  return start;
+}
+
+} // namespace ulpgauge::finder

@@ -1,0 +1,311 @@
+#include "ulpgauge/study/finder/finder.hpp"
+
+#include <map>
+
+#include "ulpgauge/measure/nearest_form.hpp"
+#include "ulpgauge/model/running_error.hpp"
+#include "ulpgauge/study/finder/bits.hpp"
+#include "ulpgauge/study/finder/underflow.hpp"
+#include "ulpgauge/study/proofs.hpp"
+#include "ulpgauge/study/run_trial.hpp"
+
+namespace ulpgauge::finder {
+namespace {
+
+constexpr const char* absolute_base = "1";
+
+constexpr std::uint64_t most_measurements = 512;
+constexpr std::size_t most_fits = 3;
+/// With more slack than this, the running error bound is offered too.
+constexpr double tight_slack = 16;
+/// A flip is the obstacle if its error is this many times any other.
+constexpr double flip_excess = 64;
+
+// What makes a candidate worse, in factors of two of its tolerance.
+constexpr double cost_of_no_proof = 0.6;
+constexpr double cost_of_no_scaling = 4;
+constexpr double cost_of_running_error = 3;
+constexpr double cost_of_no_verdict = 40;
+
+double worst_of(const ClaimResult& claim) { return claim.worst ? claim.worst->error.hi : 0; }
+
+/// At a typical input, over eps.
+double bits_of_tolerance(const JudgedBase& candidate) {
+  return bits_of(candidate.advice.constant.value_or(HUGE_VAL)) + candidate.proposal.typical_bits;
+}
+
+class Finder {
+public:
+  Finder(const Trial& trial, Executor& executor, const Progress& progress)
+      : trial_(trial), executor_(&executor), progress_(&progress),
+        as_rotations_(trial.problem.criteria.front().text.as_rotations),
+        proposer_(trial.problem, trial.seed) {
+    trial_.claims = {{.name = "tolerance"}};
+  }
+
+  FoundTolerance run() {
+    // An infinite error is so on any base, and the absolute one finds it soonest.
+    if (!judge({*proposer_.describe(absolute_base)}) || !found_.candidates[0].advice.claim.worst) {
+      return stopped();
+    }
+    if (!as_rotations_) {
+      if (!trial_.problem.kernel.is_on_tapes()) {
+        (*progress_)("measuring errors");
+      }
+      proposer_.measure(std::min(trial_.samples, most_measurements));
+      learn_from_witnesses();
+    }
+    std::vector<Proposal> proposals;
+    for (std::size_t fit = 0; fit < most_fits && (fit == 0 || learn_from_witnesses()); ++fit) {
+      proposals = propose();
+      if (!judge(proposals) || (meets_flip() && !judge(proposals))) {
+        return stopped();
+      }
+    }
+    const JudgedBase* const best = found_.best();
+    if (best == nullptr || best->slack().value_or(0) > tight_slack) {
+      if (auto running = proposer_.describe(std::string(running_error_name))) {
+        running->reach = Reach::any_scale;
+        proposals.push_back(*running);
+      }
+    }
+    // Choosing among constants favours one whose search was unlucky, so it is searched again.
+    while (judge(proposals) && found_.best() != nullptr) {
+      if (!search_again(found_.best()->proposal.base)) {
+        return without_dominated();
+      }
+    }
+    return found_.obstacle && !is_stable_ ? stopped() : found_;
+  }
+
+private:
+  struct Attack {
+    ClaimResult claim;
+    bool is_repeated = false;
+    bool is_growing = false;
+    /// How many of the witnesses it has been tried on.
+    std::size_t witnesses = 0;
+  };
+
+  /// In rising length, with the absolute base first.
+  std::vector<Proposal> propose() {
+    (*progress_)("looking for bases");
+    std::vector<Proposal> proposals = proposer_.propose();
+    if (proposals.empty()) {
+      proposals.push_back(
+          *proposer_.describe("abs(out) + " + plain_underflow_term(trial_.problem.format)));
+    }
+    if (std::ranges::count(proposals, absolute_base, &Proposal::base) == 0) {
+      proposals.push_back(*proposer_.describe(absolute_base));
+    }
+    std::ranges::stable_sort(proposals, {}, &Proposal::length);
+    return proposals;
+  }
+
+  void set_claim(const std::string& base) {
+    CriterionText text{.base = base, .as_rotations = as_rotations_, .stable_branches = is_stable_};
+    if (as_rotations_) {
+      use_rotation_error(trial_.problem.kernel, text);
+    }
+    trial_.problem.criteria = {compile_criterion(trial_.problem.kernel, text)};
+  }
+
+  ClaimResult measure(const std::string& base, std::uint64_t seed_offset) {
+    set_claim(base);
+    Trial seeded = trial_;
+    seeded.seed += seed_offset;
+    Results results;
+    run_trial(seeded, *executor_, results);
+    const ClaimResult& claim = results.claims.front();
+    if (claim.worst) {
+      witnesses_.push_back(*claim.worst);
+    }
+    return claim;
+  }
+
+  /// Tries the base on what the other searches found.
+  void share_witnesses(const std::string& base, Attack& attack) {
+    set_claim(base);
+    const Problem& problem = trial_.problem;
+    ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
+    for (; attack.witnesses < witnesses_.size(); ++attack.witnesses) {
+      const std::vector<Real> inputs = inputs_of(witnesses_[attack.witnesses]);
+      const SampleError error = evaluator.confirm(inputs, 0);
+      if (error.status == SampleStatus::counted && error.lo > worst_of(attack.claim)) {
+        set_witness(trial_, 0, inputs, attack.claim);
+        attack.claim.worst->found_by = witnesses_[attack.witnesses].found_by;
+      }
+    }
+  }
+
+  /// Makes these the candidates. False if one meets an infinite error.
+  bool judge(const std::vector<Proposal>& proposals) {
+    for (const Proposal& proposal : proposals) {
+      if (!attacks_.contains(proposal.base)) {
+        (*progress_)("trying " + proposal.base);
+        attacks_[proposal.base] = {measure(proposal.base, 0)};
+      }
+      const ClaimResult& claim = attacks_[proposal.base].claim;
+      if (auto obstacle =
+              claim.worst ? infinite_obstacle(trial_.problem, *claim.worst) : std::nullopt) {
+        found_ = {{{proposal, advise_with_margin(claim)}}, std::nullopt, std::move(obstacle)};
+        is_stable_ = false;
+        return false;
+      }
+    }
+    found_.candidates.clear();
+    for (const Proposal& proposal : proposals) {
+      Attack& attack = attacks_[proposal.base];
+      share_witnesses(proposal.base, attack);
+      const ConstantEstimate estimate{proposal.estimate.value_or(0),
+                                      proposal.reach != Reach::domain};
+      JudgedBase& judged = found_.candidates.emplace_back(
+          JudgedBase{proposal, advise_with_margin(attack.claim, estimate), attack.is_growing});
+      ClaimResult& claim = judged.advice.claim;
+      if (claim.verdict == Verdict::held && attack.is_growing) {
+        claim.verdict = Verdict::undecided;
+      } else if (claim.verdict == Verdict::held && !is_stable_) {
+        claim.may_flip = open_flip(trial_.problem, 0);
+      }
+    }
+    found_.recommended = recommended_among(found_.candidates);
+    return true;
+  }
+
+  /// If a flip makes the best candidate's constant, leaves flips out from now on and gives true.
+  bool meets_flip() {
+    if (found_.obstacle || found_.candidates.empty()) {
+      return false;
+    }
+    const JudgedBase& best = found_.best() != nullptr ? *found_.best() : found_.candidates.back();
+    const ClaimResult& claim = best.advice.claim;
+    const std::string flip = claim.worst ? flip_of(trial_.problem, *claim.worst) : "";
+    const double otherwise = std::max({claim.worst_stable ? claim.worst_stable->error.hi : 0,
+                                       best.proposal.estimate.value_or(0), 1.0});
+    if (flip.empty() || claim.worst->error.lo <= flip_excess * otherwise) {
+      return false;
+    }
+    found_.obstacle = {Obstacle::Kind::flipped_branch,
+                       "rounding decides the " + flip + " otherwise than real arithmetic does",
+                       *claim.worst};
+    // The comparisons of machine code cannot be read, so its flips cannot be left out.
+    is_stable_ = trial_.problem.kernel.subject.has_tape();
+    if (is_stable_) {
+      attacks_.clear();
+    }
+    return is_stable_;
+  }
+
+  /// Whether a witness has an error that the proposer did not expect, and a base has suffered.
+  bool learn_from_witnesses() {
+    set_claim(absolute_base);
+    const Problem& problem = trial_.problem;
+    ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
+    bool is_news = false;
+    for (; learnt_ < witnesses_.size() && !as_rotations_; ++learnt_) {
+      const std::vector<Real> inputs = inputs_of(witnesses_[learnt_]);
+      const bool counts = evaluator.confirm(inputs, 0).status == SampleStatus::counted &&
+                          flip_of(problem, witnesses_[learnt_]).empty();
+      const auto measurement =
+          counts ? measurement_of(evaluator, inputs, problem.format) : std::nullopt;
+      is_news = (measurement && proposer_.add(*measurement, false)) || is_news;
+    }
+    return is_news && std::ranges::any_of(found_.candidates, [](const JudgedBase& each) {
+             return each.proposal.base != absolute_base && each.slack().value_or(0) > tight_slack;
+           });
+  }
+
+  /// With another seed, unless the base is proved or has had that. Gives whether it searched.
+  bool search_again(const std::string& base) {
+    Attack& attack = attacks_[base];
+    if (attack.is_repeated || found_.best()->advice.claim.verdict == Verdict::proved) {
+      return false;
+    }
+    (*progress_)("searching again on " + base);
+    const ClaimResult again = measure(base, 1);
+    attack.is_repeated = true;
+    attack.is_growing = worst_of(again) > advice_margin * worst_of(attack.claim);
+    attack.claim.search_evaluations += again.search_evaluations;
+    attack.claim.unresolved = std::max(attack.claim.unresolved, again.unresolved);
+    if (worst_of(again) > worst_of(attack.claim)) {
+      attack.claim.worst = again.worst;
+    }
+    return true;
+  }
+
+  /// Leaves out a candidate that is in no way clearly better than a simpler one.
+  FoundTolerance without_dominated() {
+    constexpr double clearly = 0.2;
+    std::vector<JudgedBase> kept;
+    for (const JudgedBase& each : found_.candidates) {
+      const auto is_as_good = [&](const JudgedBase& simpler) {
+        return bits_of_tolerance(simpler) < bits_of_tolerance(each) + clearly &&
+               simpler.proposal.reach >= each.proposal.reach &&
+               (simpler.advice.claim.verdict == Verdict::proved ||
+                simpler.advice.claim.verdict == each.advice.claim.verdict);
+      };
+      if (&each == found_.best() || std::ranges::none_of(kept, is_as_good)) {
+        kept.push_back(each);
+      }
+    }
+    return {kept, recommended_among(kept), found_.obstacle};
+  }
+
+  FoundTolerance stopped() {
+    if (found_.obstacle && found_.obstacle->kind != Obstacle::Kind::failure) {
+      (*progress_)("looking for bases");
+      const std::vector<Proposal> proposals = proposer_.propose(false);
+      if (!proposals.empty()) {
+        found_.elsewhere = proposals[(proposals.size() - 1) / 2];
+      }
+    }
+    return found_;
+  }
+
+  Trial trial_;
+  Executor* executor_;
+  const Progress* progress_;
+  bool as_rotations_;
+  bool is_stable_ = false;
+  Proposer proposer_;
+  /// By base.
+  std::map<std::string, Attack> attacks_;
+  std::vector<Witness> witnesses_;
+  std::size_t learnt_ = 0;
+  FoundTolerance found_;
+};
+
+} // namespace
+
+std::optional<double> JudgedBase::slack(double fraction) const {
+  const std::vector<Quantile>& quantiles = advice.claim.quantiles;
+  const auto found = std::ranges::find(quantiles, fraction, &Quantile::fraction);
+  return advice.claim.ulps && found != quantiles.end() && found->error.lo > 0
+             ? std::optional(*advice.claim.ulps / found->error.lo)
+             : std::nullopt;
+}
+
+std::optional<std::size_t> recommended_among(const std::vector<JudgedBase>& candidates) {
+  std::optional<std::size_t> best;
+  double least = HUGE_VAL;
+  for (std::size_t k = 0; k < candidates.size(); ++k) {
+    const auto& [proposal, advice, is_growing] = candidates[k];
+    const Verdict verdict = advice.claim.verdict;
+    const double cost = bits_of_tolerance(candidates[k]) + proposal.length / characters_per_bit[1] +
+                        (verdict == Verdict::proved ? 0 : cost_of_no_proof) +
+                        (verdict == Verdict::undecided ? cost_of_no_verdict : 0) +
+                        (proposal.reach == Reach::domain ? cost_of_no_scaling : 0) +
+                        (proposal.base == running_error_name ? cost_of_running_error : 0);
+    if (advice.constant && cost < least) {
+      least = cost;
+      best = k;
+    }
+  }
+  return best;
+}
+
+FoundTolerance find_tolerance(const Trial& trial, Executor& executor, const Progress& progress) {
+  return Finder(trial, executor, progress).run();
+}
+
+} // namespace ulpgauge::finder
