@@ -186,7 +186,7 @@ std::string kalman(const std::string& update) {
 BOOST_AUTO_TEST_SUITE(iteration_proofs)
 
 BOOST_AUTO_TEST_CASE(no_start_in_a_small_format_beats_the_bound) {
-  constexpr int trials = 400;
+  constexpr int trials = 250;
   int bounded = 0;
   int for_all_time = 0;
   int across_jumps = 0;

@@ -54,6 +54,7 @@ private:
     const Bound bound = tube_.advance(plan_.jacobians);
     step_cost_ = step_->work() - before;
     outcome_.growth.push_back(tube_.total_error());
+    latest_ = bound.ulps;
     so_far_ = bound.ulps >= so_far_.ulps ? bound : so_far_;
     if (left() > 0) {
       return;
@@ -86,15 +87,18 @@ private:
           (wait <= tube_.steps() || !can_reach(wait, plan_.allowance / share_without_end));
       return has_stalled || ulps <= plan_.enough || spent() > plan_.allowance;
     }
-    if (can_reach(count_, plan_.allowance) || (tube_.steps() < settled(4 * leap.settling) &&
-                                               spent() < plan_.allowance / share_without_end)) {
+    const bool is_hopeless =
+        latest_ < infinity && latest_ > plan_.useless && tube_.steps() >= leap.settling / 2;
+    if (!is_hopeless &&
+        (can_reach(count_, plan_.allowance) || (tube_.steps() < settled(4 * leap.settling) &&
+                                                spent() < plan_.allowance / share_without_end))) {
       return false;
     }
-    outcome_.obstacle =
-        fmt::format("after step {}, {}, and the budget does not allow the other steps one by one",
-                    tube_.steps(),
-                    leap.has_set ? "the base can vanish on the set that holds the rest of the run"
-                                 : "no set was found that bounds the rest of the run");
+    outcome_.obstacle = fmt::format(
+        "after step {}, {}{}", tube_.steps(),
+        leap.has_set ? "the base can vanish on the set that holds the rest of the run"
+                     : "no set was found that bounds the rest of the run",
+        is_hopeless ? "" : ", and the budget does not allow the other steps one by one");
     return true;
   }
 
@@ -104,7 +108,8 @@ private:
   std::uint64_t begun_;
   std::uint64_t step_cost_ = 1;
   Tube tube_;
-  /// The largest bound of any step so far.
+  /// The bound of the last step that was taken, and the largest of any.
+  double latest_ = 0;
   Bound so_far_{0};
   Outcome outcome_;
 };

@@ -22,6 +22,8 @@ struct Plan {
   std::uint64_t allowance = 0;
   /// As Tube::advance takes it.
   Arithmetic jacobians = Arithmetic::models;
+  /// It gives up on a step that contracts if the bound stays above this.
+  double useless = infinity;
 };
 
 Outcome follow(Step& step, const Box& piece, const Plan& plan);

@@ -20,17 +20,20 @@ using analyser::Side;
 
 /// The search stops this close to the bound for a single start.
 constexpr double tolerance = 1.1;
-/// Shares of the budget: for one piece; for lowering a bound, or half of what it took to find, if
-/// that is more; and before it judges whether the budget will be enough to find one.
+/// Shares of the budget: for one piece, or for lowering a poor bound; for lowering a fair one; and
+/// before it judges whether it will find one. Lowering may also take half the work so far.
 constexpr std::uint64_t share_of_a_piece = 4;
 constexpr std::uint64_t share_to_refine = 32;
 constexpr std::uint64_t share_to_judge = 16;
+/// Nor does it judge that by fewer pieces.
+constexpr std::uint64_t pieces_to_judge = 32;
 /// Until every piece has a bound, one this far above a single start's is enough.
 constexpr double first_enough = 1024;
 /// In bits. A cut that gains less is kept only if no other side does better.
-constexpr double gain_towards_a_bound = 0.3;
+constexpr double gain_towards_a_bound = 0.75;
 constexpr double gain_in_a_bound = 0.05;
-/// A poor cut near the root doubles all the work below it, so the first ones try every side.
+/// A poor cut near the root doubles all the work below it, so the first ones try every side, as
+/// those of a pinned piece do.
 constexpr std::uint64_t careful_rounds = 3;
 /// What remains after this many cuts of one piece is taken to be real.
 constexpr int deepest = 64;
@@ -45,6 +48,10 @@ struct Piece {
   bool is_excluded = false;
   /// Whether it was followed only to find some bound.
   bool is_hasty = false;
+  /// Whether it was followed from its middle start alone, and has no bound even so. Ranges of
+  /// parameters that are too wide fail late, after those of the starts, so they are found this way
+  /// and cut first.
+  bool is_pinned = false;
 
   /// Its part of the whole box, as a half for each cut.
   [[nodiscard]] double volume() const { return std::ldexp(1, -depth); }
@@ -63,7 +70,11 @@ public:
       try_a_point(whole);
     }
     if (obstacle_.empty()) {
-      keep(bounded(std::move(whole), {}));
+      whole = bounded(std::move(whole), {});
+      whole.is_pinned = whole.outcome.last.ulps == infinity &&
+                        !cuttable(whole, Source::parameters).empty() &&
+                        !cuttable(whole, Source::state).empty();
+      keep(whole.is_pinned ? bounded(whole, {}) : whole);
     }
   }
 
@@ -107,7 +118,7 @@ private:
     }
     const Outcome outcome = follow(*step_, point, {0, budget_ / share_of_a_piece});
     if (outcome.last.ulps == infinity && piece.outcome.last.ulps == infinity) {
-      obstacle_ = outcome.obstacle + ", even from a single start";
+      obstacle_ = outcome.obstacle + ", even from a single point of the box";
     }
     for (const Aim aim : {&Outcome::last, &Outcome::always}) {
       double& largest = (at_points_.*aim).ulps;
@@ -117,22 +128,43 @@ private:
     }
   }
 
+  /// The sides that can be cut, of the inputs of that kind.
+  [[nodiscard]] std::vector<std::size_t> cuttable(const Piece& piece, Source source) const {
+    std::vector<std::size_t> sides(piece.sides.size());
+    std::iota(sides.begin(), sides.end(), 0);
+    std::erase_if(sides, [&](std::size_t i) {
+      return !can_cut(piece.sides[i]) || step_->source(i) != source;
+    });
+    return sides;
+  }
+
   /// `whole` is what is known of a box around the piece.
   Piece bounded(Piece piece, const Outcome& whole) {
     const double floor =
         aim_ == &Outcome::last && at_points_.last.ulps < infinity ? at_points_.last.ulps : 0;
     piece.is_hasty = whole.last.ulps == infinity && floor > 0;
     const Plan plan{floor * (piece.is_hasty ? first_enough : tolerance), budget_ / share_of_a_piece,
-                    piece.is_hasty ? Arithmetic::intervals : Arithmetic::models};
-    piece.is_excluded = step_->excludes(piece.box());
-    piece.outcome = piece.is_excluded ? Outcome{{0}, {0}} : follow(*step_, piece.box(), plan);
+                    piece.is_hasty ? Arithmetic::intervals : Arithmetic::models,
+                    floor > 0 ? floor * first_enough : infinity};
+    Box box = piece.box();
+    for (std::size_t i = 0; i < box.size() && piece.is_pinned; ++i) {
+      box[i] = step_->source(i) == Source::state ? middle(box[i]) : box[i];
+    }
+    piece.is_excluded = step_->excludes(box);
+    piece.outcome = piece.is_excluded ? Outcome{{0}, {0}} : follow(*step_, box, plan);
     piece.outcome.last.lower_to(whole.last);
     piece.outcome.always.lower_to(whole.always);
     piece.is_hasty = piece.is_hasty && piece.outcome.last.ulps < infinity;
     return piece;
   }
 
+  /// A bound for one start is none for the piece, so such a piece is followed again as a whole.
   void keep(Piece piece) {
+    if (piece.is_pinned &&
+        (piece.outcome.last.ulps < infinity || cuttable(piece, Source::parameters).empty())) {
+      piece.is_pinned = false;
+      piece = bounded(std::move(piece), {});
+    }
     if (piece.outcome.last.ulps < infinity) {
       piece.outcome.growth = {};
     } else {
@@ -145,18 +177,16 @@ private:
     }
   }
 
-  void limit_refinement() {
-    limit_ =
-        std::min(limit_, step_->work() + std::max(budget_ / share_to_refine, step_->work() / 2));
-  }
-
   bool should_stop() {
     const Piece& top = pieces_.front();
     const double floor = (at_points_.*aim_).ulps;
     const std::uint64_t work = step_->work();
     if (top.outcome.last.ulps < infinity) {
-      limit_refinement();
-    } else if (work > budget_ / share_to_judge &&
+      const bool is_poor = aim_ == &Outcome::last && top.outcome.last.ulps > first_enough * floor;
+      limit_ =
+          std::min(limit_, work + std::max(budget_ / (is_poor ? share_of_a_piece : share_to_refine),
+                                           work / 2));
+    } else if (work > budget_ / share_to_judge && serial_ > pieces_to_judge &&
                static_cast<double>(work) > 2 * (1 - unbounded_) * static_cast<double>(budget_)) {
       limit_ = work; // At this rate, twice the budget would not cover the box.
     }
@@ -184,7 +214,7 @@ private:
       if (round % 16 == 7) {
         try_a_point(top);
       }
-      for (Piece& half : best_cut(top, round < careful_rounds)) {
+      for (Piece& half : best_cut(top, round < careful_rounds || top.is_pinned)) {
         keep(std::move(half));
       }
     }
@@ -207,9 +237,10 @@ private:
 
   /// Tries the sides that promise most, until one gains enough. Requires that some side can be cut.
   std::array<Piece, 2> best_cut(const Piece& piece, bool tries_all) {
-    std::vector<std::size_t> sides(piece.sides.size());
-    std::iota(sides.begin(), sides.end(), 0);
-    std::erase_if(sides, [&](std::size_t i) { return !can_cut(piece.sides[i]); });
+    std::vector<std::size_t> sides = cuttable(piece, Source::parameters);
+    if (!piece.is_pinned) {
+      std::ranges::copy(cuttable(piece, Source::state), std::back_inserter(sides));
+    }
     std::ranges::stable_sort(sides, std::greater(),
                              [&](std::size_t i) { return rates_[i] * piece.sides[i].share; });
     const double enough =
@@ -219,7 +250,7 @@ private:
     for (const std::size_t i : sides) {
       const Side side = piece.sides[i];
       std::array<Piece, 2> halves;
-      halves.fill({.sides = piece.sides, .depth = piece.depth + 1});
+      halves.fill({.sides = piece.sides, .depth = piece.depth + 1, .is_pinned = piece.is_pinned});
       std::tie(halves[0].sides[i], halves[1].sides[i]) = analyser::halves(side);
       // Where nothing gains, the sides take turns.
       double mean = side.share * gain_in_a_bound / 16;

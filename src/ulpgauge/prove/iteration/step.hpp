@@ -56,6 +56,8 @@ public:
   [[nodiscard]] const Goal& goal() const { return *goal_; }
   [[nodiscard]] const Iteration& iteration() const { return *iteration_; }
   [[nodiscard]] std::span<const State> states() const { return states_; }
+  /// Of an input of the run.
+  [[nodiscard]] Source source(std::size_t input) const { return sources_[columns_[input]]; }
   /// How many of the inputs that were loaded have a symbol. The parameters come first.
   [[nodiscard]] std::size_t symbols() const { return symbols_; }
   [[nodiscard]] std::size_t parameter_symbols() const { return parameter_symbols_; }
