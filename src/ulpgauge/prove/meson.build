@@ -46,5 +46,6 @@ front_sources += files(
   'certificate/statement.cpp',
   'iteration/follow.cpp',
   'iteration/prover.cpp',
+  'iteration/search.cpp',
   'iteration/step_tapes.cpp',
 )

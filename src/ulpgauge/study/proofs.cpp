@@ -64,15 +64,17 @@ Analysis analyse_once(const Goal& goal) {
 
 /// The same for a run, whose subject is known by its address. The copy keeps that from being
 /// reused.
-RunAnalysis analyse_run_once(const Goal& goal) {
-  const auto question_of = [](const Goal& asked) {
+RunAnalysis analyse_run_once(const Goal& goal, const Criterion& claim) {
+  // A claim that only measures has nothing to decide, and should not wait long for a bound.
+  const std::uint64_t budget = claim.text.limit ? run_budget : run_budget / 4;
+  const auto question_of = [&](const Goal& asked) {
     return std::tuple(asked.kernel->subject.opaque(), asked.kernel->precondition, asked.base,
-                      asked.format, asked.outputs, asked.box, asked.options);
+                      asked.format, asked.outputs, asked.box, asked.options, budget);
   };
   thread_local std::optional<decltype(question_of(goal))> question;
   thread_local std::pair<KernelSubject, RunAnalysis> answer;
   if (question != question_of(goal)) {
-    answer = {goal.kernel->subject, analyse_run(goal)};
+    answer = {goal.kernel->subject, analyse_run(goal, budget)};
     question = question_of(goal);
   }
   return answer.second;
@@ -134,7 +136,7 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
     return std::nullopt;
   }
   if (problem.kernel.subject.as_iteration() != nullptr) {
-    const RunAnalysis run = analyse_run_once(*goal);
+    const RunAnalysis run = analyse_run_once(*goal, claim);
     return run.ulps ? std::optional(Proof{*run.ulps, "analyser", run.detail}) : std::nullopt;
   }
   auto theorem = prove_by_theorem(*goal);
@@ -157,7 +159,7 @@ std::string proof_obstacle(const Problem& problem, std::size_t criterion) {
                             : "the base depends on the computed result";
   }
   if (problem.kernel.subject.as_iteration() != nullptr) {
-    return analyse_run_once(*goal).detail;
+    return analyse_run_once(*goal, claim).detail;
   }
   if (const auto chain = problem.kernel.subject.as_affine_chain()) {
     return chain_obstacle(*chain, *goal);
