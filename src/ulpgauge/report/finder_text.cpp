@@ -24,7 +24,7 @@ constexpr double alarming_slack = 100;
 
 std::string input_of(const Witness& witness, const Problem& problem) {
   const std::vector<Format> formats = column_formats(problem.kernel.inputs, problem.format);
-  const std::vector<Real> values = finder::inputs_of(witness);
+  const std::vector<Real> values = inputs_of(witness, problem);
   Fields inputs = witness.inputs;
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     inputs[k].second = to_decimal(values[k], formats[k]);
@@ -35,7 +35,7 @@ std::string input_of(const Witness& witness, const Problem& problem) {
 /// Flags that keep clear of zero the inputs that are all but zero at the witness.
 std::string flags_clear_of_zero(const Witness& witness, const Problem& problem) {
   constexpr double decades = 1e-6;
-  const std::vector<Real> values = finder::inputs_of(witness);
+  const std::vector<Real> values = inputs_of(witness, problem);
   std::string flags;
   for (const finder::Family& family : finder::input_families(problem.kernel)) {
     const auto own = std::span(values).subspan(family.first, family.shape.size());

@@ -18,6 +18,8 @@ constexpr std::uint64_t fewest_inputs = 20;
 
 /// An estimate raises a margin to no more than this. Beside a singularity it can be far too large.
 constexpr double widest_margin = 8;
+/// The worst of fewer inputs than this gets twice the usual margin.
+constexpr std::uint64_t few_inputs = 5000;
 /// A proved constant is preferred to a held one up to this many times smaller.
 constexpr double worth_of_proof = 2;
 
@@ -105,13 +107,17 @@ Advice advise_with_margin(ClaimResult claim, const ConstantEstimate& estimate) {
   }
   const double worst = claim.worst->error.hi;
   const double estimated = std::min(estimate.ulps, widest_margin * worst);
-  const double held = rounded_up(std::max(advice_margin * worst, estimated), 2);
+  const bool is_thin = claim.samples + claim.search_evaluations < few_inputs;
+  const double margin = is_thin ? 2 * advice_margin : advice_margin;
+  const double held = rounded_up(std::max(margin * worst, estimated), 2);
   const bool takes_proof =
       claim.proved_ulps && std::isfinite(*claim.proved_ulps) &&
       (*claim.proved_ulps <= worth_of_proof * held || worst == 0 || claim.unresolved > 0);
-  // A climb stops a little short of the top.
+  // An estimate's climb stops a little short of the top, and its arithmetic is in doubles.
   constexpr double shortfall = 1.05;
-  const bool is_raised = takes_proof && estimate.goes_further && estimated > *claim.proved_ulps;
+  constexpr double noise = 1.000001;
+  const bool is_raised =
+      takes_proof && estimate.goes_further && estimated > noise * *claim.proved_ulps;
   const double constant = !takes_proof ? held
                           : is_raised  ? shortfall * estimated
                                        : *claim.proved_ulps;

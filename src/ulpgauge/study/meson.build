@@ -53,4 +53,5 @@ front_sources += files(
   'run_trial.cpp',
   'series.cpp',
   'verdict.cpp',
+  'witness.cpp',
 )

@@ -29,7 +29,7 @@ bool seeks_other_base(const Request& request, const Result& result) {
          !request.conventions.has(ConventionKind::degrees);
 }
 
-std::vector<Real> inputs_of(const RowJudge& judge, const Row& row) {
+std::vector<Real> row_inputs(const RowJudge& judge, const Row& row) {
   std::vector<Real> inputs = judge.arrangement()(row.cells);
   inputs.resize(judge.input_count());
   return inputs;
@@ -41,7 +41,7 @@ Problem problem_of(const RowJudge& judge, const KeptRows& kept) {
   for (const auto& [from, count] :
        {std::pair{&kept.worst, hard_rows}, {&kept.first, typical_rows}}) {
     for (const Row& row : std::span(*from).first(std::min(count, from->size()))) {
-      rows.push_back(inputs_of(judge, row));
+      rows.push_back(row_inputs(judge, row));
     }
   }
   return {*request.kernel, request.format,
@@ -56,7 +56,7 @@ bool take_in_errors(RowJudge& judge, const std::vector<Row>& rows, finder::Propo
   for (const Row& row : rows) {
     static_cast<void>(judge(row.cells));
     const auto measured =
-        finder::measurement_of(judge.evaluator(), inputs_of(judge, row), judge.request().format);
+        finder::measurement_of(judge.evaluator(), row_inputs(judge, row), judge.request().format);
     if (!measured) {
       return false;
     }

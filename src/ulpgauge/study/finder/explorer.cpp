@@ -275,6 +275,16 @@ std::vector<Sample> Explorer::survey_underflow(Outputs outputs) {
   return samples;
 }
 
+Sample Explorer::step_from(const Sample& sample, Reach reach, double bits, Random& random) const {
+  Sample next{sample.point, sample.scales, {}, sample.output};
+  if (reach != Reach::domain && random.one_in(3)) {
+    rescale(next, reach, from_bits(bits + 2), random);
+  } else {
+    random.one_in(6) ? push(next.point, random) : nudge(next.point, from_bits(bits), random);
+  }
+  return next;
+}
+
 Sample Explorer::climb(Sample start, const Base& base, Reach reach) {
   // Much further, and the model's own rounding would be what is found.
   constexpr double enough = 0x1p14;
@@ -297,12 +307,7 @@ Sample Explorer::climb(Sample start, const Base& base, Reach reach) {
       const double bits = random.one_in(2)
                               ? std::clamp(focus + 3 - 8 * random.fraction(), shortest_step, 1.0)
                               : 1 - deepest_push * random.fraction() * random.fraction();
-      Sample next{start.point, start.scales, {}, start.output};
-      if (reach != Reach::domain && random.one_in(3)) {
-        rescale(next, reach, from_bits(bits + 2), random);
-      } else {
-        random.one_in(6) ? push(next.point, random) : nudge(next.point, from_bits(bits), random);
-      }
+      Sample next = step_from(start, reach, bits, random);
       if (const double ratio = evaluate(next) ? next.error / base(next) : 0; ratio > worst) {
         focus = ratio > 1.01 * worst ? bits : focus;
         worst = ratio;

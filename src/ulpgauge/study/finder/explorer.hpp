@@ -81,6 +81,8 @@ private:
   void push(Point& point, Random& random) const;
   void nudge(Point& point, double length, Random& random) const;
   void rescale(Sample& sample, Reach reach, double bits, Random& random) const;
+  /// A neighbour, not yet evaluated, by a step whose length has about that many bits.
+  Sample step_from(const Sample& sample, Reach reach, double bits, Random& random) const;
   void shrink(Point& point, double size, Random& random) const;
   /// By a change of units, if one can give the output that many bits.
   void scale_output_to(Sample& sample, double bits, Random& random);

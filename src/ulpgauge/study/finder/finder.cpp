@@ -129,7 +129,7 @@ private:
     const Problem& problem = trial_.problem;
     ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
     for (; attack.witnesses < witnesses_.size(); ++attack.witnesses) {
-      const std::vector<Real> inputs = inputs_of(witnesses_[attack.witnesses]);
+      const std::vector<Real> inputs = inputs_of(witnesses_[attack.witnesses], problem);
       const SampleError error = evaluator.confirm(inputs, 0);
       if (error.status == SampleStatus::counted && error.lo > worst_of(attack.claim)) {
         set_witness(trial_, 0, inputs, attack.claim);
@@ -203,7 +203,7 @@ private:
     ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
     bool is_news = false;
     for (; learnt_ < witnesses_.size() && !as_rotations_; ++learnt_) {
-      const std::vector<Real> inputs = inputs_of(witnesses_[learnt_]);
+      const std::vector<Real> inputs = inputs_of(witnesses_[learnt_], problem);
       const bool counts = evaluator.confirm(inputs, 0).status == SampleStatus::counted &&
                           flip_of(problem, witnesses_[learnt_]).empty();
       const auto measurement =

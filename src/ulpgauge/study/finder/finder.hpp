@@ -8,6 +8,7 @@
 #include "ulpgauge/study/advice.hpp"
 #include "ulpgauge/study/finder/obstacle.hpp"
 #include "ulpgauge/study/finder/proposer.hpp"
+#include "ulpgauge/study/trial.hpp"
 
 namespace ulpgauge::finder {
 

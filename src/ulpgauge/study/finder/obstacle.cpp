@@ -7,7 +7,6 @@
 #include "ulpgauge/measure/flips.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/study/finder/error_model.hpp"
-#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/rounded_machine.hpp"
 
 namespace ulpgauge::finder {
@@ -76,15 +75,6 @@ std::string_view name_of(Obstacle::Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<Real> inputs_of(const Witness& witness) {
-  constexpr Format widest{Format::max_precision, 1 - Format::max_exponent, Format::max_exponent,
-                          true};
-  return map_vector(witness.inputs, [&](const auto& input) {
-    Real value = parse_number(input.second, widest).value();
-    return Real(value.to_double()) == value ? Real(value.to_double()) : value;
-  });
-}
-
 std::optional<Obstacle> infinite_obstacle(const Problem& problem, const Witness& witness) {
   for (const auto& [key, text] : witness.place) {
     if (key == "failure") {
@@ -94,7 +84,7 @@ std::optional<Obstacle> infinite_obstacle(const Problem& problem, const Witness&
   if (std::isfinite(witness.error.hi)) {
     return std::nullopt;
   }
-  const std::vector<Real> inputs = inputs_of(witness);
+  const std::vector<Real> inputs = inputs_of(witness, problem);
   if (std::ranges::all_of(problem.kernel.subject.run(inputs, problem.format), &Real::is_finite)) {
     return std::nullopt;
   }
@@ -119,7 +109,7 @@ std::string flip_of(const Problem& problem, const Witness& witness) {
   }
   std::vector<std::size_t> outputs(tape->outputs.size());
   std::iota(outputs.begin(), outputs.end(), 0);
-  return flip_at(*tape, outputs, problem.format, inputs_of(witness));
+  return flip_at(*tape, outputs, problem.format, inputs_of(witness, problem));
 }
 
 } // namespace ulpgauge::finder

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "ulpgauge/study/trial.hpp"
+#include "ulpgauge/study/witness.hpp"
 
 namespace ulpgauge::finder {
 
@@ -27,8 +27,6 @@ struct Obstacle {
 };
 
 std::string_view name_of(Obstacle::Kind kind);
-
-std::vector<Real> inputs_of(const Witness& witness);
 
 /// Nothing unless the subject gives a NaN or an infinity at the witness.
 std::optional<Obstacle> infinite_obstacle(const Problem& problem, const Witness& witness);

@@ -23,6 +23,8 @@ constexpr double unbroken = 0.6;
 constexpr double worth_of_any_scale = 2;
 /// The roundings' binades alone make a base about this loose.
 constexpr double ideal_looseness = 1.5;
+/// If even the simplest sum is longer, one with less reach is looked for.
+constexpr double simple_length = 50;
 
 Reach reach_by_symmetry(const PartTask& task) {
   return task.homogeneity->symmetries() > 0 ? Reach::any_units : Reach::domain;
@@ -30,8 +32,7 @@ Reach reach_by_symmetry(const PartTask& task) {
 
 /// A longer base may be the price of holding at any scale, so length counts for half.
 double cost_of(const PartBase& part, std::size_t taste) {
-  return part.looseness +
-         part.length / (2 * characters_per_bit.at(std::max<std::size_t>(taste, 1)));
+  return part.looseness + part.length / (2 * characters_per_bit.at(taste));
 }
 
 class Attempt {
@@ -219,7 +220,8 @@ Parts find_part(const PartTask& task, Outputs outputs) {
     return part.reach == Reach::any_scale && part.looseness < ideal_looseness + worth_of_any_scale;
   };
   if (model != nullptr &&
-      !(parts[0].reach == Reach::any_scale && is_good(parts[1]) && is_good(parts[2]))) {
+      !(parts[0].reach == Reach::any_scale && parts[0].length <= simple_length &&
+        is_good(parts[1]) && is_good(parts[2]))) {
     Attempt second(task, outputs, vocabulary, near);
     Parts nearer = second.run();
     for (std::size_t k = 0; k < parts.size(); ++k) {

@@ -162,7 +162,8 @@ Proposal Proposer::joined(std::vector<PartBase> parts) const {
     // One constant serves all the parts, so a part that needs a larger one takes a factor.
     const int shift = part.sum.empty() ? 0 : static_cast<int>(bits_of(part.constant / least) + 0.2);
     std::ranges::for_each(part.sum, [&](Term& term) { term.shift += shift; });
-    proposal.length += part.length;
+    // A reader takes in the parts one at a time, so they count for less than their sum.
+    proposal.length += part.length / std::sqrt(static_cast<double>(parts.size()));
     estimate = std::max(estimate, std::ldexp(part.constant, -shift));
     proposal.reach = part.sum.empty() ? proposal.reach : std::min(proposal.reach, part.reach);
     // An output that showed no error is held to its own size.

@@ -11,7 +11,6 @@
 #include "ulpgauge/study/pair/meanings.hpp"
 #include "ulpgauge/study/run_trial.hpp"
 #include "ulpgauge/study/verdict.hpp"
-#include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge::pair {
 namespace {
@@ -128,14 +127,6 @@ Advice advice_on(ClaimResult gap, const Request& request) {
 }
 
 } // namespace
-
-std::vector<Real> inputs_of(const Witness& witness, const Problem& problem) {
-  // A count is exact, and written in decimal.
-  const Format widest = widest_format(
-      std::array{widest_format(problem.kernel.inputs, problem.format), Format::binary64()});
-  return map_vector(witness.inputs,
-                    [&](const auto& field) { return parse_number(field.second, widest).value(); });
-}
 
 Result compare(Request request, Executor& executor) {
   share_conditions(request.first.problem.kernel, request.second);

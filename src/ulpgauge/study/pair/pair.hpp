@@ -10,6 +10,7 @@
 #include "ulpgauge/study/advice.hpp"
 #include "ulpgauge/study/pair/head_to_head.hpp"
 #include "ulpgauge/study/trial.hpp"
+#include "ulpgauge/study/witness.hpp"
 
 namespace ulpgauge::pair {
 
@@ -54,8 +55,5 @@ constexpr double margin = 2;
 
 /// Throws InputError if the meanings differ by more than rounding a constant could explain.
 Result compare(Request request, Executor& executor);
-
-/// A kernel's inputs from those of a witness.
-std::vector<Real> inputs_of(const Witness& witness, const Problem& problem);
 
 } // namespace ulpgauge::pair
