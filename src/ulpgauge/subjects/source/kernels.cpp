@@ -84,6 +84,14 @@ ResolvedKernel kernel_of(const std::string& file, const Module& module,
   resolved.integers = lifted.used;
   Kernel& kernel = resolved.kernel;
   kernel.summary = "A function at " + lifted.function.place;
+  // Machine code would carry it from one run into the next, and a meaning would not have it at all.
+  if (request.iteration && !lifted.kept_state.empty()) {
+    resolved.unsupported = lifted.kept_state;
+    resolved.refusal = fmt::format("cannot be iterated, because it uses {}. Only parameters can "
+                                   "hold an iteration's state, so pass that variable by pointer",
+                                   lifted.kept_state);
+    return resolved;
+  }
   if (!lifted.tape && request.meaning.empty()) {
     resolved.unsupported = fmt::format("{} at {}", lifted.no_meaning, lifted.no_meaning_place);
     resolved.refusal = fmt::format(

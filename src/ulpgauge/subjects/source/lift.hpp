@@ -85,6 +85,8 @@ struct Lifted {
   /// Without a tape: the first cause, as a phrase, and its "FILE:LINE".
   std::string no_meaning;
   std::string no_meaning_place;
+  /// A variable that keeps state between calls, as a phrase; empty if none was found.
+  std::string kept_state;
   /// Whether the tape may read the sign of a NaN (by copysign, say), which IEEE 754 leaves open. If
   /// so, machine code may differ from it on an input that makes any instruction NaN.
   bool reads_signs = false;

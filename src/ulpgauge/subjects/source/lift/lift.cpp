@@ -126,6 +126,7 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
   if (answer.contains("termination")) {
     signature.termination = builder.finish(std::array{nodes.at(answer["termination"])});
   }
+  lifted.kept_state = printable(answer.value("state", ""));
   if (answer.contains("no_meaning")) {
     lifted.no_meaning = printable(answer["no_meaning"].get<std::string>());
     lifted.no_meaning_place =

@@ -19,8 +19,7 @@ bool is_among(StringRef name, std::initializer_list<StringRef> names) {
 
 bool has_no_effect(StringRef name) {
   return is_among(name, {"lifetime", "assume", "invariant", "experimental.noalias", "prefetch",
-                         "stacksave", "stackrestore", "donothing", "free", "__cxa_atexit",
-                         "__cxa_guard_release"}) ||
+                         "stacksave", "stackrestore", "donothing", "free", "__cxa_atexit"}) ||
          name.starts_with("_Zdl") || name.starts_with("_Zda");
 }
 
@@ -136,6 +135,10 @@ Term Interpreter::call_external(const CallInst& instruction, StringRef name) {
   const unsigned width = width_of(type);
   if (has_no_effect(name)) {
     return values_.integer(width, 0);
+  }
+  if (name == "__cxa_guard_release") {
+    finish_static(value_of(instruction.getArgOperand(0)));
+    return values_.undefined(0);
   }
   if (is_among(name, {"expect", "threadlocal.address", "launder", "strip", "arithmetic.fence"})) {
     return value_of(instruction.getArgOperand(0));

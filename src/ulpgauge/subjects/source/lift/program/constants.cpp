@@ -1,35 +1,13 @@
-// Constants and global variables.
+// Constants, and the initial values of global variables.
 #include <algorithm>
 
 #include "ulpgauge/subjects/source/lift/program/interpreter.hpp"
 #include "ulpgauge/subjects/source/lift/program/limits.hpp"
 #include "ulpgauge/subjects/source/lift/program/prepare.hpp"
-#include "ulpgauge/support/error.hpp"
 
 namespace ulpgauge::lifter {
 
 using namespace llvm;
-
-namespace {
-
-/// A function, other than an initialiser, that plainly writes to this address or beyond it.
-const Function* writer_of(const Value& address) {
-  for (const User* const user : address.users()) {
-    const auto* const store = dyn_cast<StoreInst>(user);
-    const auto* const block = dyn_cast<MemIntrinsic>(user);
-    const Function* writer = isa<GEPOperator>(user) ? writer_of(*user) : nullptr;
-    if ((store != nullptr && store->getPointerOperand() == &address) ||
-        (block != nullptr && block->getRawDest() == &address)) {
-      writer = cast<Instruction>(user)->getFunction();
-    }
-    if (writer != nullptr && !writer->getName().starts_with("__cxx_global_var_init")) {
-      return writer;
-    }
-  }
-  return nullptr;
-}
-
-} // namespace
 
 unsigned Interpreter::width_of(Type* type) const {
   const std::uint64_t bits =
@@ -152,70 +130,6 @@ Term Interpreter::value_of(const Value* value) {
   }
   const Term term = isa<Constant>(value) ? constant(*cast<Constant>(value)) : values_.undefined(0);
   return constants_[value] = term;
-}
-
-/// An initialiser that cannot be followed makes only the variables that it names opaque.
-void Interpreter::initialise_globals() {
-  for (Function& function : module_) {
-    if (!function.getName().starts_with("__cxx_global_var_init")) {
-      continue;
-    }
-    try {
-      call(function, {});
-    } catch (const InputError&) {
-      memory_.note_side_effect("");
-    } catch (const PathEnds&) {
-      memory_.note_side_effect("");
-    }
-    frames_.clear();
-    values_.guard = yes;
-    if (std::exchange(memory_.side_effect, std::nullopt)) {
-      spoil_globals_of(function);
-    }
-    memory_.commit();
-  }
-}
-
-void Interpreter::spoil_globals_of(Function& function) {
-  go_to(function.getSubprogram());
-  for (const Instruction& instruction : instructions(function)) {
-    for (const Value* const operand : instruction.operand_values()) {
-      const auto* const global = dyn_cast<GlobalVariable>(operand->stripInBoundsOffsets());
-      if (global != nullptr && global->hasInitializer() && !global->isConstant()) {
-        const std::string name = readable_name(global->getName());
-        memory_.spoil(memory_.locate(value_of(global)).first,
-                      values_.opaque(8, "the initialiser of '" + name + "'"));
-      }
-    }
-  }
-}
-
-std::vector<std::string> Interpreter::check_for_state() {
-  std::vector<std::string> names;
-  for (const auto& [object, global] : globals_) {
-    const std::vector<bool>& read = memory_[object].read;
-    // A C++ static variable has a guard, which only says that it has been initialised.
-    if (read.empty() || global->getName().starts_with("_ZGV")) {
-      continue;
-    }
-    const auto was_read = [&](const auto& cell) {
-      const std::int64_t offset = cell.first;
-      const std::int64_t end =
-          std::min(offset + values_.width(cell.second.value) / 8, std::ssize(read));
-      return offset < end && std::count(read.begin() + offset, read.begin() + end, true) > 0;
-    };
-    const std::string& name = names.emplace_back(readable_name(global->getName()));
-    values_.graph.place = memory_[object].first_read;
-    const auto cells = memory_.contents.find(object);
-    if (cells != memory_.contents.end() && any_of(*cells->second, was_read)) {
-      memory_.note_side_effect("the variable '" + name +
-                               "', which keeps state from one call to the next");
-    } else if (const Function* const writer = writer_of(*global)) {
-      memory_.note_side_effect("the variable '" + name + "', which '" +
-                               readable_name(writer->getName()) + "' can change between calls");
-    }
-  }
-  return names;
 }
 
 } // namespace ulpgauge::lifter

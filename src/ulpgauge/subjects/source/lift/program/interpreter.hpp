@@ -42,6 +42,8 @@ public:
   /// Notes a side effect if this function or another can change what the next call reads. Gives
   /// the names of the variables, other than constants, whose initial values were read.
   std::vector<std::string> check_for_state();
+  /// After that, the first cause by which one call of this function changes the next.
+  [[nodiscard]] std::optional<std::size_t> kept_state() const { return kept_state_; }
 
   [[nodiscard]] unsigned width_of(llvm::Type* type) const;
   void go_to(const llvm::DISubprogram* program);
@@ -81,6 +83,10 @@ private:
   Term address_of(const llvm::GlobalObject& global);
   std::pair<std::int64_t, Term> initial_value(const llvm::Constant& value, std::int64_t offset);
   void spoil_globals_of(llvm::Function& function);
+  void finish_static(Term guard);
+  void visit_owned(std::size_t variable, const std::function<void(std::size_t)>& visit);
+  bool is_read_and_written(std::size_t object);
+  void note_state(const llvm::GlobalObject& variable);
   Operand operand_of(const llvm::Value* value);
   Term evaluate(const llvm::Operator& operation);
   Term lane_result(const llvm::Operator& operation, const std::vector<Term>& x, unsigned width);
@@ -106,6 +112,7 @@ private:
   std::deque<Frame> frames_;
   llvm::DenseMap<const llvm::Value*, Term> constants_;
   std::map<std::size_t, const llvm::GlobalObject*> globals_;
+  std::optional<std::size_t> kept_state_;
   llvm::DenseMap<const llvm::DIFile*, std::optional<std::uint32_t>> files_;
 };
 

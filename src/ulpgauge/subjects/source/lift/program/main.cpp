@@ -154,6 +154,9 @@ private:
         cause = std::min(*own, cause.value_or(*own));
       }
     }
+    if (const std::optional<std::size_t> state = interpreter_.kept_state()) {
+      result["state"] = graph.causes[*state].what;
+    }
     if (cause) {
       result["no_meaning"] = graph.causes[*cause].what;
       result["place"] = graph.text_of(graph.causes[*cause].place);

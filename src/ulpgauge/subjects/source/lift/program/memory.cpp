@@ -288,19 +288,24 @@ void Memory::merge(Term condition, const Contents& other) {
 }
 
 void Memory::commit() {
-  for (const auto& [object, cells] : contents) {
-    Object& own = objects_[object];
-    if (!own.source) {
-      own.source = [this](std::int64_t at) { return std::pair(at, values_.undefined(8)); };
-    }
-    for (const auto& [at, cell] : *cells) {
-      put(own.initial, at, {{cell.value, yes}});
-    }
+  while (!contents.empty()) {
+    commit(contents.begin()->first);
   }
-  contents.clear();
   for (Object& object : objects_) {
     object.read.clear();
   }
+}
+
+void Memory::commit(std::size_t object) {
+  Object& own = objects_[object];
+  if (!own.source) {
+    own.source = [this](std::int64_t at) { return std::pair(at, values_.undefined(8)); };
+  }
+  for (const auto& [at, cell] : cells_of(contents, object)) {
+    put(own.initial, at, {{cell.value, yes}});
+  }
+  contents.erase(object);
+  own.read.clear();
 }
 
 } // namespace ulpgauge::lifter

@@ -76,6 +76,8 @@ public:
   void merge(Term condition, const Contents& other);
   /// Makes what has been written the state before the call.
   void commit();
+  /// The same for one object, which no other path may have written.
+  void commit(std::size_t object);
 
 private:
   using Run = std::vector<Cell>;

@@ -28,4 +28,5 @@ lifter_sources = files(
   'main.cpp',
   'parameters.cpp',
   'prepare.cpp',
+  'state.cpp',
 )
