@@ -32,10 +32,8 @@ Tape tape_of(const Iteration& iteration) {
 LaneSubject::LaneSubject(const Iteration& iteration, const Format& format)
     : iteration_(&iteration), tape_(tape_of(iteration)), machine_(tape_, format),
       arguments_(tape_.input_count, Format::binary64()) {
-  for (std::size_t k = 0; k < iteration.feeds.size(); ++k) {
-    if (const std::optional<std::size_t> input = iteration.feeds[k]) {
-      const bool converts = tape_.outputs[iteration.feeds.size() + fed_.size()] != tape_.outputs[k];
-      flushes_feeds_ = flushes_feeds_ || (converts && format.flushes);
+  for (const std::optional<std::size_t>& input : iteration.feeds) {
+    if (input) {
       fed_.push_back(*input);
     }
   }
@@ -67,9 +65,6 @@ std::uint64_t LaneSubject::unended_lanes() const {
 }
 
 std::uint64_t LaneSubject::run(const Block& inputs, Block& results) {
-  if (flushes_feeds_) {
-    return all_lanes;
-  }
   const std::vector<std::size_t>& measurements = iteration_->measurements;
   arguments_.resize(inputs.size());
   for (std::size_t input = 0, given = 0; input < tape_.input_count; ++input) {

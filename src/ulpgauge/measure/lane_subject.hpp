@@ -32,8 +32,6 @@ private:
   lanes::LaneMachine machine_;
   Block arguments_;
   std::vector<Lanes> next_;
-  /// Whether a feed has a `convert` that would flush a subnormal number, where it must only round.
-  bool flushes_feeds_ = false;
 };
 
 } // namespace ulpgauge

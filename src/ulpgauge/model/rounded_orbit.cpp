@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/number/rounded.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/flushing.hpp"
 #include "ulpgauge/tape/operations.hpp"
@@ -24,6 +25,20 @@ bool runs_in_doubles(const Tape& tape, const Format& format) {
            (!can_round(instruction.op) || instruction.op == Op::convert ||
             operands_fit(tape, instruction, format));
   });
+}
+
+std::vector<Rounding> column_roundings(std::span<const Group> groups) {
+  TapeBuilder builder;
+  return map_vector(add_columns(builder, groups),
+                    [&](Node node) { return builder.at(node).rounding; });
+}
+
+std::vector<Rounding> output_roundings(const Kernel& step) {
+  if (!step.subject.has_tape()) {
+    return column_roundings(step.outputs);
+  }
+  const Tape& tape = step.subject.tape();
+  return map_vector(tape.outputs, [&](Node node) { return tape.code[node].rounding; });
 }
 
 class IteratedSubject final : public OpaqueSubject {
@@ -57,10 +72,11 @@ RoundedOrbit::RoundedOrbit(const Iteration& iteration, std::span<const Real> inp
   for (const std::size_t column : iteration.measurements) {
     arguments_.emplace(arguments_.begin() + static_cast<std::ptrdiff_t>(column));
   }
-  const std::vector<Format> formats = column_formats(step.inputs, format);
+  const std::vector<Rounding> from = output_roundings(step);
+  const std::vector<Rounding> to = column_roundings(step.inputs);
   for (std::size_t k = 0; k < iteration.feeds.size(); ++k) {
     if (const std::optional<std::size_t> input = iteration.feeds[k]) {
-      feeds_.push_back({k, *input, formats[*input]});
+      feeds_.push_back({k, *input, from[k], to[*input]});
     }
   }
   if (step.termination) {
@@ -69,13 +85,23 @@ RoundedOrbit::RoundedOrbit(const Iteration& iteration, std::span<const Real> inp
   if (!step.subject.has_tape()) {
     return;
   }
-  if (!step.termination && std::ranges::all_of(formats, is_hardware) &&
+  if (!step.termination && std::ranges::all_of(column_formats(step.inputs, format), is_hardware) &&
       runs_in_doubles(step.subject.tape(), format)) {
     hardware_.emplace(step.subject.tape(), format);
     doubles_ = map_vector(arguments_, [](const Real& x) { return x.to_double(); });
   } else {
     machine_.emplace(step.subject.tape(), format);
   }
+}
+
+// A conversion is an operation, and flushes as any does. Within one format only bits are moved.
+Real RoundedOrbit::fed_value(const Feed& feed) const {
+  const Real& output = outputs_[feed.output];
+  if (feed.from == feed.to) {
+    return round_to(output, format_of(feed.to, format_));
+  }
+  const Real read = flushed(output, arithmetic_of(feed.from, format_));
+  return apply_rounded({Op::convert, feed.to, {}, 0}, format_, read, read, read);
 }
 
 void RoundedOrbit::step_in_doubles() {
@@ -108,7 +134,7 @@ bool RoundedOrbit::step_in_mpfr() {
   }
   outputs_ = machine_ ? machine_->outputs() : step.subject.run(arguments_, format_);
   for (const Feed& feed : feeds_) {
-    arguments_[feed.input] = round_to(outputs_[feed.output], feed.format);
+    arguments_[feed.input] = fed_value(feed);
   }
   return true;
 }

@@ -30,9 +30,11 @@ private:
   struct Feed {
     std::size_t output = 0;
     std::size_t input = 0;
-    Format format;
+    Rounding from{};
+    Rounding to{};
   };
 
+  [[nodiscard]] Real fed_value(const Feed& feed) const;
   void step_in_doubles();
   bool step_in_mpfr();
 

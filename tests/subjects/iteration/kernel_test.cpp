@@ -22,6 +22,7 @@ struct Steps : Sources {
           "(FPCore mixed ((! :precision binary32 x) y)\n"
           "  (array (+ (* x 0.7) (sin y)) (! :precision binary32 (- (* y 0.9) x))))\n"
           "(FPCore narrowed ((! :precision binary32 x) y) (array (* x 1.01) (- y x)))\n"
+          "(FPCore scaled ((! :precision binary32 x) y) (* x y))\n"
           "(FPCore knife (x n) (array (+ x (if (< n 3) 0 (if (< (* (sqrt x) (sqrt x)) x) 1 2)))\n"
           "  (+ n 1)))\n"
           "(FPCore halving (x) (+ x x (while (> t 1) ((t x (- t 1))) 0)))\n");
@@ -77,6 +78,14 @@ BOOST_AUTO_TEST_CASE(a_run_has_the_bits_of_its_steps_in_every_format) {
   }
 }
 
+// The first product is subnormal in binary32, and the second is normal in binary64.
+BOOST_AUTO_TEST_CASE(a_feed_that_changes_format_flushes) {
+  const Kernel kernel = iterated("scaled", {2, {{"out", "x"}}});
+  const std::vector<Real> inputs{1.0, 0x1p-130};
+  BOOST_TEST(kernel.subject.run(inputs, Format::binary64())[0].to_double() == 0x1p-260);
+  BOOST_TEST(kernel.subject.run(inputs, Format::parse("binary64-ftz"))[0].to_double() == 0);
+}
+
 BOOST_AUTO_TEST_CASE(the_reference_holds_the_rational_orbit_on_its_measurements) {
   std::string table = "u\n";
   Rational x(1, 8);
@@ -125,6 +134,27 @@ BOOST_AUTO_TEST_CASE(the_usual_shapes_of_a_function_feed_by_name, *needs_lifter(
   run("kernel = 's.c#in_place'\niterate = 3\nmeasurements = 'dt.csv'\nsamples = 10\n"
       "inputs = {s_x = [0, 1], s_v = [1, 2]}\n[[claim]]\nulps = 4\n",
       0);
+}
+
+BOOST_AUTO_TEST_CASE(a_step_that_keeps_a_state_of_its_own_is_refused, *needs_lifter()) {
+  write("s.cpp", "#include <cmath>\n"
+                 "float plain(float y) { return y + 1; }\n"
+                 "float counted(float y) { static float n; return y + ++n; }\n"
+                 "float first(float y) { static const float start = y; return y + start; }\n"
+                 "float doubled(float y) { static float k = plain(0); return y + (k *= 2); }\n"
+                 "float owned(float y) { static float* sum = new float(); return *sum += y; }\n"
+                 "float* total = new float();\n"
+                 "float pointed(float y) { return *total += y; }\n"
+                 "float root(float y) { static float k = std::sqrt(plain(3)); return y * k; }\n"
+                 "float constant(float y) { return y > 2 ? root(root(y)) : root(y); }\n");
+  write("t.csv", "y\n1\n");
+  const std::string run = " t.csv --iterate 3 --feed out=y";
+  for (const std::string name : {"counted", "first", "doubled", "owned", "pointed"}) {
+    expect("ulpgauge eval s.cpp#" + name + run + " --meaning s.cpp#plain", 2,
+           "cannot be iterated, because it uses the variable");
+  }
+  expect("ulpgauge eval s.cpp#first t.csv", 2, "keeps state from one call to the next");
+  expect("ulpgauge eval s.cpp#constant" + run, 0, "1,16\n");
 }
 
 BOOST_AUTO_TEST_CASE(bad_requests_are_refused_with_their_cause) {
