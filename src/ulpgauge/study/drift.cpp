@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -140,8 +141,9 @@ bool is_plotted(std::uint64_t step) {
 /// Takes in the error of one more step. The last point always follows the latest step, and is left
 /// behind at those that are plotted.
 void extend(Drift& drift, std::uint64_t step, const DoubleInterval& error) {
-  const DoubleInterval largest =
-      drift.points.empty() ? error : max(drift.points.back().error, error);
+  DoubleInterval largest = drift.points.empty() ? error : max(drift.points.back().error, error);
+  // MPFR rounds an exact difference of zero down to -0.
+  largest = {std::abs(largest.lo), std::abs(largest.hi)};
   if (drift.points.empty() || is_plotted(drift.points.back().step)) {
     drift.points.emplace_back();
   }

@@ -130,6 +130,13 @@ BOOST_AUTO_TEST_CASE(a_curve_starts_at_the_witness_and_ends_where_it_must) {
   BOOST_TEST(curves.at(1).obstacle == "at step 3, its error may have no finite value");
 }
 
+BOOST_AUTO_TEST_CASE(an_exact_run_is_within_a_tolerance_of_zero) {
+  const std::string drift = "ulpgauge drift s.fpcore#sum --feed out=t --iterate 9 --at t=0,dt=0.5";
+  expect(drift + " --tolerance 0", 0, "0 at all these steps");
+  const Drift curve = drifts("sum", 9, "inputs = {t = 0, dt = 0.5}\n[drift]").at(0);
+  BOOST_TEST(!std::signbit(curve.points.back().error.lo));
+}
+
 BOOST_AUTO_TEST_CASE(bad_curves_are_refused) {
   const std::string sum = "ulpgauge drift s.fpcore#sum --at t=0,dt=1 ";
   expect(sum, 2, "add iterate = STEPS");
