@@ -193,6 +193,30 @@ BOOST_AUTO_TEST_CASE(so_has_one_with_measurements_and_a_loop_that_may_not_end) {
   BOOST_TEST((unended > 5 && unended < 55), unended);
 }
 
+BOOST_AUTO_TEST_CASE(lanes_decide_no_tie_that_mpfr_cannot) {
+  const testing::Scratch scratch;
+  scratch.write("ties.fpcore",
+                // The slopes of y cancel, though x is not known exactly.
+                "(FPCore cancels (x y n) (array (/ x 3) (* n (- x x)) (+ n (if (< y 0) 1 2))))\n"
+                // Two doubles hold n + y, which takes over 300 bits.
+                "(FPCore late (x y n) (array (+ x (if (< 1100 (+ n y)) 1 0)) y (+ n 1)))\n"
+                "(FPCore loops (x y n)\n"
+                "  (array (+ x (while (< (+ n y) (+ n (/ y 2))) ([t 0 t]) 1)) y (+ n 1)))\n"
+                "(FPCore narrows ((! :precision binary32 x) y n) (array (* x y) y (+ x n)))");
+  const auto slow = [&](const std::string& name, std::uint64_t steps, double y,
+                        const Format& format = binary64) {
+    const KernelRequest request{.folder = scratch.path(),
+                                .iteration = IterationRequest{steps, {{"out", "x,y,n"}}}};
+    return slow_samples(problem_of(
+        resolve_kernel("ties.fpcore#" + name, request).kernel, format, make_ball_filter,
+        [&](DomainBuilder& inputs) { inputs.range("x", 1, 2).range("y", y, y).range("n", 0, 0); }));
+  };
+  BOOST_TEST(slow("cancels", 3, 0) > 0);
+  BOOST_TEST(slow("late", 1102, 0x1p-300) == 0);
+  BOOST_TEST(slow("loops", 3, 0x1p-300) == 0);
+  BOOST_TEST(slow("narrows", 4, 0x1p-45, Format::parse("binary64-ftz")) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(propagate_has_the_ranks_of_mpfr) {
   const auto body = [](const char* name, double attitude, double rate, double fewest, double most) {
     return problem_of(find_kernel(name), binary64, trajectory::make_fast_filter,

@@ -20,6 +20,11 @@ constexpr int bits_to_lose = 32;
 /// enclosure raises its own precision.
 constexpr int least_top_rung = 2048;
 
+/// Whether a subject's loops end can depend on the sign of a zero.
+bool is_same(const Real& a, const Real& b) {
+  return a == b && (mpfr_signbit(a.get()) != 0) == (mpfr_signbit(b.get()) != 0);
+}
+
 class IteratedReference final : public OpaqueReference {
 public:
   explicit IteratedReference(Iteration iteration)
@@ -30,7 +35,7 @@ public:
   [[nodiscard]] std::vector<Interval> enclose(std::span<const Real> inputs,
                                               const Format& format) const override {
     Memory& last = memory();
-    if (last.format != format || !std::ranges::equal(last.inputs, inputs)) {
+    if (last.format != format || !std::ranges::equal(last.inputs, inputs, is_same)) {
       last = {{inputs.begin(), inputs.end()}, format};
     }
     const int rung = std::min(PrecisionScope::current(), last.failed_rung);
@@ -93,7 +98,9 @@ StepMap step_map_of(const Iteration& iteration) {
 ExactOrbit::ExactOrbit(const Iteration& iteration, const StepMap& map, std::span<const Real> inputs,
                        const Format& format)
     : output_count_(iteration.feeds.size()),
-      enclosure_(map, inputs, format, {.good_bits = PrecisionScope::current() - bits_to_lose}) {
+      enclosure_(map, inputs, format,
+                 {.good_bits = PrecisionScope::current() - bits_to_lose,
+                  .conditions = map.outputs.size() - output_count_}) {
   if (iteration.step.termination) {
     subject_.emplace(iteration, inputs, format);
   }

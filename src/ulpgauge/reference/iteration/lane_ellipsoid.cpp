@@ -68,6 +68,8 @@ void map_vector_at(LaneEllipsoid& set, const LaneStep& step, std::size_t lane) {
       }
       store(product, slot(i, k));
     }
+    // Slopes that cancel, as in (x + y) - x, must not decide a tie that MPFR's intervals cannot.
+    d = hn::IfThenElse(is_zero(d + s), radius_of(step.required[i], lane), d);
     store(hn::MulAdd(s * s, slack, d * d) * inflation, slot(additions, i));
   }
 

@@ -2,7 +2,7 @@
 // That takes no branch and no factoring, but has the range of doubles and half their digits.
 //
 // Guaranteed: after k steps, on each lane that is not void, (u'e)^2 <= n k u'Pu for every error e
-// and every vector u. So |e[i]| <= sqrt(n k P[i][i]).
+// and every vector u. So |e[i]| <= sqrt(n k P[i][i]). A state is exact only if the box's image is.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,8 @@ struct LaneStep {
   std::vector<BallLanes> images;
   /// Over the box, row by row.
   std::vector<BallLanes> jacobian;
-  /// The step says nothing on a lane where one of these is void.
+  /// The step says nothing on a lane where one of these is void. The first are, for each state,
+  /// the image of the box.
   std::vector<BallLanes> required;
 };
 

@@ -75,11 +75,11 @@ LaneOrbit::Program::Program(const StepMap& map, std::size_t conditions) {
 
   jacobian = map_vector(map.jacobian, [&](Node node) { return box[node]; });
   outputs = map_vector(map.outputs, [&](Node node) { return box[node]; });
-  required = jump_tests(builder, map, box);
   for (const StepMap::State& state : map.states) {
     images.push_back(centre[map.outputs[state.output]]);
     required.push_back(outputs[state.output]);
   }
+  std::ranges::copy(jump_tests(builder, map, box), std::back_inserter(required));
   for (const Node condition : std::span(outputs).last(conditions)) {
     required.push_back(unless_zero(builder, condition));
   }

@@ -122,15 +122,16 @@ public:
   [[nodiscard]] const std::vector<Interval>& outputs() const { return outputs_; }
 
   /// After an obstacle, the attempt is of no further use.
-  std::optional<OrbitObstacle> step(int good_bits) {
+  std::optional<OrbitObstacle> step(const OrbitOptions& options) {
     solver_.run(centre_, box_, map_->rows ? map_->rows->at(steps_) : std::span<const Real>());
-    std::optional<std::size_t> lost = unbounded_state();
+    std::optional<Node> lost = unbounded_state();
     if (!lost) {
       move();
-      lost = wide_state(good_bits);
+      lost = wide_state(options.good_bits);
     }
+    lost = lost ? lost : undecided_condition(options.conditions);
     if (lost) {
-      OrbitObstacle obstacle = obstacle_before(node_of(*lost), *map_, solver_);
+      OrbitObstacle obstacle = obstacle_before(*lost, *map_, solver_);
       obstacle.step = steps_ + 1;
       obstacle.bits = bits_;
       return obstacle;
@@ -147,14 +148,14 @@ private:
   }
 
   /// One that certainly has no value comes first.
-  [[nodiscard]] std::optional<std::size_t> unbounded_state() const {
-    std::optional<std::size_t> found;
+  [[nodiscard]] std::optional<Node> unbounded_state() const {
+    std::optional<Node> found;
     for (std::size_t k = 0; k < box_.size(); ++k) {
       const Interval& image = solver_.image(node_of(k));
       if (image.existence() == Existence::none) {
-        return k;
+        return node_of(k);
       }
-      found = image.is_bounded() ? found : k;
+      found = image.is_bounded() ? found : node_of(k);
     }
     return found;
   }
@@ -181,13 +182,23 @@ private:
   }
 
   /// A state that may always have been zero is held to the size of the largest, or else to 1.
-  [[nodiscard]] std::optional<std::size_t> wide_state(int good_bits) const {
+  [[nodiscard]] std::optional<Node> wide_state(int good_bits) const {
     for (std::size_t k = 0; k < box_.size(); ++k) {
       const long known = sizes_[k] != no_size ? sizes_[k] : std::ranges::max(sizes_);
       const Real width = box_[k].width();
       const long size = known != no_size ? known : 0;
       if (!width.is_finite() || (!width.is_zero() && width.binade() >= size - good_bits)) {
-        return k;
+        return node_of(k);
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Node> undecided_condition(std::size_t conditions) const {
+    for (const Node node : std::span(map_->outputs).last(conditions)) {
+      const Interval& image = solver_.image(node);
+      if (image.existence() != Existence::none && !(image.is_bounded() && image.is_point())) {
+        return node;
       }
     }
     return std::nullopt;
@@ -237,11 +248,14 @@ bool OrbitEnclosure::advance_to(std::uint64_t step) {
       options_.poll(steps());
     }
     const PrecisionScope scope(bits());
-    std::optional<OrbitObstacle> met = attempt_->step(options_.good_bits);
-    if (met && may_gain(*met)) {
+    std::optional<OrbitObstacle> met = attempt_->step(options_);
+    if (!met) {
+      continue;
+    }
+    if (const std::optional<int> precision = next_precision(*met)) {
       last_failure_ = met->step;
-      start(std::min(2 * bits(), top_precision(options_)));
-    } else if (met) {
+      start(std::min(*precision, top_precision(options_)));
+    } else {
       outputs_past_obstacle_.assign(map_->outputs.size(), met->cause == Cause::no_value
                                                               ? Interval::undefined()
                                                               : Interval::unknown());
@@ -252,12 +266,20 @@ bool OrbitEnclosure::advance_to(std::uint64_t step) {
 }
 
 // A tie stops every precision at the same step, and so does a near tie until there are bits enough.
-// So when more bits got no further, it goes on only while an attempt is cheap.
-bool OrbitEnclosure::may_gain(const OrbitObstacle& obstacle) const {
+// So when more bits got no further, it goes on doubling only while an attempt is cheap. It never
+// stops short of the bits that hold any sum of doubles, such as 1 + 1e-300: the vector tier decides
+// by such sums, and no result may depend on the tier.
+std::optional<int> OrbitEnclosure::next_precision(const OrbitObstacle& obstacle) const {
   constexpr std::uint64_t cheap_bit_steps = 1U << 18U;
-  return obstacle.cause != Cause::no_value && bits() < top_precision(options_) &&
-         (obstacle.step > last_failure_ ||
-          obstacle.step <= cheap_bit_steps / static_cast<std::uint64_t>(bits()));
+  constexpr int bits_of_any_sum = 2304;
+  if (obstacle.cause == Cause::no_value || bits() >= top_precision(options_)) {
+    return std::nullopt;
+  }
+  if (obstacle.step > last_failure_ ||
+      obstacle.step <= cheap_bit_steps / static_cast<std::uint64_t>(bits())) {
+    return 2 * bits();
+  }
+  return bits() < bits_of_any_sum ? std::optional(bits_of_any_sum) : std::nullopt;
 }
 
 } // namespace ulpgauge

@@ -50,6 +50,8 @@ struct OrbitOptions {
   int good_bits = 96;
   /// The precision stops here, or at four times `good_bits` if that is more.
   int top_bits = 16384;
+  /// How many of the map's last outputs are conditions, which every step must decide.
+  std::size_t conditions = 0;
   /// If present, it is called every so often with the step reached, which falls when the orbit
   /// starts again. It may throw, and the enclosure is then still valid.
   std::function<void(std::uint64_t)> poll;
@@ -84,7 +86,8 @@ private:
   class Attempt;
 
   void start(int precision);
-  [[nodiscard]] bool may_gain(const OrbitObstacle& obstacle) const;
+  /// Nothing if more bits are not worth trying.
+  [[nodiscard]] std::optional<int> next_precision(const OrbitObstacle& obstacle) const;
 
   const StepMap* map_;
   std::vector<Interval> inputs_;
