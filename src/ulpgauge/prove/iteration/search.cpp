@@ -2,19 +2,12 @@
 // largest of their bounds holds whenever the search stops.
 #include "ulpgauge/prove/iteration/search.hpp"
 
-#include <numeric>
-
 #include <fmt/core.h>
 
-#include "ulpgauge/prove/analyser/piece.hpp"
-#include "ulpgauge/prove/iteration/follow.hpp"
-#include "ulpgauge/support/map_vector.hpp"
+#include "ulpgauge/prove/iteration/piece.hpp"
 
 namespace ulpgauge::run_proof {
 namespace {
-
-using analyser::CutRule;
-using analyser::Side;
 
 /// The search stops this close to the bound for a single start.
 constexpr double tolerance = 1.1;
@@ -27,37 +20,11 @@ constexpr std::uint64_t share_to_judge = 16;
 constexpr std::uint64_t pieces_to_judge = 32;
 /// Until every piece has a bound, one this far above a single start's is enough.
 constexpr double first_enough = 1024;
-/// In bits. A cut that gains less is kept only if no other side does better.
-constexpr double gain_towards_a_bound = 0.75;
-constexpr double gain_in_a_bound = 0.05;
 /// A poor cut near the root doubles all the work below it, so the first ones try every side, as
 /// those of a pinned piece do.
 constexpr std::uint64_t careful_rounds = 3;
 /// What remains after this many cuts of one piece is taken to be real.
 constexpr int deepest = 64;
-
-struct Piece {
-  std::vector<Side> sides;
-  Outcome outcome;
-  int depth = 0;
-  /// Its number, which makes the order of pieces total.
-  std::uint64_t serial = 0;
-  /// Whether no input of it meets the precondition.
-  bool is_excluded = false;
-  /// Whether it was followed only to find some bound.
-  bool is_hasty = false;
-  /// Whether it was followed from its middle start alone, and has no bound even so. Ranges of
-  /// parameters that are too wide fail late, after those of the starts, so they are found this way
-  /// and cut first.
-  bool is_pinned = false;
-
-  /// Its part of the whole box, as a half for each cut.
-  [[nodiscard]] double volume() const { return std::ldexp(1, -depth); }
-  [[nodiscard]] Box box() const { return map_vector(sides, &Side::range); }
-};
-
-/// Which bound the search lowers.
-using Aim = Bound Outcome::*;
 
 /// Among equal bounds the deepest goes first, so that a real obstacle is soon confirmed.
 auto order(Aim aim) {
@@ -70,16 +37,17 @@ auto order(Aim aim) {
 class Search {
 public:
   Search(Step& step, std::uint64_t budget)
-      : step_(&step), budget_(budget), limit_(budget), rates_(step.goal().box.size(), infinity) {
-    Piece whole{map_vector(step.goal().box, [](DoubleInterval range) { return Side{range}; })};
+      : step_(&step), budget_(budget), limit_(budget), cutter_(step) {
+    Piece whole{
+        map_vector(step.goal().box, [](DoubleInterval range) { return analyser::Side{range}; })};
     if (std::ranges::any_of(whole.sides, analyser::can_cut)) {
       try_a_point(whole);
     }
 
     whole = bounded(std::move(whole), {});
     whole.is_pinned = whole.outcome.last.ulps == infinity &&
-                      !cuttable(whole, Source::parameters).empty() &&
-                      !cuttable(whole, Source::state).empty();
+                      !whole.cuttable(*step_, Source::parameters).empty() &&
+                      !whole.cuttable(*step_, Source::state).empty();
     keep(whole.is_pinned ? bounded(whole, {}) : whole);
   }
 
@@ -129,16 +97,6 @@ private:
     }
   }
 
-  /// The sides that can be cut, of the inputs of that kind.
-  [[nodiscard]] std::vector<std::size_t> cuttable(const Piece& piece, Source source) const {
-    std::vector<std::size_t> sides(piece.sides.size());
-    std::iota(sides.begin(), sides.end(), 0);
-    std::erase_if(sides, [&](std::size_t i) {
-      return !can_cut(piece.sides[i]) || step_->source(i) != source;
-    });
-    return sides;
-  }
-
   /// `whole` is what is known of a box around the piece.
   Piece bounded(Piece piece, const Outcome& whole) {
     const double floor =
@@ -161,8 +119,8 @@ private:
 
   /// A bound for one start is none for the piece, so such a piece is followed again as a whole.
   void keep(Piece piece) {
-    if (piece.is_pinned &&
-        (piece.outcome.last.ulps < infinity || cuttable(piece, Source::parameters).empty())) {
+    if (piece.is_pinned && (piece.outcome.last.ulps < infinity ||
+                            piece.cuttable(*step_, Source::parameters).empty())) {
       piece.is_pinned = false;
       piece = bounded(std::move(piece), {});
     }
@@ -211,60 +169,12 @@ private:
       if (round % 16 == 7) {
         try_a_point(top);
       }
-      for (Piece& half : best_cut(top, round < careful_rounds || top.is_pinned)) {
+      const Cutter::Terms terms{aim_, round < careful_rounds || top.is_pinned, limit_};
+      const auto bound = [&](Piece half) { return bounded(std::move(half), top.outcome); };
+      for (Piece& half : cutter_.best_cut(top, terms, bound)) {
         keep(std::move(half));
       }
     }
-  }
-
-  /// About how many bits a half gains on the whole. Without bounds, it compares how far the two
-  /// got, and their errors at the last step that both reached.
-  [[nodiscard]] double gain(const Outcome& whole, const Outcome& half) const {
-    constexpr double most = 4;
-    if ((half.*aim_).ulps < infinity) {
-      return std::min(CutRule::fall((whole.*aim_).ulps, (half.*aim_).ulps), most);
-    }
-    const std::size_t both = std::min(whole.growth.size(), half.growth.size());
-    const double further =
-        CutRule::fall(static_cast<double>(half.growth.size() + 1), static_cast<double>(both + 1));
-    const double smaller =
-        both == 0 ? 0 : CutRule::fall(whole.growth[both - 1], half.growth[both - 1]);
-    return std::min(further + smaller / 16, most / 2);
-  }
-
-  /// Tries the sides that promise most, until one gains enough. Requires that some side can be cut.
-  std::array<Piece, 2> best_cut(const Piece& piece, bool tries_all) {
-    std::vector<std::size_t> sides = cuttable(piece, Source::parameters);
-    if (!piece.is_pinned) {
-      std::ranges::copy(cuttable(piece, Source::state), std::back_inserter(sides));
-    }
-    std::ranges::stable_sort(sides, std::greater(),
-                             [&](std::size_t i) { return rates_[i] * piece.sides[i].share; });
-    const double enough =
-        (piece.outcome.*aim_).ulps < infinity ? gain_in_a_bound : gain_towards_a_bound;
-    std::array<Piece, 2> best;
-    double best_gain = -1;
-    for (const std::size_t i : sides) {
-      const Side side = piece.sides[i];
-      std::array<Piece, 2> halves;
-      halves.fill({.sides = piece.sides, .depth = piece.depth + 1, .is_pinned = piece.is_pinned});
-      std::tie(halves[0].sides[i], halves[1].sides[i]) = analyser::halves(side);
-      // Where nothing gains, the sides take turns.
-      double mean = side.share * gain_in_a_bound / 16;
-      for (Piece& half : halves) {
-        half = bounded(std::move(half), piece.outcome);
-        mean += gain(piece.outcome, half.outcome) / 2;
-      }
-      rates_[i] = mean / side.share;
-      if (mean > best_gain) {
-        best_gain = mean;
-        best = std::move(halves);
-      }
-      if ((best_gain >= enough && !tries_all) || step_->work() >= limit_) {
-        break;
-      }
-    }
-    return best;
   }
 
   Step* step_;
@@ -279,9 +189,7 @@ private:
   double unbounded_ = 0;
   /// The largest finite bounds of single starts.
   Outcome at_points_;
-
-  /// For each side, the gain of the last cut that was tried, over the share that the side had.
-  std::vector<double> rates_;
+  Cutter cutter_;
 };
 
 } // namespace
