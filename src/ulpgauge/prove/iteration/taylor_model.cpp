@@ -1,5 +1,7 @@
 #include "ulpgauge/prove/iteration/taylor_model.hpp"
 
+#include <utility>
+
 #include "ulpgauge/number/affine_form.hpp"
 #include "ulpgauge/prove/iteration/matrix.hpp"
 
@@ -27,13 +29,13 @@ TaylorModel::TaylorModel(DoubleInterval range) : range_(unknown), radius_(infini
   }
 }
 
+// It does without `finish`, which gives up the terms for a remainder if their sum may overflow.
 TaylorModel TaylorModel::variable(DoubleInterval range, std::size_t symbol) {
   TaylorModel model(range);
   if (range.is_finite() && !range.is_point()) {
     model.symbols_ = symbol + 1;
     model.terms_.resize(terms_in(symbol + 1));
-    std::swap(model.terms_[terms_in(symbol)], model.radius_);
-    model.finish(range);
+    model.terms_[terms_in(symbol)] = model.linear_ = std::exchange(model.radius_, 0);
   }
   return model;
 }

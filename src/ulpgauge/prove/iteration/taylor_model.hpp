@@ -37,7 +37,8 @@ public:
   [[nodiscard]] double slope(std::size_t symbol) const {
     return symbol < symbols_ ? terms_[terms_in(symbol)] : 0;
   }
-  /// The constant and the terms in the first symbols only, with no remainder.
+  /// The constant and the terms in the first symbols only, with no remainder. It says nothing if
+  /// their sum may overflow.
   [[nodiscard]] TaylorModel polynomial(std::size_t symbols) const;
   /// Bounds what `polynomial(symbols)` and the slopes of the other symbols leave out.
   [[nodiscard]] double rest_beyond(std::size_t symbols) const;
