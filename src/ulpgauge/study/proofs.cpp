@@ -69,7 +69,8 @@ RunAnalysis analyse_run_once(const Goal& goal, const Criterion& claim) {
   const std::uint64_t budget = claim.text.limit ? run_budget : run_budget / 4;
   const auto question_of = [&](const Goal& asked) {
     return std::tuple(asked.kernel->subject.opaque(), asked.kernel->precondition, asked.base,
-                      asked.format, asked.outputs, asked.box, asked.options, budget);
+                      asked.base_text, asked.format, asked.outputs, asked.box, asked.options,
+                      budget);
   };
   thread_local std::optional<decltype(question_of(goal))> question;
   thread_local std::pair<KernelSubject, RunAnalysis> answer;

@@ -249,7 +249,8 @@ BOOST_AUTO_TEST_CASE(a_low_pass_filter_has_a_bound_for_all_time) {
   std::ranges::generate(rows, [&] { return Inputs{static_cast<float>(random.fraction())}; });
   const RunAnalysis noisy =
       Run(low_pass, 1, 200, rows).check_within(20, {{0, 1}, spread(0.1, 0.2, 8)});
-  BOOST_TEST(contains(noisy.detail, "if further measurements keep to the table's ranges"));
+  BOOST_TEST(
+      contains(noisy.detail, "if further measurements keep to the ranges of those up to step 200"));
 }
 
 BOOST_AUTO_TEST_CASE(a_kalman_covariance_has_a_bound_in_both_forms) {
@@ -316,6 +317,17 @@ BOOST_AUTO_TEST_CASE(the_state_is_rounded_to_its_own_format) {
   BOOST_TEST(analysis.ulps.value() <= 2 * worst);
 }
 
+BOOST_AUTO_TEST_CASE(a_start_may_range_over_every_double) {
+  constexpr double last = std::numeric_limits<double>::max();
+  for (const std::uint64_t count : {1U, 3U, 40U}) {
+    Run run("(FPCore (y) (* y 0.3))", 1, count);
+    run.format = Format::binary64();
+    for (const std::vector<double>& starts : Grid{{-last, 1e308, last}, {0, 1e308, last}}) {
+      BOOST_TEST(run.check({starts}, 400'000).second > 1e280);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_bound_allows_for_the_platform) {
   Run run("(FPCore (x a) (+ (* a (sin x)) 0.25))", 1, 20);
   const Grid grid{{0.5}, spread(0.5, 0.6, 4)};
@@ -324,6 +336,7 @@ BOOST_AUTO_TEST_CASE(a_bound_allows_for_the_platform) {
   const auto [analysis, worst] = run.check(grid);
   BOOST_TEST(worst > plain);
   BOOST_TEST(contains(analysis.detail, "may err by 16 ulps; any product may be fused"));
+  BOOST_TEST(contains(analysis.detail, "into a later step's sum is not covered"));
 }
 
 BOOST_AUTO_TEST_CASE(an_obstacle_is_named_with_its_step) {
@@ -359,6 +372,32 @@ BOOST_AUTO_TEST_CASE(an_experiment_gets_its_proof) {
   for (const ClaimResult& claim : read_results(scratch, "out/f.json").claims) {
     BOOST_TEST(claim.proved_by == "analyser");
     BOOST_TEST(contains(claim.proof_detail, "for every number of steps"));
+  }
+}
+
+// The bound of 50 steps is below the error of 1 step, in ulps of a base that grows with them, and
+// below that of 60 steps, whose last rows are far larger.
+BOOST_AUTO_TEST_CASE(a_bound_for_all_time_says_what_it_assumes) {
+  const Scratch scratch;
+  scratch.write("f.fpcore", low_pass);
+  std::string table = "x\n";
+  for (int k = 0; k < 60; ++k) {
+    table += k < 50 ? "1.1\n" : "1000.1\n";
+  }
+  scratch.write("x.csv", table);
+  scratch.write("f.toml", "kernel = 'f.fpcore'\nfeed = { out = 'y' }\nmeasurements = 'x.csv'\n"
+                          "samples = 8\n[vary]\niterate = [50, 1, 60]\n"
+                          "[inputs]\ny = [1, 2]\na = 0.3\n[[claim]]\nname = 'e'\nbase = 'steps'\n");
+  const Finished run = scratch.shell("ulpgauge run f.toml --out out --threads 1");
+  BOOST_TEST_REQUIRE(run.code == 0, run.out << run.err);
+  const std::vector<ClaimResult> claims = read_results(scratch, "out/f.json").claims;
+  BOOST_TEST_REQUIRE(claims.size() == 3U);
+  BOOST_TEST(contains(claims[0].proof_detail,
+                      "for every number of steps, if 'steps' in the base stays 50 and further "
+                      "measurements keep to the ranges of those up to step 50"));
+  for (const ClaimResult& other : std::span(claims).subspan(1)) {
+    BOOST_TEST(claims[0].proved_ulps.value() < other.worst.value().error.lo);
+    BOOST_TEST(other.worst.value().error.lo <= other.proved_ulps.value());
   }
 }
 

@@ -5,12 +5,27 @@
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/prove/analyser/analyser.hpp"
 #include "ulpgauge/prove/iteration/search.hpp"
+#include "ulpgauge/support/text.hpp"
+#include "ulpgauge/tape/expression_syntax.hpp"
 
 namespace ulpgauge {
 namespace {
 
 /// A bound for all time says more, so it stands for that of the last step if it is this close.
 constexpr double nearly = 1.1;
+
+/// What a bound for all time assumes, as a clause. The rows past the run's last step were not read.
+std::string provisos(const Goal& goal, const Iteration& iteration) {
+  std::vector<std::string> clauses;
+  if (goal.kernel->definitions.contains("steps") && expression::mentions(goal.base_text, "steps")) {
+    clauses.push_back(fmt::format("'steps' in the base stays {}", iteration.count));
+  }
+  if (iteration.rows) {
+    clauses.push_back(fmt::format("further measurements keep to the ranges of those up to step {}",
+                                  iteration.rows->size()));
+  }
+  return clauses.empty() ? "" : ", if " + join(clauses, " and ");
+}
 
 RunAnalysis conclude(const run_proof::Cover& cover, Goal goal) {
   const Iteration& iteration = *goal.kernel->subject.as_iteration();
@@ -26,13 +41,16 @@ RunAnalysis conclude(const run_proof::Cover& cover, Goal goal) {
     text += is_one_bound ? "; the bound holds for every number of steps"
                          : fmt::format("; a bound of {} ulps holds for every number of steps",
                                        to_decimal(Real(always.ulps), 3, MPFR_RNDU));
-    text += iteration.rows ? ", if further measurements keep to the table's ranges" : "";
+    text += provisos(goal, iteration);
   }
   if (!bound.remark.empty()) {
     text += "; " + bound.remark + ", so there the error is bounded only by the range of the values";
   }
   goal.kernel = &iteration.step;
   text += allowances(goal);
+  if (goal.options.may_fuse) {
+    text += "; a build that fuses one step's product into a later step's sum is not covered";
+  }
   return analysis;
 }
 

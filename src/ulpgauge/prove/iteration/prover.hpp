@@ -16,7 +16,8 @@ namespace ulpgauge {
 struct RunAnalysis {
   /// The goal's K, rounded up.
   std::optional<double> ulps;
-  /// A K for every number of steps, with any measurements in the ranges of the table's columns.
+  /// A K for every number of steps, with any measurements in the ranges of the run's own rows. The
+  /// base stays as it is, so `steps` in it is still the run's count.
   std::optional<double> ulps_for_all_time;
   /// How the bound was reached, or why there is none.
   std::string detail;
