@@ -23,7 +23,8 @@ constexpr double flip_excess = 64;
 
 // What makes a candidate worse, in factors of two of its tolerance.
 constexpr double cost_of_no_proof = 0.6;
-constexpr double cost_of_no_scaling = 4;
+/// For each Reach.
+constexpr std::array cost_of_reach{5.0, 2.5, 0.0};
 constexpr double cost_of_running_error = 3;
 constexpr double cost_of_no_verdict = 40;
 
@@ -294,7 +295,7 @@ std::optional<std::size_t> recommended_among(const std::vector<JudgedBase>& cand
     const double cost = bits_of_tolerance(candidates[k]) + proposal.length / characters_per_bit[1] +
                         (verdict == Verdict::proved ? 0 : cost_of_no_proof) +
                         (verdict == Verdict::undecided ? cost_of_no_verdict : 0) +
-                        (proposal.reach == Reach::domain ? cost_of_no_scaling : 0) +
+                        cost_of_reach.at(static_cast<std::size_t>(proposal.reach)) +
                         (proposal.base == running_error_name ? cost_of_running_error : 0);
     if (advice.constant && cost < least) {
       least = cost;

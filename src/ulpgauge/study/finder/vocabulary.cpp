@@ -101,6 +101,11 @@ Vocabulary::Vocabulary(const Kernel& kernel, const Format& format, const Homogen
     : kernel_(&kernel), format_(format), homogeneity_(&homogeneity), outputs_(outputs),
       target_(homogeneity.columns()[columns_of(kernel.inputs).size() + outputs.first]),
       arguments_(builder_.inputs(homogeneity.columns().size(), Rounding::exact)) {
+  if (tape == nullptr) {
+    // An output's own size fails as a base where the output cancels, which only a climb would find.
+    const std::string name = name_of(kernel, outputs);
+    places_[outputs.count == 1 ? name : "abs(" + name + ')'] = std::nullopt;
+  }
   add_scalar_sizes();
   if (outputs.count > 1) {
     add_entrywise_sizes();
