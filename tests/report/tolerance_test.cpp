@@ -69,6 +69,20 @@ BOOST_AUTO_TEST_CASE(only_a_proof_is_called_proved) {
   BOOST_TEST(!tolerance_for(advise(claim), nullptr));
 }
 
+BOOST_AUTO_TEST_CASE(a_bound_on_several_cases_is_coqs_only_if_each_is) {
+  ClaimResult larger = example_claim();
+  larger.proved_ulps = 9;
+  larger.proved_by = "coq";
+  ClaimResult smaller = larger;
+  smaller.proved_ulps = 8;
+  BOOST_TEST(contains(text_for(combined_claim({&larger, &smaller})), "Proved by Coq"));
+  smaller.proved_by = "analyser";
+  for (const Cases& cases : {Cases{&larger, &smaller}, Cases{&smaller, &larger}}) {
+    BOOST_TEST(combined_claim(cases).proved_ulps.value() == 9);
+    BOOST_TEST(contains(text_for(combined_claim(cases)), "Proved by the analyser"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_comment_says_what_is_covered_and_assumed) {
   ClaimResult claim = example_claim();
   claim.proved_ulps = 9;

@@ -102,7 +102,8 @@ ClaimResult combined_claim(const Cases& cases) {
     claim.samples += each->samples;
     claim.excluded += each->excluded;
     claim.search_evaluations += each->search_evaluations;
-    claim.proved_by = claim.proved_ulps == each->proved_ulps ? each->proved_by : claim.proved_by;
+    // The bound rests on the proof of every case, so it is Coq's only if they all are.
+    claim.proved_by = claim.proved_by == "coq" ? each->proved_by : claim.proved_by;
   }
   return claim;
 }

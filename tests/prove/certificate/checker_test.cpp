@@ -224,6 +224,8 @@ BOOST_AUTO_TEST_CASE(a_goal_out_of_scope_says_why) {
   Goal goal = goal_of(kernel, Format::binary64(), "1", {{1, 2}, {1, 2}});
   kernel.reference = kernel_of("(/ x y)").reference;
   BOOST_TEST(contains(reason_of(goal), "no meaning but"));
+  kernel.uncertainties = {{.ulps = 0.5}};
+  BOOST_TEST(contains(reason_of(goal), "inputs that carry error"));
   goal.options.may_fuse = true;
   BOOST_TEST(contains(reason_of(goal), "fused"));
 }

@@ -116,6 +116,7 @@ Certificate state_or_throw(const Goal& goal) {
           "it has no rule for loops or compiled code");
   require(!format.flushes, "it has no rule for flushing");
   require(!goal.options.may_fuse, "it has no rule for fused = \"any\"");
+  require(kernel.uncertainties.empty(), "it has no rule for inputs that carry error");
   require(format.precision >= 8 && format.emin < 0 && format.emax >= 0,
           "it takes no format of under 8 bits, or with tiny above 1/2");
   require(goal.box.size() <= most_inputs, fmt::format("it takes at most {} inputs", most_inputs));
