@@ -2,6 +2,9 @@
 #include "prove/referee.hpp"
 #include "ulpgauge/prove/analyser/constraints.hpp"
 #include "ulpgauge/prove/analyser/contractor.hpp"
+#include "ulpgauge/prove/analyser/identity.hpp"
+#include "ulpgauge/subjects/fpcore/core.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 
 using namespace ulpgauge;
 using namespace ulpgauge::testing;
@@ -45,6 +48,52 @@ DeclaredError some_error(Random& random, const std::string& name) {
                                           {.rel = 0.25},
                                           {.abs = 0.125},
                                           {.ulps = 1, .rel = 0.0625, .abs = 0.03125}})};
+}
+
+/// Of the first outputs of two exact tapes.
+Tape gap_between(const Tape& a, const Tape& b) {
+  TapeBuilder builder;
+  const std::vector<Node> inputs = builder.inputs(a.input_count);
+  const Node first = builder.splice(a, inputs)[0];
+  return builder.finish(
+      std::array{builder.apply(Op::sub, Rounding::exact, first, builder.splice(b, inputs)[0])});
+}
+
+/// A result of a kind that has rules of its own, or else `other`.
+Node some_kind(Random& random, Generator& generator, Node other) {
+  switch (random.below(6)) {
+  case 1: return generator.alike_products();
+  case 2: return generator.norm(2);
+  case 3: return generator.recurrence(2);
+  case 4: return generator.branches(2);
+  case 5: return generator.products(3);
+  default: return other;
+  }
+}
+
+Kernel core(const std::string& text) {
+  return fpcore::parse_cores("(FPCore (x y) " + text + ")", "test")[0].kernel;
+}
+
+/// Of a kernel that is written to lean on one term of a rule, as random ones seldom do. It is
+/// tried on the whole grid, where that term may be all that counts, and on parts of it.
+void check_parts(const Kernel& kernel, const Format& format, const Grid& grid, Score score = {},
+                 const std::string& base = "1") {
+  score.check(kernel, format, base, grid);
+  for_seeds(20, 0, [&](Random& random, Generator& /*unused*/) {
+    Grid part = grid;
+    part[0] = some_run(random, grid[0], 6);
+    part[1] = some_run(random, grid[1], 6);
+    score.check(kernel, format, base, part);
+  });
+  BOOST_TEST(score.inexact > 0);
+}
+
+/// The numbers of the format from 2^from, or from zero if that is subnormal, up to 2^to.
+std::vector<double> sizes_of(const Format& format, int from, int to) {
+  std::vector<double> numbers = numbers_of(format, from, to);
+  std::erase_if(numbers, [](double x) { return x < 0; });
+  return numbers;
 }
 
 bool lacks_derivative(const Operation& row) {
@@ -261,6 +310,17 @@ BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_products_round_alike) {
   BOOST_TEST(score.within_four > score.inexact / 2);
 }
 
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_such_products_have_formats_of_their_own) {
+  const Format format = Format::mpfr(4);
+  const std::vector<Rounding> roundings{nearest, nearest, fixed_rounding(toy)};
+  Score score;
+  for_seeds(400, 2, [&](Random& random, Generator& generator) {
+    const Kernel kernel = generator.kernel(generator.alike_products(roundings), two_scalars);
+    score.check(kernel, format, "1", some_grid(random, format, 6));
+  });
+  BOOST_TEST(score.inexact > 200);
+}
+
 BOOST_AUTO_TEST_CASE(contraction_keeps_every_input_that_meets_the_invariant) {
   const std::vector<double> numbers = numbers_of(toy, -9, 1);
   int shrunk = 0;
@@ -349,6 +409,31 @@ BOOST_AUTO_TEST_CASE(no_deviation_beats_a_bound_that_scales) {
   BOOST_TEST(score.inexact > 40);
 }
 
+BOOST_AUTO_TEST_CASE(no_input_beats_a_bound_that_scales_under_a_condition) {
+  const std::vector<double> numbers = numbers_of(toy, -9, 1);
+  Score score;
+  for_seeds(150, 3, [&](Random& random, Generator& generator) {
+    Kernel kernel = generator.kernel(generator.linear(1 + random.below(2)),
+                                     {scalar_group("s"), vector_group("f", "xy")});
+    score.invariant.reset();
+    (random.below(2) == 0 ? kernel.precondition : score.invariant) =
+        generator.condition(Rounding::exact);
+    Grid grid{some_run(random, numbers, 3), some_run(random, numbers, 12),
+              some_run(random, numbers, 4)};
+    if (random.below(2) == 0) {
+      kernel = with_input_error(
+          kernel, std::array{some_error(random, "s"), DeclaredError{"fx", {.ulps = 1}}});
+      grid.insert(grid.end(), {{-1, 1}, {-1, 1}});
+    }
+    if (score.invariant) {
+      score.invariant->input_count = grid.size();
+    }
+    score.check(kernel, toy, random.pick<std::string>({"norm(f) + tiny", "max(abs(f)) + tiny / 4"}),
+                grid);
+  });
+  BOOST_TEST(score.inexact > 40);
+}
+
 BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_a_recurrence) {
   Score score;
   for_seeds(500, 2, [&](Random& random, Generator& generator) {
@@ -372,6 +457,105 @@ BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_of_a_norm) {
   });
   BOOST_TEST(score.bounded > 250);
   BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(no_input_beats_the_bound_where_rules_and_options_meet) {
+  Score score;
+  for_seeds(600, 2, [&](Random& random, Generator& generator) {
+    const auto format =
+        random.pick<Format>({toy, toy.flushing(), Format::mpfr(4), Format::mpfr(7)});
+    const ProofOptions options{.may_fuse = random.below(4) == 0};
+    // The referee knows the flips of the plain run only.
+    score.stable_branches = !options.may_fuse && !format.flushes && random.below(3) == 0;
+    const auto [on_shell, invariant] = generator.on_shell();
+    const Node output = some_kind(random, generator, on_shell);
+    Kernel kernel = generator.kernel(output, two_scalars);
+    if (random.below(3) == 0) {
+      kernel.precondition = generator.condition(Rounding::exact);
+    }
+    score.invariant = random.below(3) == 0 ? std::optional(invariant) : std::nullopt;
+    Grid grid = some_grid(random, format, 6);
+    if (random.below(2) == 0) {
+      kernel = with_input_error(kernel, std::array{some_error(random, "y")});
+      grid.push_back({-1, 0, 1});
+    }
+    if (score.invariant) {
+      score.invariant->input_count = grid.size();
+    }
+    score.check(kernel, format, random.pick<std::string>({"1", "1", "abs(out) + tiny"}), grid,
+                options);
+  });
+  BOOST_TEST(score.inexact > 150);
+  BOOST_TEST(score.within_four > score.inexact / 2);
+}
+
+BOOST_AUTO_TEST_CASE(the_root_of_a_product_has_the_error_of_each_factor) {
+  const Format format{10, -20, 10, true};
+  const std::vector<double> xs{0, 0.5, 1};
+  check_parts(core("(sqrt (fma x (fabs (- (+ y 256) 256)) 0))"), format, {xs, {0.125, 0.25}});
+  check_parts(core("(sqrt (* (* x x) (- (+ y 256) 256)))"), format, {xs, {4, 4.25, 4.5}});
+}
+
+BOOST_AUTO_TEST_CASE(products_round_alike_but_for_underflow) {
+  const Format format{3, -3, 15, true};
+  const std::vector<double> numbers = sizes_of(format, -9, 5);
+  // The difference is in a wide format, so that its own rounding hides nothing.
+  for (const std::string factor : {"2", "1/2"}) {
+    const Kernel kernel = core("(let* ([k " + factor +
+                               "] [a (+ x x)] [b (+ y y)] [p (* (* k a) b)] [q (* k (* a b))]"
+                               " [r (* (* k x) b)] [s (* k (* x b))])"
+                               " (! :precision binary64 (+ (- p q) (- r s))))");
+    check_parts(kernel, format, {numbers, numbers});
+  }
+  check_parts(core("(let ([a (+ x x)] [b (+ y y)])"
+                   " (let ([p (* (* 8 a) b)] [q (* a b)]) (! :precision binary64 (- p (* 8 q)))))"),
+              format.flushing(), {sizes_of(format, -3, 4), sizes_of(format, -9, 4)});
+}
+
+BOOST_AUTO_TEST_CASE(a_condition_says_no_more_than_it_does) {
+  const Format format{4, -5, 8, true};
+  const Grid grid{sizes_of(format, -3, 1), sizes_of(format, -3, 1)};
+  const auto check = [&](const std::string& text, const std::string& base) {
+    BOOST_TEST_INFO_SCOPE(text);
+    Kernel kernel = core(text);
+    check_parts(kernel, format, grid, {}, base);
+    check_parts(kernel, format, grid, {.invariant = std::exchange(kernel.precondition, {})}, base);
+  };
+  // It is about the exact value, and the computed one may be zero.
+  check(":pre (>= (- x y) 1/8) (/ 1 (- (- (+ x 4) 4) y))", "1");
+  // It does not hold at unit scale.
+  check(":pre (<= x 1/4) (* x (- (+ 1.3 16) 16))", "max(abs(x), abs(y)) + tiny");
+
+  // It is about the input as given. 7/8 + 4 rounds to 5, which flips nothing if the true y is 1.
+  const Kernel kernel =
+      with_input_error(core(":pre (<= (floor y) 0) (* (* x 1.1) (floor (- (+ y 4) 4)))"),
+                       std::array{DeclaredError{"y", {.abs = 0.125}}});
+  check_parts(kernel, format, {grid[0], {0.875, 1}, {-1, 1}}, {.stable_branches = true});
+}
+
+BOOST_AUTO_TEST_CASE(results_that_are_shown_equal_in_a_box_differ_at_no_input_of_it) {
+  int shown = 0;
+  for_seeds(1500, 2, [&](Random& random, Generator& generator) {
+    const auto tapes = map_vector(generator.lookalikes(), [&](Node output) {
+      return generator.kernel(output, two_scalars).reference.tape();
+    });
+    const Grid grid = some_grid(random, toy, 6);
+    const analyser::Box box{{grid[0].front(), grid[0].back()}, {grid[1].front(), grid[1].back()}};
+    if (!analyser::provably_equal_in(box, toy, tapes[0], tapes[1], std::array<std::size_t, 1>{})) {
+      return;
+    }
+    ++shown;
+    const Tape gap = gap_between(tapes[0], tapes[1]);
+    IntervalMachine machine(gap, toy);
+    for (const double x : grid[0]) {
+      for (const double y : grid[1]) {
+        machine.load(std::vector<Real>{x, y});
+        machine.enclose();
+        BOOST_TEST_REQUIRE(!certainly(machine.outputs()[0] != 0), x << ", " << y);
+      }
+    }
+  });
+  BOOST_TEST(shown > 300);
 }
 
 BOOST_AUTO_TEST_CASE(no_bound_covers_an_input_whose_loop_does_not_end) {

@@ -6,6 +6,7 @@
 #include "support/harness.hpp"
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/measure/criterion.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
@@ -364,6 +365,17 @@ BOOST_AUTO_TEST_CASE(a_box_may_show_a_subject_equal_to_its_meaning) {
   BOOST_TEST(!equal("(* (sqrt x) (sqrt (* 2 y)))", "(sqrt (* x y))", {1, 2}));
   BOOST_TEST(equal("(atan2 (* x y) (* y y))", "(atan2 x y)", {1, 2}));
   BOOST_TEST(!equal("(atan2 (* x y) (* y y))", "(atan2 x y)", {-2, -1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_subject_must_equal_its_meaning_at_the_true_inputs_too) {
+  Kernel kernel = kernel_of("(+ x y)");
+  kernel.reference = kernel_of("(if (< x 0) 5 (+ x y))").reference.tape();
+  kernel = with_input_error(kernel, std::array{DeclaredError{"x", {.abs = 0.25}}});
+  const auto from = [&](double x) {
+    return reason(analyse_kernel(kernel, Format::binary64(), "1", {{x, 1}, {0, 0}, {-1, 1}}));
+  };
+  BOOST_TEST(from(0.25) == "(bound)");
+  BOOST_TEST(contains(from(0.125), "meaning"));
 }
 
 BOOST_AUTO_TEST_CASE(a_subject_must_equal_its_meaning) {

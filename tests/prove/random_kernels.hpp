@@ -190,26 +190,30 @@ public:
   }
 
   /// Two products whose factors differ by signs and constants, which are mostly powers of two, and
-  /// a result in which their roundings may cancel.
-  Node alike_products() {
+  /// a result in which their roundings may cancel. Each product has one of `roundings`.
+  Node alike_products(const std::vector<Rounding>& roundings = {nearest}) {
+    const auto times = [&](Node x, Node y) {
+      return builder_.apply(Op::mul, random_->pick(roundings), x, y);
+    };
     const Node a = expression(2, random_->below(2));
     const Node b = random_->pick<Node>({a, in_[0], in_[1]});
     const auto multiple = [&](Node x) {
       const Node factor =
           builder_.literal(random_->pick<const char*>({"2", "-2", "4", "1/2", "3"}), nearest);
-      return random_->pick<Node>({x, apply(Op::mul, factor, x), apply(Op::neg, x, 0)});
+      return random_->pick<Node>(
+          {x, times(factor, x), builder_.apply(Op::neg, builder_.at(x).rounding, x)});
     };
     std::array<Node, 2> terms{};
     for (Node& term : terms) {
       const Node left = multiple(a);
-      term = apply(Op::mul, left, multiple(b));
+      term = times(left, multiple(b));
       term = multiple(term);
     }
     return apply(random_->pick<Op>({Op::add, Op::sub, Op::sub, Op::div}), terms[0], terms[1]);
   }
 
   /// A result that reads a polynomial of the two inputs, and an exact condition that keeps the
-  /// polynomial in a shell or the inputs equal, as a population's invariant does.
+  /// polynomial in a shell, or the inputs equal or in order, as a population's invariant does.
   std::pair<Node, Tape> on_shell() {
     const Node x = in_[0];
     const Node y = in_[1];
@@ -226,9 +230,38 @@ public:
         apply(Op::min, apply(Op::less_equal, builder_.constant(lo, nearest), quantity),
               apply(Op::less_equal, quantity, builder_.constant(hi, nearest)));
     const Node equal = apply(Op::equal, x, y);
-    const Node whole =
-        random_->pick<Node>({shell, shell, shell, equal, apply(Op::min, shell, equal)});
+    const Node whole = random_->pick<Node>(
+        {shell, shell, shell, equal, apply(Op::min, shell, equal), apply(Op::less_equal, x, y)});
     return {result, without_rounding(builder_.finish({&whole, 1}))};
+  }
+
+  /// Two results that are equal for some signs and orders of their operands, or nearly so.
+  std::array<Node, 2> lookalikes() {
+    const Node a = expression(2, random_->below(2));
+    const Node b = expression(2, random_->below(2));
+    const Node c = random_->below(2) == 0 ? literal() : expression(2, random_->below(2));
+    const auto unary = [&](Op op, Node x) { return apply(op, x, 0); };
+    const auto root = [&](Node x) { return unary(Op::sqrt, x); };
+    const auto times = [&](Node x, Node y) { return apply(Op::mul, x, y); };
+    const Node either = random_->pick<Node>({a, b, unary(Op::neg, a)});
+    const Node number = literal();
+    const Node function = unary(random_->pick<Op>({Op::cos, Op::sin, Op::acos}),
+                                apply(Op::sub, a, random_->pick<Node>({a, a, b})));
+    return random_->pick<std::array<Node, 2>>(
+        {{times(root(a), root(b)), root(times(a, random_->pick<Node>({b, c})))},
+         {times(times(root(a), root(a)), c), times(either, c)},
+         {times(times(root(a), root(b)), root(c)), root(times(a, b))},
+         {root(times(times(number, number), a)), times(number, root(a))},
+         {root(times(a, a)), either},
+         {apply(Op::div, a, times(b, c)), apply(Op::div, apply(Op::div, either, c), b)},
+         {unary(Op::abs, a), either},
+         {apply(Op::min, a, b), either},
+         {apply(Op::max, a, b), either},
+         {builder_.apply(Op::select, nearest, apply(Op::less, a, c), a, b), either},
+         {unary(Op::floor, a), number},
+         {function, number},
+         {apply(Op::atan2, times(a, c), times(b, c)), apply(Op::atan2, a, b)},
+         {apply(Op::atan2, times(a, c), b), apply(Op::atan2, a, b)}});
   }
 
   /// A condition that compares nodes of the tape so far with numbers.
