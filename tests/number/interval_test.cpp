@@ -8,6 +8,7 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/number/interval_functions.hpp"
+#include "ulpgauge/number/interval_in_place.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/number/rounded.hpp"
@@ -153,6 +154,46 @@ BOOST_AUTO_TEST_CASE(contain_exact_rationals_tightly_at_any_precision) {
       }
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(arithmetic_in_place_gives_the_ends_that_boost_does) {
+  const double huge = std::numeric_limits<double>::infinity();
+  const std::array ends{-huge, -7.1, -1.0 / 3, -0.0, 0.0, 1.0 / 3, 2.0, 7.1, huge};
+  std::vector<Interval> all{Interval::undefined(), Interval::unknown(), sqrt(Interval(-1, 2))};
+  for (std::size_t lo = 0; lo + 1 < ends.size(); ++lo) {
+    for (std::size_t hi = std::max<std::size_t>(lo, 1); hi < ends.size(); ++hi) {
+      all.emplace_back(ends[lo], ends[hi]);
+    }
+  }
+  const auto spelled = [](const Interval& x) {
+    return fmt::format("{} {} {}", to_hex(x.lower()), to_hex(x.upper()),
+                       static_cast<int>(x.existence()));
+  };
+  Interval result;
+  std::size_t served = 0;
+  const auto check = [&](bool is_served, const Interval& expected) {
+    served += is_served ? 1 : 0;
+    if (is_served && spelled(result) != spelled(expected)) {
+      BOOST_FAIL(spelled(result) << " is not " << spelled(expected));
+    }
+  };
+  for (const int bits : {3, 128, 300, 64}) {
+    const PrecisionScope precision(bits);
+    for (const Interval& a : all) {
+      check(in_place::assign(result, a.lower()), Interval(a.lower()));
+      check(in_place::negate(result, a), -a);
+      check(in_place::abs(result, a), abs(a));
+      for (const Interval& b : all) {
+        check(in_place::add(result, a, b), a + b);
+        check(in_place::subtract(result, a, b), a - b);
+        check(in_place::multiply(result, a, b), a * b);
+        check(in_place::divide(result, a, b), a / b);
+      }
+    }
+  }
+  BOOST_TEST(served > 6000U);
+  result = Interval::unknown();
+  BOOST_TEST(!in_place::add(result, 1, 2));
 }
 
 BOOST_AUTO_TEST_CASE(track_whether_a_value_exists) {

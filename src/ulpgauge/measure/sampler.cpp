@@ -120,15 +120,23 @@ bool Sampler::run_in_lanes(const Block& points) {
   return true;
 }
 
+/// As `inputs` on each point, but in storage that lasts the block. MPFR is quickest on numbers of
+/// one precision, so the coordinates take the recipe's.
 void Sampler::run_one_by_one(const Block& points) {
-  std::vector<double> point(points.columns());
+  const Tape& recipe = domain_->recipe;
+  const int bits = std::max(widest_format(formats_).precision, Format::binary64().precision);
+  std::vector<Real> arguments(recipe.input_count, Real::with_precision(bits));
   for (std::size_t lane = 0; lane < points.size(); ++lane) {
-    for (std::size_t c = 0; c < point.size(); ++c) {
-      point[c] = points.column(c)[lane];
+    for (std::size_t c = 0; c < points.columns(); ++c) {
+      mpfr_set_d(arguments[c].get(), points.column(c)[lane], MPFR_RNDN);
     }
-    const std::vector<Real> sample = inputs(point);
-    for (std::size_t c = 0; c < sample.size(); ++c) {
-      inputs_.set(c, lane, sample[c]);
+    if (domain_->table) {
+      std::ranges::copy(domain_->table->at(static_cast<std::size_t>(points.column(0)[lane])),
+                        arguments.begin() + static_cast<std::ptrdiff_t>(points.columns()));
+    }
+    machine_.run(arguments);
+    for (std::size_t c = 0; c < formats_.size(); ++c) {
+      inputs_.set(c, lane, round_to(machine_.value(recipe.outputs[c]), formats_[c]));
     }
   }
 }

@@ -3,6 +3,7 @@ engine_sources += files(
   'format.cpp',
   'interval.cpp',
   'interval_functions.cpp',
+  'interval_in_place.cpp',
   'numeral.cpp',
   'piecewise_functions.cpp',
   'rational.cpp',

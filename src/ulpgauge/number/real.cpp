@@ -23,7 +23,11 @@ Real::Real(const Real& other) : value_(other.value_), limbs_(other.limbs_) {
 Real::Real(Real&& other) noexcept { take(other); }
 
 Real& Real::operator=(const Real& other) {
-  if (this != &other) {
+  if (is_inline() && other.is_inline()) {
+    value_ = other.value_;
+    limbs_ = other.limbs_;
+    value_._mpfr_d = limbs_.data();
+  } else if (this != &other) {
     *this = Real(other);
   }
   return *this;

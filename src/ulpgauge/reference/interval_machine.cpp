@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ulpgauge/number/interval_in_place.hpp"
 #include "ulpgauge/reference/rational_operations.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/operations.hpp"
@@ -19,6 +20,18 @@ Interval ulp_base(const Interval& a, const Format& subject) {
   const auto at = [&](const Real& x) { return apply_rounded(on_points, subject, x, x, x); };
   const Interval size = abs(a);
   return {Interval(at(size.lower()), at(size.upper())).bounds(), a.existence()};
+}
+
+bool apply_in_place(Op op, Interval& result, const Interval& a, const Interval& b) {
+  switch (op) {
+  case Op::neg: return in_place::negate(result, a);
+  case Op::abs: return in_place::abs(result, a);
+  case Op::add: return in_place::add(result, a, b);
+  case Op::sub: return in_place::subtract(result, a, b);
+  case Op::mul: return in_place::multiply(result, a, b);
+  case Op::div: return in_place::divide(result, a, b);
+  default: return false;
+  }
 }
 
 } // namespace
@@ -68,7 +81,9 @@ void IntervalMachine::load(std::span<const Real> rounded_inputs) {
   rounded_.run(rounded_inputs);
   rationals_.clear();
   for (const Node node : lifted_) {
-    values_[node] = Interval(rounded_.value(node));
+    if (!in_place::assign(values_[node], rounded_.value(node))) {
+      values_[node] = Interval(rounded_.value(node));
+    }
   }
 }
 
@@ -114,6 +129,9 @@ void IntervalMachine::enclose_node(std::size_t node, std::span<const Interval> e
     return;
   }
   const auto [a, b, c] = instruction.operands;
+  if (apply_in_place(instruction.op, values_[node], values_[a], values_[b])) {
+    return;
+  }
   values_[node] = instruction.op == Op::input
                       ? exact_inputs[instruction.index - (tape_->input_count - exact_inputs.size())]
                       : apply_exact(instruction.op, format_, values_[a], values_[b], values_[c]);

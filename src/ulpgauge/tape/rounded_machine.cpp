@@ -9,6 +9,26 @@
 #include "ulpgauge/tape/operations.hpp"
 
 namespace ulpgauge {
+namespace {
+
+/// As `apply_rounded`, for the commonest operations in a format that does not flush, and over an
+/// earlier result of that format. False for any other operation.
+bool apply_in_place(Op op, const Format& format, Real& result, const Real& a, const Real& b) {
+  int ternary = 0;
+  switch (op) {
+  case Op::add: ternary = mpfr_add(result.get(), a.get(), b.get(), MPFR_RNDN); break;
+  case Op::sub: ternary = mpfr_sub(result.get(), a.get(), b.get(), MPFR_RNDN); break;
+  case Op::mul: ternary = mpfr_mul(result.get(), a.get(), b.get(), MPFR_RNDN); break;
+  case Op::div: ternary = mpfr_div(result.get(), a.get(), b.get(), MPFR_RNDN); break;
+  case Op::min: result = b < a ? b : a; return true;
+  case Op::max: result = a < b ? b : a; return true;
+  default: return false;
+  }
+  fit_range(result, ternary, format);
+  return true;
+}
+
+} // namespace
 
 Real apply_rounded(const Instruction& instruction, const Format& subject, const Real& a,
                    const Real& b, const Real& c) {
@@ -50,6 +70,8 @@ RoundedMachine::RoundedMachine(const Tape& tape, const Format& format)
     if (instruction.op == Op::constant && instruction.rounding != Rounding::exact) {
       values_[n] = round_to(Rational(tape.literals[instruction.index]),
                             format_of(instruction.rounding, format));
+    } else if (instruction.rounding == Rounding::subject) {
+      values_[n] = Real::with_precision(format.precision);
     }
   }
 }
@@ -65,6 +87,13 @@ void RoundedMachine::run(std::span<const Real> inputs) {
       continue;
     }
     const auto [a, b, c] = instruction.operands;
+    const auto is_plain = [&](Node node) {
+      return tape_->code[node].rounding == Rounding::subject && !format_.flushes;
+    };
+    if (is_plain(static_cast<Node>(n)) && is_plain(a) && is_plain(b) &&
+        apply_in_place(instruction.op, format_, values_[n], values_[a], values_[b])) {
+      continue;
+    }
     const auto operands = std::span(instruction.operands).first(arity(instruction.op));
     if (instruction.op == Op::input) {
       values_[n] = inputs[instruction.index];
