@@ -101,6 +101,20 @@ BOOST_AUTO_TEST_CASE(runs_in_any_format) {
                       ",0x1.5555555555555555555555555555p-2,"));
 }
 
+BOOST_AUTO_TEST_CASE(prints_the_same_rows_in_lanes_as_in_mpfr_and_all_before_a_bad_one) {
+  const Scratch scratch;
+  for (const std::string format : {"binary64", "binary16", "binary32-ftz"}) {
+    const std::string table = fmt::format(
+        "(ulpgauge sample force_at_site --format {0} --samples 150; echo 1,2,3,4,5,six) | "
+        "ulpgauge eval force_at_site - --format {0}",
+        format);
+    const Finished in_lanes = scratch.shell(table);
+    BOOST_TEST(in_lanes.code == 2);
+    BOOST_TEST(split(in_lanes.out, '\n').size() == 151U);
+    BOOST_TEST(in_lanes.out == scratch.shell(table + " --enclose | cut -d, -f1-9").out);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(refuses_bad_input_with_its_place) {
   const std::vector<std::array<std::string, 3>> cases{
       {"s1,s2\\n1,2\\n", "mrp_to_dcm -", "s3"},

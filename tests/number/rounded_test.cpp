@@ -5,6 +5,7 @@
 
 #include "support/harness.hpp"
 #include "ulpgauge/kernels/wide.hpp"
+#include "ulpgauge/number/double_numerals.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/number/rounded.hpp"
@@ -97,6 +98,28 @@ BOOST_AUTO_TEST_CASE(numerals_read_back_as_they_were) {
   BOOST_TEST(to_hex(0.75) == "0x1.8p-1");
   BOOST_TEST(to_decimal(1234.5, 2, MPFR_RNDU) == "1300");
   BOOST_TEST(to_decimal(0.00125, 9, MPFR_RNDN) == "0.00125");
+}
+
+BOOST_AUTO_TEST_CASE(a_double_is_printed_as_mpfr_prints_it) {
+  std::mt19937_64 random(53);
+  std::vector<double> numbers{0,      -0.0, 0.125, 2.5,  9.96,     1e-4, 1e-5,     9.5e-5,
+                              1234.5, 1e16, 1e17,  1e23, 999999.5, NAN,  -HUGE_VAL};
+  std::generate_n(std::back_inserter(numbers), 500,
+                  [&] { return awkward<double, std::uint64_t>(random); });
+  for (const double x : numbers) {
+    std::string text;
+    std::string expected = to_hex(x);
+    append_hex(text, x);
+    for (const int bits : {2, 11, 14, 24, 53, 64}) {
+      append_decimal(text += ' ', x, Format::mpfr(bits));
+      expected += ' ' + to_decimal(x, Format::mpfr(bits));
+    }
+    BOOST_TEST(text == expected);
+  }
+  const Real third = round_to(Rational(1, 3), Format::mpfr(2 * Format::max_precision));
+  for (const int bits : {2, 10, 24, 53, 113, 196, 485, 2136, Format::max_precision}) {
+    BOOST_TEST(to_decimal(third, Format::mpfr(bits)).size() == 2 + mpfr_get_str_ndigits(10, bits));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(numbers_are_rounded_once_and_words_are_refused) {

@@ -5,7 +5,9 @@
 #include "ulpgauge/measure/enclose.hpp"
 #include "ulpgauge/measure/exact_orbit.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/number/double_numerals.hpp"
 #include "ulpgauge/number/numeral.hpp"
+#include "ulpgauge/reference/vector/lane_machine.hpp"
 #include "ulpgauge/study/build_log.hpp"
 #include "ulpgauge/study/loop_limit.hpp"
 #include "ulpgauge/study/results.hpp"
@@ -55,6 +57,117 @@ std::string why_unresolved(const Kernel& kernel, const Format& format, std::span
   return is_wide ? "the top precision cannot enclose this row tightly" : "";
 }
 
+/// Prints the header before the first row.
+class RowPrinter {
+public:
+  RowPrinter(const Kernel& kernel, const Format& format, bool encloses, bool in_hex)
+      : columns_(table_columns(kernel.inputs, format)), formats_(output_formats(kernel, format)),
+        in_hex_(in_hex), line_(join(header_of(kernel, encloses), ",") + '\n') {}
+
+  /// `Number` is Real or double.
+  template <class Number>
+  void print(const std::vector<Number>& inputs, const std::vector<Number>& outputs,
+             std::span<const std::string> more = {}) {
+    for (std::size_t k = 0; k < inputs.size(); ++k) {
+      add(inputs[k], columns_[k].format, in_hex_ && !columns_[k].is_count);
+    }
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      add(outputs[k], formats_[k], in_hex_);
+    }
+    for (const std::string& cell : more) {
+      line_ += cell + ',';
+    }
+    line_.back() = '\n';
+    fmt::print("{}", line_);
+    line_.clear();
+  }
+
+private:
+  void add(const Real& x, const Format& format, bool in_hex) {
+    line_ += (in_hex ? to_hex(x) : to_decimal(x, format)) + ',';
+  }
+  void add(double x, const Format& format, bool in_hex) {
+    in_hex ? append_hex(line_, x) : append_decimal(line_, x, format);
+    line_ += ',';
+  }
+
+  std::vector<TableColumn> columns_;
+  std::vector<Format> formats_;
+  bool in_hex_;
+  std::string line_;
+};
+
+Outcome eval_each_row(const Kernel& kernel, const Format& format, bool encloses, TableReader& table,
+                      RowPrinter& printer) {
+  ErrorEvaluator evaluator(kernel, format, {});
+  Outcome outcome = Outcome::as_expected;
+  for (std::vector<Real> inputs; table.next(inputs);) {
+    at_place(table.place(), [&] { evaluator.load(inputs); });
+    if (const auto failure = BuildLog::take_latest()) {
+      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), failure->text());
+      outcome = Outcome::open;
+    }
+    const std::vector<Real> outputs = evaluator.computed();
+    std::vector<std::string> ends;
+    const bool is_wide = encloses && !append_enclosures(evaluator, ends);
+    if (const std::string cause = why_unresolved(kernel, format, inputs, evaluator, is_wide);
+        !cause.empty()) {
+      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), cause);
+      outcome = Outcome::open;
+    }
+    printer.print(inputs, outputs, ends);
+  }
+  return outcome;
+}
+
+/// Whether the vector tier can run the subject, and no row can need a message.
+bool fits_lanes(const Kernel& kernel, const Format& format) {
+  return kernel.subject.has_tape() && !kernel.termination && lanes::LaneMachine::supports(format) &&
+         widest_format(kernel.inputs, format).fits_double() &&
+         widest_format(output_formats(kernel, format)).fits_double();
+}
+
+void eval_in_lanes(const Kernel& kernel, const Format& format, TableReader& table,
+                   RowPrinter& printer) {
+  const Program program = link_program(kernel, {});
+  lanes::LaneMachine machine(program.tape, format, {program.computed});
+  Block block(columns_of(kernel.inputs).size(), Format::binary64());
+  std::vector<double> inputs(block.columns());
+  std::vector<double> outputs(program.computed.size());
+  const auto print_block = [&] {
+    const std::uint64_t failed = machine.run(block);
+    for (std::size_t lane = 0; lane < block.size(); ++lane) {
+      for (std::size_t c = 0; c < inputs.size(); ++c) {
+        inputs[c] = block.column(c)[lane];
+      }
+      std::ranges::transform(program.computed, outputs.begin(),
+                             [&](Node node) { return machine.values(node)[lane]; });
+      if ((failed >> lane & 1U) == 0) {
+        printer.print(inputs, outputs);
+      } else {
+        const std::vector<Real> sample(inputs.begin(), inputs.end());
+        printer.print(sample, kernel.subject.run(sample, format));
+      }
+    }
+    block.resize(0);
+  };
+  try {
+    for (std::vector<double> row; table.next(row);) {
+      for (std::size_t c = 0; c < row.size(); ++c) {
+        block.column(c)[block.size()] = row[c];
+      }
+      block.resize(block.size() + 1);
+      if (block.size() == block_lanes) {
+        print_block();
+      }
+    }
+  } catch (const InputError&) { // The rows before a bad one are still printed.
+    print_block();
+    throw;
+  }
+  print_block();
+}
+
 int eval(const Arguments& arguments) {
   const ResolvedKernel resolved =
       resolve_kernel(arguments.text("KERNEL"), kernel_request(arguments));
@@ -64,38 +177,14 @@ int eval(const Arguments& arguments) {
     resolved.build->lift_limit();
   }
   const bool encloses = arguments.has("--enclose");
-  const bool in_hex = arguments.has("--hex");
-  const std::vector<TableColumn> columns = table_columns(kernel.inputs, format);
-  TableReader table(arguments.text("TABLE"), columns, arguments.text("--columns"));
-  ErrorEvaluator evaluator(kernel, format, {});
-  const std::vector<Format> formats = output_formats(kernel, format);
-
+  TableReader table(arguments.text("TABLE"), table_columns(kernel.inputs, format),
+                    arguments.text("--columns"));
+  RowPrinter printer(kernel, format, encloses, arguments.has("--hex"));
   Outcome outcome = Outcome::as_expected;
-  for (std::vector<Real> inputs; table.next(inputs);) {
-    at_place(table.place(), [&] { evaluator.load(inputs); });
-    if (const auto failure = BuildLog::take_latest()) {
-      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), failure->text());
-      outcome = Outcome::open;
-    }
-    std::vector<std::string> cells;
-    for (std::size_t k = 0; k < inputs.size(); ++k) {
-      cells.push_back(in_hex && !columns[k].is_count ? to_hex(inputs[k])
-                                                     : to_decimal(inputs[k], columns[k].format));
-    }
-    const std::vector<Real> outputs = evaluator.computed();
-    for (std::size_t k = 0; k < outputs.size(); ++k) {
-      cells.push_back(in_hex ? to_hex(outputs[k]) : to_decimal(outputs[k], formats[k]));
-    }
-    const bool is_wide = encloses && !append_enclosures(evaluator, cells);
-    if (const std::string cause = why_unresolved(kernel, format, inputs, evaluator, is_wide);
-        !cause.empty()) {
-      fmt::print(stderr, "ulpgauge: {}: {}\n", table.place(), cause);
-      outcome = Outcome::open;
-    }
-    if (table.row_number() == 1) {
-      fmt::print("{}\n", join(header_of(kernel, encloses), ","));
-    }
-    fmt::print("{}\n", join(cells, ","));
+  if (!encloses && fits_lanes(kernel, format)) {
+    eval_in_lanes(kernel, format, table, printer);
+  } else {
+    outcome = eval_each_row(kernel, format, encloses, table, printer);
   }
   fmt::print(stderr, "{}{}", resolved.notes, table.notes());
   return exit_code(outcome);

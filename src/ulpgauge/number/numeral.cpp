@@ -1,10 +1,14 @@
 #include "ulpgauge/number/numeral.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <new>
 
 #include <fmt/core.h>
 
+#include "ulpgauge/number/double_numerals.hpp"
 #include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge {
@@ -20,6 +24,19 @@ template <class... Arguments> std::string printed(const char* format, Arguments.
   mpfr_free_str(buffer);
   std::replace(text.begin(), text.end(), ',', '.');
   return text;
+}
+
+/// As C's printf would, for at most 17 digits.
+template <class... How> void append_printed(std::string& text, double x, How... how) {
+  std::array<char, 32> buffer{};
+  text.append(buffer.data(),
+              std::to_chars(buffer.data(), buffer.data() + buffer.size(), x, how...).ptr);
+}
+
+/// Enough to tell the format's numbers apart: 1 + ceil(p log10 2). For no precision of a Format is
+/// that product near a whole number.
+int digits_of(const Format& format) {
+  return 2 + static_cast<int>(format.precision * 0.30102999566398120);
 }
 
 /// MPFR also reads binary, "@" exponents, NaN payloads and leading spaces.
@@ -60,7 +77,7 @@ std::string to_hex(const Real& x) {
 }
 
 std::string to_decimal(const Real& x, const Format& format) {
-  return to_decimal(x, static_cast<int>(mpfr_get_str_ndigits(10, format.precision)), MPFR_RNDN);
+  return to_decimal(x, digits_of(format), MPFR_RNDN);
 }
 
 std::string to_decimal(const Real& x, int digits, mpfr_rnd_t direction) {
@@ -72,6 +89,25 @@ std::string to_decimal(const Real& x, int digits, mpfr_rnd_t direction) {
   Real rounded = Real::with_precision(53);
   mpfr_set_str(rounded.get(), text.c_str(), 10, MPFR_RNDN);
   return printed("%.6Rg", rounded.get());
+}
+
+void append_hex(std::string& text, double x) {
+  if (x != 0 && !std::isnormal(x)) {
+    text += to_hex(x);
+    return;
+  }
+  text += std::signbit(x) ? "-0x" : "0x";
+  append_printed(text, std::abs(x), std::chars_format::hex);
+}
+
+void append_decimal(std::string& text, double x, const Format& format) {
+  const int digits = digits_of(format);
+  // Only %g's exponents are ever respelled, and a number below 10 has none that is positive.
+  if (std::isfinite(x) && digits <= 17 && (digits >= 6 || std::abs(x) < 10)) {
+    append_printed(text, x, std::chars_format::general, digits);
+  } else {
+    text += to_decimal(x, format);
+  }
 }
 
 } // namespace ulpgauge
