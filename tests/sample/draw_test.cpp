@@ -69,6 +69,8 @@ BOOST_AUTO_TEST_CASE(values_stay_in_range_and_depend_on_the_sample_number_alone)
                                         {Distribution::uniform, {1, 1 + FLT_EPSILON}, true},
                                         {Distribution::uniform, {-3, 5}, true},
                                         {Distribution::uniform, {0x1p-1074, 0x5p-1074}},
+                                        {Distribution::uniform, {-1e-300, 1e-300}},
+                                        {Distribution::uniform, {-0x1p-971, 0x1p-971}},
                                         {Distribution::uniform, {1, 1 + DBL_EPSILON}},
                                         {Distribution::uniform, {0.1, 0.1}},
                                         {Distribution::binades, {0x1p-1074, DBL_MAX}},

@@ -112,6 +112,14 @@ struct Extent {
         is_dyadic(is_moderate_power_of_two(half)) {}
 };
 
+/// a b, where that is from +0 to 2^-1022, without the processor's slow path. The numbers just above
+/// 2^-1022 are spaced as the subnormals are, so a fused sum with it rounds as the product would.
+HWY_INLINE Reals subnormal_product(Reals a, Reals b) {
+  const Reals least = hn::Set(reals, 0x1p-1022);
+  const Words sum = hn::BitCast(words, hn::MulAdd(a, b, least));
+  return hn::BitCast(reals, hn::Sub(sum, hn::BitCast(words, least)));
+}
+
 void fill_uniform(const Coordinate& coordinate, const Extent& extent, const CoordinateBits& random,
                   Lanes& column) {
   const Reals centre = hn::Set(reals, extent.middle);
@@ -119,11 +127,18 @@ void fill_uniform(const Coordinate& coordinate, const Extent& extent, const Coor
   const auto place = [&](Words bits) HWY_ATTR {
     return hn::Add(centre, hn::Mul(half_width, hn::Sub(in_binade(bits, 2), hn::Set(reals, 3))));
   };
-  if (!coordinate.binary32) {
+  const auto fill_doubles = [&](auto times) HWY_ATTR {
     fill(coordinate, column, [&](std::size_t lane) HWY_ATTR {
       const Words own = load(random.own, lane);
-      return hn::Add(place(own), hn::Mul(half_width, tail(own, load(random.neighbour, lane), 2)));
+      return hn::Add(place(own), times(half_width, tail(own, load(random.neighbour, lane), 2)));
     });
+  };
+  if (!coordinate.binary32) {
+    if (HWY_NATIVE_FMA && 0 < extent.half && extent.half <= 0x1p-971) { // A tail is below 2^-51.
+      fill_doubles([](Reals a, Reals b) HWY_ATTR { return subnormal_product(a, b); });
+    } else {
+      fill_doubles([](Reals a, Reals b) HWY_ATTR { return hn::Mul(a, b); });
+    }
     return;
   }
   const auto fill_from = [&](auto bits) HWY_ATTR {
