@@ -4,10 +4,12 @@
 #include <gmpxx.h>
 
 #include "support/harness.hpp"
+#include "support/targets.hpp"
 #include "ulpgauge/io/experiment/load.hpp"
 #include "ulpgauge/kernels/transforms/skinning.hpp"
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/sweep.hpp"
 #include "ulpgauge/model/columns.hpp"
 #include "ulpgauge/model/convert.hpp"
 #include "ulpgauge/sample/draw.hpp"
@@ -66,9 +68,9 @@ Trial trial_of(const std::string& text) {
 }
 
 /// How many of a block's samples the fast filter bounds, each checked against MPFR.
-std::size_t filtered(const Problem& problem) {
+std::size_t filtered(const Problem& problem, std::size_t size = block_lanes) {
   Block points(problem.domain.coordinates.size(), Format::binary64());
-  points.resize(block_lanes);
+  points.resize(size);
   draw(problem.domain.coordinates, 7, 0, points);
   Sampler sampler(problem);
   const Block& inputs = sampler.inputs(points);
@@ -77,7 +79,7 @@ std::size_t filtered(const Problem& problem) {
   ErrorEvaluator evaluator(problem.kernel, problem.format, problem.criteria);
   std::size_t count = 0;
   std::vector<Real> sample;
-  for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+  for (std::size_t lane = 0; lane < size; ++lane) {
     if (bounds[0].hi[lane] - bounds[0].lo[lane] >= 0) {
       inputs.get(lane, sample);
       const SampleError error = evaluator.confirm(sample, 0);
@@ -195,6 +197,25 @@ BOOST_AUTO_TEST_CASE(the_fast_filter_agrees_with_mpfr_and_settles_most_samples) 
               "\n[[claim]]\nname = 'c'\nbase = 'b + max(abs(out)) + corrected_chain_base'\n"
               "carry.b = 'parent.b + translation_composition * sqrt(depth)'";
       BOOST_TEST(filtered(trial_of(text).problem) >= 60U, text);
+      const Trial in_doubles = trial_of("format = 'binary64'\n" + text);
+      BOOST_TEST(filtered(in_doubles.problem, 12) >= 11U, text << "\nin binary64");
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(binary64_chains_tally_alike_on_every_tier_and_target) {
+  // The scales of the last two carry some chains, or their bases, out of the range of doubles.
+  for (const std::string inputs : {"depth = 8", "depth = 3\nlever = [1e-300, 1e-100]\noffset = 0",
+                                   "depth = 24\nscale = 1e30", "depth = 12\nuneven = 1e30"}) {
+    for (const std::string kernel : {"chain", "skinned_vertex"}) {
+      Problem problem = trial_of("kernel = '" + kernel + "'\nformat = 'binary64'\n[inputs]\n" +
+                                 inputs + "\n[[claim]]\nname = 'c'")
+                            .problem;
+      const auto swept = [&] { return SerialExecutor().run(sweep_stage(problem, 1, 12)); };
+      const FastFilterFactory filter = std::exchange(problem.filter, nullptr);
+      const Tally slow = swept();
+      problem.filter = filter;
+      testing::on_every_target([&] { BOOST_TEST((swept() == slow), kernel << ", " << inputs); });
     }
   }
 }
@@ -216,6 +237,7 @@ BOOST_AUTO_TEST_CASE(the_range_machine_declines_what_it_has_no_rule_for) {
   BOOST_TEST(!runs(Op::div, Rounding::exact, {0, 1}));
   BOOST_TEST(!runs(Op::less, Rounding::exact, {0, 1}));
   BOOST_TEST(!runs(Op::mul, Rounding::subject, {0x1p100, 0x1p100}));
+  BOOST_TEST(!runs(Op::mul, Rounding::wide, {0x1p-600, 0x1p-600}, Rounding::wide));
 }
 
 BOOST_AUTO_TEST_CASE(rescaling_by_a_power_of_two_changes_no_bit) {

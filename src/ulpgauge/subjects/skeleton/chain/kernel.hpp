@@ -19,7 +19,7 @@ std::vector<std::string> kernel_names();
 /// "_rescaled" after its name, so that nothing mistakes it for one against the exact value.
 Kernel make_kernel(std::shared_ptr<const Setup> setup, std::vector<Group> inputs);
 
-/// The fast filter for that kernel; it serves binary32 alone.
+/// The fast filter for that kernel; it serves binary32 and binary64.
 FastFilterFactory make_fast_filter(std::shared_ptr<const Setup> setup, const Kernel& own);
 
 } // namespace ulpgauge::chain

@@ -143,7 +143,7 @@ private:
 ModelSites model_sites(Target target, std::vector<NamedRig> models) {
   const auto sites = std::make_shared<const Sites>(target, std::move(models));
   const auto fill = [sites](auto inputs, auto& to) { sites->fill(inputs, to); };
-  return {{{scalar_group("site", Role::count), scalar_group("origin")}, {fill, fill}},
+  return {{{scalar_group("site", Role::count), scalar_group("origin")}, {fill, fill, fill}},
           sites->sites(),
           [sites](std::uint64_t site) { return sites->place_of(site); }};
 }

@@ -42,14 +42,18 @@ DoubleInterval exact_step(const Instruction& instruction, std::span<const Double
 }
 
 /// Only what translation_composition needs. For these operations on floats, rounding to a double
-/// and then to a float is the same as rounding once.
+/// and then to a float is the same as rounding once. NaN if the result underflows, as it would not
+/// in the wide format of binary64.
 double rounded_step(Op op, double a, double b) {
+  const auto unless_underflow = [&](double result) {
+    return std::abs(result) > std::numeric_limits<double>::min() || a == 0 || b == 0 ? result : nan;
+  };
   switch (op) {
   case Op::convert: return a;
   case Op::abs: return std::abs(a);
   case Op::add: return a + b;
-  case Op::mul: return a * b;
-  case Op::div: return a / b;
+  case Op::mul: return unless_underflow(a * b);
+  case Op::div: return unless_underflow(a / b);
   case Op::min: return std::min(a, b);
   case Op::max: return std::max(a, b);
   default: return nan;
@@ -62,7 +66,8 @@ bool is_constant(const Instruction& instruction) {
 
 } // namespace
 
-RangeMachine::RangeMachine(const Tape& tape) : tape_(&tape), values_(tape.code.size()) {
+RangeMachine::RangeMachine(const Tape& tape, const Format& format)
+    : tape_(&tape), format_(format), values_(tape.code.size()) {
   Tape constants{.literals = tape.literals};
   for (const Instruction& instruction : tape.code) {
     if (is_constant(instruction)) {
@@ -70,7 +75,7 @@ RangeMachine::RangeMachine(const Tape& tape) : tape_(&tape), values_(tape.code.s
       constants.code.push_back(instruction);
     }
   }
-  IntervalMachine machine(constants, Format::binary32());
+  IntervalMachine machine(constants, format);
   machine.load({});
   machine.enclose();
   Node next = 0;
@@ -96,12 +101,13 @@ bool RangeMachine::run(std::span<const DoubleInterval> inputs) {
     } else if (rounding == Rounding::exact) {
       values_[n] = exact_step(instruction, values_);
     } else if (rounding == Rounding::subject && instruction.op != Op::convert &&
-               !operands_fit(*tape_, instruction, Format::binary32())) {
+               !operands_fit(*tape_, instruction, format_)) {
       return false; // On a wider operand, rounding twice can differ from rounding once.
     } else {
       const auto [a, b, c] = instruction.operands;
       const double wide = rounded_step(instruction.op, values_[a].lo, values_[b].lo);
-      const double value = rounding == Rounding::wide ? wide : static_cast<float>(wide);
+      const bool is_float = rounding == Rounding::subject && format_ == Format::binary32();
+      const double value = is_float ? static_cast<float>(wide) : wide;
       values_[n] = {value, value};
     }
     if (!values_[n].is_finite()) {

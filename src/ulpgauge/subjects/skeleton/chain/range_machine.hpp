@@ -8,11 +8,11 @@
 
 namespace ulpgauge::chain {
 
-/// Runs a binary32 subject's tape on one sample in intervals of doubles. Unlike the vector tier it
-/// takes enclosures as inputs, as a chain's criteria and carries need. The tape must outlive it.
+/// Runs a tape on one sample in intervals of doubles, for a subject in binary32 or binary64. The
+/// tape must outlive it.
 class RangeMachine {
 public:
-  explicit RangeMachine(const Tape& tape);
+  explicit RangeMachine(const Tape& tape, const Format& format = Format::binary32());
 
   /// True if every node has a finite value, inside its interval. False leaves the sample to MPFR:
   /// for a quotient or a root that may not exist, an undecided condition, or an operation or a
@@ -22,6 +22,7 @@ public:
 
 private:
   const Tape* tape_;
+  Format format_;
   std::vector<DoubleInterval> values_;
 };
 

@@ -50,12 +50,19 @@ public:
     size_ += std::abs(term);
   }
 
-  /// Adds `term` to `head`, and to this sum exactly what that rounding lost (Knuth's TwoSum).
+  /// Adds `term` to `head`, and to this sum exactly what that rounding lost.
   void add_loss(double& head, double term) {
-    const double sum = head + term;
-    const double taken = sum - head;
-    add((head - (sum - taken)) + (term - taken));
+    const auto [sum, loss] = exact_sum(head, term);
+    add(loss);
     head = sum;
+  }
+
+  /// The rounded product. What that lost, which for floats is nothing, goes to this sum.
+  static double product(float a, float b) { return widen(a) * b; }
+  double product(PlainDouble a, PlainDouble b) {
+    const double rounded = a.value() * b.value();
+    add(std::fma(a.value(), b.value(), -rounded));
+    return rounded;
   }
 
   [[nodiscard]] Ball result() const { return Ball::around_sum(value_, size_, 16); }
@@ -64,6 +71,34 @@ private:
   double value_ = 0;
   double size_ = 0;
 };
+
+template <class T>
+MatrixError extended(const MatrixError& error, const Mat4<T>& parent, const Mat4<T>& local,
+                     const Mat4<T>& product) {
+  const auto link = [&](std::size_t r, std::size_t c) { return convert<double>(local[r][c]); };
+  // Of (parent + error) * local - product.
+  const auto entry = [&](std::size_t r, std::size_t c) {
+    Sum sum;
+    double head = sum.product(parent[r][0], local[0][c]);
+    sum.add_loss(head, sum.product(parent[r][1], local[1][c]));
+    sum.add_loss(head, sum.product(parent[r][2], local[2][c]));
+    if (c == 3) {
+      sum.add_loss(head, convert<double>(parent[r][3]));
+      sum.add(error.centre[r][3]);
+    }
+    sum.add(head - convert<double>(product[r][c]));
+    sum.add(error.centre[r][0] * link(0, c));
+    sum.add(error.centre[r][1] * link(1, c));
+    sum.add(error.centre[r][2] * link(2, c));
+    return sum.result();
+  };
+  // Under its root, `stretch` errs by three roundings of the largest diagonal entry in each of
+  // three terms, and by two in their sum. The root halves those, so it is within nine roundings.
+  // The norm is within three.
+  const double offset = norm(Vec3<double>{link(0, 3), link(1, 3), link(2, 3)});
+  return gather(entry, error.linear_radius * convert<double>(stretch(local)),
+                error.translation_radius + error.linear_radius * offset);
+}
 
 } // namespace
 
@@ -103,27 +138,12 @@ Interval ExactMatrix::at(std::size_t row, std::size_t column) const {
 
 MatrixError error_of_product(const MatrixError& error, const Mat4<float>& parent,
                              const Mat4<float>& local, const Mat4<float>& product) {
-  // Of (parent + error) * local - product. A product of two floats is an exact double.
-  const auto entry = [&](std::size_t r, std::size_t c) {
-    Sum sum;
-    double head = widen(parent[r][0]) * local[0][c];
-    sum.add_loss(head, widen(parent[r][1]) * local[1][c]);
-    sum.add_loss(head, widen(parent[r][2]) * local[2][c]);
-    if (c == 3) {
-      sum.add_loss(head, parent[r][3]);
-      sum.add(error.centre[r][3]);
-    }
-    sum.add(head - product[r][c]);
-    sum.add(error.centre[r][0] * local[0][c]);
-    sum.add(error.centre[r][1] * local[1][c]);
-    sum.add(error.centre[r][2] * local[2][c]);
-    return sum.result();
-  };
-  // Under its root, `stretch` errs by two roundings of the largest diagonal entry in each of three
-  // terms, and by two in their sum. So it is within nine roundings, and the norm is within three.
-  const double offset = norm(Vec3<double>{local[0][3], local[1][3], local[2][3]});
-  return gather(entry, error.linear_radius * stretch(local),
-                error.translation_radius + error.linear_radius * offset);
+  return extended(error, parent, local, product);
+}
+
+MatrixError error_of_product(const MatrixError& error, const Mat4<PlainDouble>& parent,
+                             const Mat4<PlainDouble>& local, const Mat4<PlainDouble>& product) {
+  return extended(error, parent, local, product);
 }
 
 MatrixError error_against(const ExactMatrix& exact, const Mat4<float>& computed) {
@@ -150,6 +170,27 @@ void VertexError::add(const Mat4<float>& slot, const MatrixError& error, float w
   }
   inherited_ += weight * (error.translation_radius + error.linear_radius * length_);
   count_ += 1;
+}
+
+FineVertexError::FineVertexError(const Vec3<PlainDouble>& position)
+    : point_(convert<double>(position)), length_(norm(point_)) {}
+
+void FineVertexError::add(const Mat4<PlainDouble>& slot, const MatrixError& error,
+                          PlainDouble weight) {
+  const double inherited = bound_above(error.translation_radius + error.linear_radius * length_, 5);
+  for (std::size_t r = 0; r < 3; ++r) {
+    Sum moved;
+    double head = slot[r][3].value();
+    moved.add(error.centre[r][3]);
+    for (std::size_t c = 0; c < 3; ++c) {
+      moved.add_loss(head, moved.product(slot[r][c], point_[c]));
+      moved.add(error.centre[r][c] * point_[c]);
+    }
+    Sum weighted;
+    weighted.add_loss(heads_[r], weighted.product(weight, head));
+    rests_[r] =
+        rests_[r] + weighted.result() + Ball{weight.value()} * moved.result().widened(inherited);
+  }
 }
 
 } // namespace ulpgauge::chain

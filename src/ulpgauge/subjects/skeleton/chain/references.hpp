@@ -61,9 +61,16 @@ void visit_exact_worlds(const std::vector<Link<T>>& links, Visit visit) {
   }
 }
 
-/// exact - computed for rows 0 to 2 of a binary32 matrix. A root's is zero. Following only this
-/// difference keeps the radius at about 2^-49 of the *error* for each link. Each number here is
-/// zero or at least radius_floor in size, so that its products with floats never underflow.
+/// The rounded sum, and exactly what that lost (Knuth's TwoSum).
+inline std::array<double, 2> exact_sum(double a, double b) {
+  const double sum = a + b;
+  const double taken = sum - a;
+  return {sum, (a - (sum - taken)) + (b - taken)};
+}
+
+/// exact - computed for rows 0 to 2 of a matrix. A root's is zero. Following only this difference
+/// keeps the radius at about 2^-49 of the *error* for each link. Each number here is zero or at
+/// least radius_floor in size, so that its products with floats never underflow.
 struct MatrixError {
   std::array<Vec4<double>, 3> centre{};
   /// Bounds the 2-norm of what each row of the linear part misses. Rotations preserve that norm,
@@ -79,6 +86,9 @@ struct MatrixError {
 /// The error of `product`, which is `parent` * `local` as computed, from that of `parent`.
 MatrixError error_of_product(const MatrixError& error, const Mat4<float>& parent,
                              const Mat4<float>& local, const Mat4<float>& product);
+/// The same in binary64. It holds only if no RangeFlags are raised.
+MatrixError error_of_product(const MatrixError& error, const Mat4<PlainDouble>& parent,
+                             const Mat4<PlainDouble>& local, const Mat4<PlainDouble>& product);
 
 /// From the MPFR reference, for where the recurrence above has grown too wide.
 MatrixError error_against(const ExactMatrix& exact, const Mat4<float>& computed);
@@ -106,6 +116,24 @@ private:
   Vec3<double> sizes_{};
   double inherited_ = 0;
   double count_ = 0;
+};
+
+/// The same for binary64, to about 2^-100 of its terms. It holds only if no RangeFlags are raised.
+class FineVertexError {
+public:
+  explicit FineVertexError(const Vec3<PlainDouble>& position);
+
+  void add(const Mat4<PlainDouble>& slot, const MatrixError& error, PlainDouble weight);
+  [[nodiscard]] Ball against(PlainDouble computed, std::size_t row) const {
+    return (Ball{heads_[row]} - Ball{computed.value()}) + rests_[row];
+  }
+
+private:
+  Vec3<double> point_;
+  double length_;
+  /// The exact vertex is their sum.
+  Vec3<double> heads_{};
+  std::array<Ball, 3> rests_{};
 };
 
 } // namespace ulpgauge::chain

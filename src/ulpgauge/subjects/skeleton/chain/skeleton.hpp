@@ -11,6 +11,7 @@
 #include "ulpgauge/kernels/transforms/mat4.hpp"
 #include "ulpgauge/model/kernel.hpp"
 #include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/subjects/skeleton/chain/plain_double.hpp"
 #include "ulpgauge/subjects/skeleton/rig/rig.hpp"
 
 namespace ulpgauge::chain {
@@ -51,14 +52,14 @@ template <class T> Mat4<T> scale_linear(const Mat4<T>& m, const T& factor) {
   return scaled;
 }
 
-/// Where skeletons come from: a function that fills an empty skeleton from its inputs, in either
-/// scalar. It is called from several threads at once. A SoftFloat has the thread's format.
+/// Where skeletons come from: a function that fills an empty skeleton from its inputs, in any of
+/// three scalars. It is called from several threads at once. A SoftFloat has the thread's format.
 struct SkeletonSource {
   template <class T> using Fill = std::function<void(std::span<const double>, Skeleton<T>&)>;
 
   /// In a kernel, these come after the rescaling's factor.
   std::vector<Group> inputs;
-  std::tuple<Fill<float>, Fill<SoftFloat>> fill;
+  std::tuple<Fill<float>, Fill<PlainDouble>, Fill<SoftFloat>> fill;
 };
 
 constexpr std::size_t most_depth = 100'000;

@@ -168,7 +168,7 @@ SkeletonSource random_chains(Target target) {
   groups.insert(groups.end(),
                 {vector_group("q", "wxyz"), vector_group("d", "xyz"), vector_group("v", "xyz")});
   const auto fill = [target](auto inputs, auto& to) { fill_random(inputs, target, to); };
-  return {groups, {fill, fill}};
+  return {groups, {fill, fill, fill}};
 }
 
 SkeletonSource free_chains(Target target, std::size_t depth) {
@@ -180,7 +180,7 @@ SkeletonSource free_chains(Target target, std::size_t depth) {
     groups.push_back({name, {3, 4}, std::move(columns)});
   }
   const auto fill = [target](auto inputs, auto& to) { fill_free(inputs, target, to); };
-  return {groups, {fill, fill}};
+  return {groups, {fill, fill, fill}};
 }
 
 } // namespace ulpgauge::chain
