@@ -41,6 +41,7 @@ test_programs = {
     'measure/flips_test.cpp',
     'measure/narrowing_test.cpp',
     'measure/orbit_filter_test.cpp',
+    'measure/rewritten_programs_test.cpp',
     'measure/search/aimed_test.cpp',
     'measure/search_test.cpp',
     'measure/sweep_test.cpp',

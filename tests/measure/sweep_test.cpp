@@ -7,6 +7,7 @@
 #include "ulpgauge/measure/block_ranker.hpp"
 #include "ulpgauge/measure/error_evaluator.hpp"
 #include "ulpgauge/measure/sampler.hpp"
+#include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/model/domain_builder.hpp"
 #include "ulpgauge/sample/draw.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -163,6 +164,52 @@ BOOST_AUTO_TEST_CASE(so_do_small_and_flushing_formats) {
         same_on_every_tier(problem_of(find_kernel(name), format, inputs), 40);
       }
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(tiny_and_huge_samples_stay_in_lanes_with_the_same_tallies) {
+  const auto first_within = [](double size) -> Describe {
+    return [=](DomainBuilder& inputs, const std::string& group) {
+      group == "a" || group == "f" ? inputs.range(group, -size, size) : inputs.range(group, -1, 1);
+    };
+  };
+  for (const std::string name : {"quat_product", "mat4_column", "force_at_site"}) {
+    for (const Describe& inputs :
+         {first_within(1e-160), first_within(1e-300), first_within(1e-315), first_within(1e300)}) {
+      const Problem problem = problem_of(find_kernel(name), Format::binary64(), inputs);
+      same_on_every_tier(problem, 200);
+      BOOST_TEST(slow_samples(problem) < 13U, name);
+    }
+  }
+  const Problem any_size =
+      problem_of(find_kernel("quat_product"), Format::binary64(), binades(-1074, 1023));
+  same_on_every_tier(any_size, 400);
+  BOOST_TEST(slow_samples(any_size) < 13U);
+}
+
+BOOST_AUTO_TEST_CASE(a_search_among_subnormals_finds_the_same_witness_on_every_tier) {
+  Problem problem =
+      problem_of(find_kernel("quat_product"), Format::binary64(), uniform(-1e-155, 1e-155));
+  const auto searched = [&] {
+    SerialExecutor executor;
+    return search(problem, 0, 1, 3000, std::nullopt, executor);
+  };
+  problem.filter = nullptr;
+  const CriterionTally slow = searched();
+  problem.filter = make_ball_filter;
+  testing::on_every_target([&] { BOOST_TEST((searched() == slow)); });
+}
+
+BOOST_AUTO_TEST_CASE(wide_formats_are_judged_in_lanes_with_the_same_tallies) {
+  for (const char* format_name : {"mpfr:30", "binary80", "mpfr:113", "binary128"}) {
+    const Format format = Format::parse(format_name);
+    for (const std::string name : {"mat4_column", "force_at_site", "quat_normalise"}) {
+      same_on_every_tier(problem_of(find_kernel(name), format, binades(-1000, 1000)), 20);
+      const Problem problem = problem_of(find_kernel(name), format, uniform(-1, 1));
+      same_on_every_tier(problem, 70);
+      BOOST_TEST(slow_samples(problem) < 13U, name << " in " << format_name);
+    }
+    same_on_every_tier(problem_of(find_kernel("quat_exp"), format, uniform(-2, 2)), 20);
   }
 }
 

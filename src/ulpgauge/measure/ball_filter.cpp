@@ -1,15 +1,15 @@
 // The vector tier as a fast filter: estimates first, and balls for a block that those do not
-// settle.
+// settle. Where estimates leave the range of doubles, both run again on a scaled program.
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "ulpgauge/measure/lane_method.hpp"
+#include "ulpgauge/measure/lane_pass.hpp"
 #include "ulpgauge/measure/orbit_filter.hpp"
-#include "ulpgauge/measure/quotients.hpp"
+#include "ulpgauge/measure/scaled_program.hpp"
+#include "ulpgauge/measure/wide_filter.hpp"
 #include "ulpgauge/model/column_formats.hpp"
 
 namespace ulpgauge {
@@ -17,128 +17,58 @@ namespace {
 
 using lanes::LaneMachine;
 
-/// The other factor, if `node` is an exact product with eps.
-std::optional<Node> over_eps(const Tape& tape, Node node) {
-  const Instruction& product = tape.code[node];
-  for (std::size_t k = 0; k < 2; ++k) {
-    if (product.op == Op::mul && product.rounding == Rounding::exact &&
-        tape.code[product.operands[k]].op == Op::eps) {
-      return product.operands[1 - k];
-    }
-  }
-  return std::nullopt;
-}
+enum class Effort : std::uint8_t {
+  rough_estimates,
+  fine_estimates,
+  balls,
+  /// With one exponent for each group of columns.
+  scaled_estimates,
+  /// With one for each number.
+  scaled_balls,
+};
 
-/// Takes eps out of the units, where it could underflow, and abs off the deviations.
-Quotients quotients_of(const Tape& tape, const Program::Test& test, const Format& format) {
-  const bool in_ulps = std::ranges::all_of(
-      test.terms, [&](const Program::Term& term) { return over_eps(tape, term.unit).has_value(); });
-  Quotients quotients{test, in_ulps ? std::ldexp(1.0, format.precision - 1) : 1};
-  for (Program::Term& term : quotients.terms) {
-    const Instruction& deviation = tape.code[term.deviation];
-    term.deviation = deviation.op == Op::abs ? deviation.operands[0] : term.deviation;
-    term.unit = in_ulps ? *over_eps(tape, term.unit) : term.unit;
-  }
-  return quotients;
-}
-
-/// For estimates, which give no bound where an output is not finite: the watched outputs become
-/// required nodes. A required node that a deviation depends on is then dropped, since the deviation
-/// is void wherever that node is.
-Quotients for_estimates(const Tape& tape, Quotients quotients) {
-  std::vector<bool> is_implied(tape.code.size());
-  for (Program::Term& term : quotients.terms) {
-    is_implied[term.deviation] = true;
-    std::ranges::copy(std::exchange(term.watched, {}), std::back_inserter(quotients.required));
-  }
-  for (std::size_t n = tape.code.size(); n-- > 0;) {
-    const Instruction& instruction = tape.code[n];
-    if (is_implied[n] && instruction.rounding == Rounding::exact && instruction.op != Op::select) {
-      for (std::size_t k = 0; k < arity(instruction.op); ++k) {
-        is_implied[instruction.operands[k]] = true;
-      }
-    }
-  }
-  std::erase_if(quotients.required, [&](Node node) {
-    const bool is_checked = is_implied[node];
-    is_implied[node] = true;
-    return is_checked;
-  });
-  return quotients;
-}
-
-/// From the quickest to the most careful.
-enum class Effort : std::uint8_t { rough_estimates, fine_estimates, balls };
-
-/// One way of running a program.
-class Pass {
+/// Says when not to try something that keeps failing: after n failures in a row, it lets
+/// 2^(n - 1) - 1 turns pass, up to 255.
+class Backoff {
 public:
-  Pass(const Program& program, const Format& format, Effort effort)
-      : quick_(effort != Effort::balls), tests_(tests_of(program, format)),
-        machine_(program.tape, format, request(program, effort)) {}
-
-  /// False if it says nothing of any lane.
-  bool bound(const Block& arguments, std::span<LaneBounds> bounds) {
-    std::uint64_t failed = machine_.run(arguments);
-    if (quick_ && ~failed != 0) {
-      const lanes::RangeFlags flags;
-      for (std::size_t c = 0; c < tests_.size(); ++c) {
-        bound_quotients_quickly(tests_[c], machine_, bounds[c]);
-      }
-      failed |= flags.are_raised() ? ~std::uint64_t{0} : 0;
-    } else if (~failed != 0) {
-      for (std::size_t c = 0; c < tests_.size(); ++c) {
-        bound_quotients(tests_[c], machine_, bounds[c]);
-      }
-    }
-    for (std::uint64_t rest = failed; rest != 0; rest &= rest - 1) {
-      for (LaneBounds& criterion : bounds) {
-        criterion.lo[static_cast<std::size_t>(std::countr_zero(rest))] =
-            std::numeric_limits<double>::quiet_NaN();
-      }
-    }
-    return ~failed != 0;
+  bool skips_turn() { return std::exchange(skips_, std::max(skips_ - 1, 0)) > 0; }
+  void record(bool succeeded) {
+    skips_ = succeeded ? 0 : next_skips_;
+    next_skips_ = succeeded ? 0 : std::min(2 * next_skips_ + 1, 255);
   }
 
 private:
-  [[nodiscard]] std::vector<Quotients> tests_of(const Program& program,
-                                                const Format& format) const {
-    std::vector<Quotients> tests;
-    for (const Program::Test& test : program.tests) {
-      const Quotients quotients = quotients_of(program.tape, test, format);
-      tests.push_back(quick_ ? for_estimates(program.tape, quotients) : quotients);
-    }
-    return tests;
-  }
-
-  /// Units never need fine estimates.
-  [[nodiscard]] lanes::Request request(const Program& program, Effort effort) const {
-    lanes::Request request{.quick = quick_, .cancelling = program.computed};
-    for (const Quotients& test : tests_) {
-      std::ranges::copy(test.required, std::back_inserter(request.nodes));
-      for (const Program::Term& term : test.terms) {
-        // The unit first, so that the deviation can share its step.
-        request.nodes.insert(request.nodes.end(), {term.unit, term.deviation});
-        std::ranges::copy(term.watched, std::back_inserter(request.nodes));
-        if (effort == Effort::fine_estimates) {
-          request.fine.push_back(term.deviation);
-        }
-      }
-    }
-    return request;
-  }
-
-  bool quick_;
-  std::vector<Quotients> tests_;
-  LaneMachine machine_;
+  int skips_ = 0;
+  int next_skips_ = 0;
 };
+
+/// Gives `bounds` what `earlier` knows of the lanes that it says nothing of.
+void fill_gaps(LaneBounds& bounds, const LaneBounds& earlier) {
+  for (std::size_t lane = 0; lane < block_lanes; ++lane) {
+    if (std::isunordered(bounds.lo[lane], bounds.hi[lane])) {
+      bounds.lo[lane] = earlier.lo[lane];
+      bounds.hi[lane] = earlier.hi[lane];
+    }
+  }
+}
+
+bool has_many_gaps(std::span<const LaneBounds> bounds, std::size_t size) {
+  return std::ranges::any_of(bounds, [&](const LaneBounds& criterion) {
+    std::size_t gaps = 0;
+    for (std::size_t lane = 0; lane < size; ++lane) {
+      gaps += std::isunordered(criterion.lo[lane], criterion.hi[lane]) ? 1U : 0U;
+    }
+    return gaps > block_lanes / 16;
+  });
+}
 
 class BallFilter final : public FastFilter {
 public:
   BallFilter(const Kernel& kernel, const Format& format, std::span<const Criterion> criteria,
              std::unique_ptr<LaneMethod> method = nullptr)
-      : opaque_(kernel.subject.opaque()), format_(format), program_(link_program(kernel, criteria)),
-        method_(std::move(method)), first_(method_ ? Effort::balls : first_effort(format)),
+      : kernel_(&kernel), opaque_(kernel.subject.opaque()), format_(format),
+        program_(link_program(kernel, criteria)), method_(std::move(method)),
+        first_(method_ ? Effort::balls : first_effort(format)),
         with_outputs_(opaque_ != nullptr ? program_.tape.input_count * (method_ ? 3 : 1) : 0,
                       format),
         samples_(with_outputs_.columns() * block_lanes) {}
@@ -148,22 +78,30 @@ public:
     using enum LaneMethod::Filled;
     const auto filled = method_ ? method_->fill(inputs, with_outputs_) : exact_outputs;
     if (filled == nothing) {
-      for (LaneBounds& criterion : bounds) {
-        criterion.lo.fill(std::numeric_limits<double>::quiet_NaN());
-      }
+      withdraw(bounds);
       return;
     }
     if (opaque_ != nullptr && filled != everything) {
       call_subject(inputs);
     }
-    run(first_, inputs, bounds);
+    if (unscaled_.skips_turn()) {
+      run(Effort::scaled_estimates, inputs, bounds);
+    } else {
+      unscaled_.record(run(first_, inputs, bounds) || first_ == Effort::balls);
+    }
   }
 
   bool refine(const Block& inputs, std::span<LaneBounds> bounds) override {
-    if (!next_) {
+    // Sizes that a scaled program foresees wrongly can still be in the range of plain balls. But
+    // those are slow on subnormals, and so not worth running for a lane or two.
+    if (!next_ || (is_scaled_ && next_ == Effort::balls && !has_many_gaps(bounds, inputs.size()))) {
       return false;
     }
+    earlier_.assign(bounds.begin(), is_scaled_ ? bounds.end() : bounds.begin());
     run(*next_, inputs, bounds);
+    for (std::size_t c = 0; c < earlier_.size(); ++c) {
+      fill_gaps(bounds[c], earlier_[c]);
+    }
     return true;
   }
 
@@ -176,18 +114,42 @@ private:
                                                             : Effort::fine_estimates;
   }
 
-  void run(Effort effort, const Block& inputs, std::span<LaneBounds> bounds) {
-    std::optional<Pass>& pass = passes_[static_cast<std::size_t>(effort)];
-    if (!pass) {
-      pass.emplace(program_, format_, effort);
+  static std::optional<Effort> effort_after(Effort effort, bool stayed_in_range) {
+    using enum Effort;
+    switch (effort) {
+    case rough_estimates: return stayed_in_range ? fine_estimates : scaled_estimates;
+    case fine_estimates: return stayed_in_range ? balls : scaled_estimates;
+    case scaled_estimates: return scaled_balls;
+    case scaled_balls: return balls;
+    default: return std::nullopt;
     }
-    const bool stayed_in_range = pass->bound(opaque_ != nullptr ? with_outputs_ : inputs, bounds);
-    if (effort == Effort::balls) {
-      next_.reset();
-    } else {
-      next_ = effort == Effort::rough_estimates && stayed_in_range ? Effort::fine_estimates
-                                                                   : Effort::balls;
+  }
+
+  LanePass& pass_for(Effort effort) {
+    using enum LanePass::Form;
+    std::optional<LanePass>& pass = passes_[static_cast<std::size_t>(effort)];
+    if (pass) {
+      return *pass;
     }
+    switch (effort) {
+    case Effort::rough_estimates: return pass.emplace(program_, format_, rough_estimates);
+    case Effort::fine_estimates: return pass.emplace(program_, format_, fine_estimates);
+    case Effort::scaled_estimates:
+      return pass.emplace(scaled_program(program_, format_, groups_of(program_, *kernel_)), format_,
+                          fine_estimates);
+    case Effort::scaled_balls:
+      return pass.emplace(scaled_program(program_, format_), format_, balls);
+    default: return pass.emplace(program_, format_, balls);
+    }
+  }
+
+  /// Gives whether the block stayed in range.
+  bool run(Effort effort, const Block& inputs, std::span<LaneBounds> bounds) {
+    const bool stayed_in_range =
+        pass_for(effort).bound(opaque_ != nullptr ? with_outputs_ : inputs, bounds);
+    is_scaled_ = effort >= Effort::scaled_estimates;
+    next_ = effort_after(effort, stayed_in_range);
+    return stayed_in_range;
   }
 
   void call_subject(const Block& inputs) {
@@ -209,6 +171,7 @@ private:
     }
   }
 
+  const Kernel* kernel_;
   const OpaqueSubject* opaque_;
   Format format_;
   Program program_;
@@ -216,8 +179,13 @@ private:
   std::unique_ptr<LaneMethod> method_;
   Effort first_;
   std::optional<Effort> next_;
+  /// Whether the last pass was.
+  bool is_scaled_ = false;
+  /// Estimates that underflow are slow as well as useless.
+  Backoff unscaled_;
   /// For each effort, once it has been needed.
-  std::array<std::optional<Pass>, 3> passes_;
+  std::array<std::optional<LanePass>, 5> passes_;
+  std::vector<LaneBounds> earlier_;
   /// For an opaque subject: its inputs, then its outputs, and then what `method_` adds.
   Block with_outputs_;
   /// The same, sample by sample: all the inputs, and then all the outputs.
@@ -245,8 +213,11 @@ std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format&
   if (kernel.subject.as_iteration() != nullptr) {
     return make_iteration_filter(kernel, format, criteria);
   }
-  if (!kernel.reference.has_tape() || !fits_lanes(kernel, format)) {
+  if (!kernel.reference.has_tape()) {
     return nullptr;
+  }
+  if (!fits_lanes(kernel, format)) {
+    return make_wide_filter(kernel, format, criteria);
   }
   return std::make_unique<BallFilter>(kernel, format, criteria);
 }

@@ -84,6 +84,30 @@ BOOST_AUTO_TEST_CASE(roots_binades_and_angles_contain_a_far_narrower_interval) {
   BOOST_TEST(checked > 10'000 * vector_targets().size());
 }
 
+BOOST_AUTO_TEST_CASE(scaling_by_any_power_of_two_contains_the_exact_rational) {
+  TapeBuilder builder;
+  const auto exact = exact_operations(builder);
+  const std::vector<Node> x = builder.inputs(3);
+  const Tape tape = builder.finish(
+      std::array{exact(Op::ldexp, x[0], x[2]), exact(Op::ldexp, exact(Op::div, x[0], x[1]), x[2])});
+  Random random(5);
+  std::size_t checked = 0;
+  for (std::size_t trial = 0; trial < 56; ++trial) {
+    Block block = block_of(all_inputs[trial % 7], 3, Format::binary64(), random);
+    for (double& k : block.column(2)) { // No estimate overflows in the trials that only scale down.
+      k = static_cast<double>(random() % (trial % 2 == 0 ? 4400 : 8800)) / 2 - 2200;
+    }
+    checked += check_balls(tape, block, [&](const ScalarBall& ball, Node node, std::size_t lane) {
+      const double a = block.column(0)[lane];
+      const double b = node == tape.outputs[0] ? 1 : block.column(1)[lane];
+      const Real power = Real::power_of_two(static_cast<long>(block.column(2)[lane]));
+      return std::isfinite(a) && std::isfinite(b) && b != 0 &&
+             contains(ball, Rational(Rational(a) / b * to_rational(power)));
+    });
+  }
+  BOOST_TEST(checked > 5000 * vector_targets().size());
+}
+
 BOOST_AUTO_TEST_CASE(both_tiers_are_tight) {
   const Tape tape = two_products();
   Random random(5);

@@ -100,6 +100,60 @@ HWY_NOINLINE inline void run_in_software(const BallStep& step, const Format& for
   }
 }
 
+/// 2^k for a whole k from -1022 to 1023. It is 0 for -1023, and infinite for 1024.
+HWY_INLINE Reals two_to_the(Reals k) {
+  constexpr hn::RebindToUnsigned<decltype(reals)> words;
+  return hn::BitCast(reals, hn::ShiftLeft<52>(hn::BitCast(words, k + all(0x1p52 + 1023))));
+}
+
+HWY_INLINE Reals clamped(Reals x, double lo, double hi) {
+  return hn::Min(hn::Max(x, all(lo)), all(hi));
+}
+
+/// a 2^k for a whole k, with no underflow: a part that would come out below 2^least, for a `least`
+/// from -960 to 0, goes to the radius. Any other is scaled exactly, or overflows. That takes two
+/// factors, and what comes between them lies between the part and its result.
+template <bool IsPoint> HWY_INLINE Ball times_two_to_the(const Ball& a, Reals k, double least) {
+  const Reals limit = two_to_the(clamped(all(least) - k, -1023, 1024));
+  const Reals first_k = clamped(k, -1022, 1023);
+  const Reals first = two_to_the(first_k);
+  // Past 2^2046 this is infinite, which must not spoil a zero.
+  const Reals second =
+      hn::IfThenZeroElse(is_zero(a), two_to_the(clamped(k - first_k, -1023, 1024)));
+  Reals dropped = all(0);
+  const auto scaled = [&](Reals part) HWY_ATTR {
+    const Mask is_small = hn::Abs(part) < limit;
+    dropped = dropped + hn::IfThenElseZero(is_small, hn::Abs(part));
+    return hn::IfThenZeroElse(is_small, part) * first * second;
+  };
+  const Ball kept = IsPoint ? Ball{scaled(a.high), all(0), a.radius}
+                            : Ball{scaled(a.high), scaled(a.low), scaled(a.radius)};
+  const Reals allowance = hn::IfThenZeroElse(is_zero(dropped), two_to_the(all(least + 2)));
+  return {kept.high, kept.low, inflated(kept.radius + allowance)};
+}
+
+/// `ldexp` by a point. Estimates keep room for the cube of what is left.
+template <bool OfPoint>
+HWY_FLATTEN HWY_NOINLINE void run_scaling(const BallStep& step, double* const* planes) {
+  const double least = step.result.form == Form::ball ? -900 : -300;
+  const BallAccess result(step.result, planes);
+  const BallAccess operand(step.operands[0], planes);
+  const double* const exponents = planes[step.operands[1].high];
+  for (std::size_t lane = 0; lane < block_lanes; lane += width) {
+    Ball a = operand.get(lane);
+    Reals k = hn::Trunc(load(exponents + lane));
+    a.radius = a.radius + nan_if_not_finite(k);
+    if constexpr (OfPoint) {
+      // Multiplying a subnormal is slow. Under the exponent of 1, its bits spell 1 + 2^1022 |a|.
+      const Mask is_subnormal = hn::Abs(a.high) < all(0x1p-1022);
+      const Reals raised = hn::CopySignToAbs(hn::Or(hn::Abs(a.high), all(1)) - all(1), a.high);
+      a.high = hn::IfThenElse(is_subnormal, raised, a.high);
+      k = k - hn::IfThenElseZero(is_subnormal, all(1022));
+    }
+    result.set(lane, times_two_to_the<OfPoint>(a, k, least));
+  }
+}
+
 inline void run_step(const BallStep& step, const Format& format, double* const* planes,
                      std::size_t size) {
   using In = const Ball&;
@@ -134,6 +188,12 @@ inline void run_step(const BallStep& step, const Format& format, double* const* 
   case Op::equal: return compare(0, 1);
   case Op::fma: return ternary([](In a, In b, In c) HWY_ATTR { return add(multiply(a, b), c); });
   case Op::select: return ternary([](In a, In b, In c) HWY_ATTR { return select(a, b, c); });
+  case Op::ldexp:
+    if (step.operands[1].form == Form::point) {
+      return step.operands[0].form == Form::point ? run_scaling<true>(step, planes)
+                                                  : run_scaling<false>(step, planes);
+    }
+    [[fallthrough]];
   default: return run_in_software(step, format, planes, size);
   }
 }

@@ -155,7 +155,9 @@ LaneMachine::LaneMachine(const Tape& tape, const Format& format, const Request& 
     : plan_(make_plan(tape, format, request)), quick_(request.quick), requested_(request.nodes),
       planes_(plan_.plane_count) {
   drop_unread_conversions(plan_);
-  if (quick_ && format == Format::binary64() && plan_.unsafe_lanes == zeros) {
+  // Estimates that are scaled into range must outlast the subject's underflow.
+  const bool is_scaled = std::ranges::count(plan_.ball_steps, Op::ldexp, &BallStep::op) != 0;
+  if (quick_ && format == Format::binary64() && plan_.unsafe_lanes == zeros && !is_scaled) {
     overlap_divisions(plan_);
   }
   place_planes();

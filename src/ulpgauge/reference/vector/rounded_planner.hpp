@@ -55,6 +55,8 @@ public:
           needs_rounding(instruction) ? append_rounding(instruction, {operand}, operand) : operand;
     } else if (instruction.op == Op::is_finite) {
       planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
+    } else if (is_exponent(instruction)) {
+      planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
     } else if (ball_function(instruction.op) != nullptr) {
       planes_[node][0] = append_function(instruction);
     } else if (instruction.op == Op::mul && has_one_reader && !is_emulated) {
@@ -85,6 +87,13 @@ private:
 
   static bool is_sum(const Instruction& instruction) {
     return instruction.op == Op::add || instruction.op == Op::sub;
+  }
+
+  /// Whether it is the logarithm of a normal power of two, which can be read from its bits.
+  [[nodiscard]] bool is_exponent(const Instruction& instruction) const {
+    return instruction.op == Op::log2 &&
+           instruction.rounding == fixed_rounding(Format::binary64()) &&
+           tape_->code[instruction.operands[0]].op == Op::ulp_base;
   }
 
   [[nodiscard]] Format arithmetic(const Instruction& instruction) const {

@@ -135,6 +135,15 @@ HWY_INLINE void convert(const RoundedStep& step, double* const* planes) {
   }
 }
 
+/// log2 of a normal power of two, an infinity or a NaN. Its exponent field becomes the last bits
+/// of a number just above 2^52.
+HWY_INLINE Reals exponent_of(Reals power) {
+  constexpr hn::RebindToUnsigned<decltype(reals)> words;
+  const Reals field = hn::BitCast(reals, hn::ShiftRight<52>(hn::BitCast(words, power)));
+  return hn::IfThenElse(hn::IsFinite(power), hn::Or(field, all(0x1p52)) - all(0x1p52 + 1023),
+                        power);
+}
+
 template <class T>
 HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, double* const* planes,
                                std::size_t size) {
@@ -143,6 +152,11 @@ HWY_NOINLINE void run_uncommon(const RoundedStep& step, const Format& format, do
   using V = hn::Vec<decltype(tag)>;
   const V one = hn::Set(tag, 1);
   const auto map = [&](auto operation) HWY_ATTR { on.map_vectors(operation); };
+  if constexpr (std::is_same_v<T, double>) {
+    if (step.instruction.op == Op::log2) { // The planner sends no other logarithm here.
+      return map([](V a, V, V) HWY_ATTR { return exponent_of(a); });
+    }
+  }
   switch (step.instruction.op) {
   case Op::neg: return map([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
   case Op::abs: return map([&](V a, V, V) HWY_ATTR { return hn::AndNot(hn::SignBit(tag), a); });
