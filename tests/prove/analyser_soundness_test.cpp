@@ -533,6 +533,44 @@ BOOST_AUTO_TEST_CASE(a_condition_says_no_more_than_it_does) {
   check_parts(kernel, format, {grid[0], {0.875, 1}, {-1, 1}}, {.stable_branches = true});
 }
 
+BOOST_AUTO_TEST_CASE(a_weight_does_not_cancel_what_it_is_independent_of) {
+  const Format format{7, -3, 8, true};
+  // An arm has a weight in [0, 1], as has the other arm, and v has such values. The error of b
+  // would not count if two of them were one number.
+  for (std::string body :
+       {"(if (< v 1/2) (+ a b) (- a b))", "(if (< v 1/2) (+ (* a x) b) (- (* a x) b))",
+        "(+ (* b v) (if (< v 1/2) (- a b) 0))"}) {
+    // Symbols come from places on the tape, so each node more gives the weights other ones.
+    for (int k = 0; k < 6; ++k, body = "(/ " + body + " 1/2)") {
+      BOOST_TEST_INFO_SCOPE(body);
+      Score score;
+      score.check(core("(let ([a (* x x)] [b (- (+ y 16) 16)] [v (floor x)]) " + body + ")"),
+                  format, "1", {{0.25, 1}, sizes_of(format, -3, -1)});
+      BOOST_TEST(score.within_four == 1);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(true_inputs_may_miss_a_condition_by_their_whole_error) {
+  const Format format{4, 0, 8, true};
+  const std::vector<double> numbers = sizes_of(format, -9, 1);
+  // Nothing rounds, and the result's range is as wide as the slack of the difference.
+  const Kernel kernel = with_input_error(core(":pre (>= (- x y) 1/2) (fmin (- x y) 1/2)"),
+                                         std::array{DeclaredError{"y", {.abs = 0.15625}}});
+  Score score;
+  score.check(kernel, format, "1", {numbers, numbers, {-1, 0, 1}});
+  BOOST_TEST(score.within_four == 1);
+}
+
+BOOST_AUTO_TEST_CASE(inputs_that_compare_equal_when_flushed_may_differ) {
+  const std::vector<double> subnormals = sizes_of(toy, -9, toy.emin);
+  // The error is constant, and the base is least where the inputs are farthest apart.
+  Score score;
+  score.check(core(":precision binary32 :pre (! :precision binary32 (== x y)) (- (+ 1.3 16) 16)"),
+              toy.flushing(), "1 + 8 * (y - x)", {subnormals, subnormals});
+  BOOST_TEST(score.within_four == 1);
+}
+
 BOOST_AUTO_TEST_CASE(results_that_are_shown_equal_in_a_box_differ_at_no_input_of_it) {
   int shown = 0;
   for_seeds(1500, 2, [&](Random& random, Generator& generator) {
