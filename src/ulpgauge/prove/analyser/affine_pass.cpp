@@ -61,7 +61,8 @@ AffineForm ErrorGraph::unrounded_form(const Step& step) const {
 }
 
 /// Before rounding, so that the rounding is judged on the narrower interval.
-void ErrorGraph::tighten(std::size_t node, NodeBounds& bounds) {
+void ErrorGraph::tighten(std::size_t node) {
+  NodeBounds& bounds = bounds_[node];
   AffineForm& form = forms_[node] = unrounded_form(steps_[node]);
   form.intersect(bounds.value);
   bounds.value = form.range();

@@ -3,6 +3,8 @@
 // By induction the operands' intervals hold their exact and their computed values. The operation on
 // the intervals then holds the exact result and the computed one before rounding, and rounding is
 // monotone.
+#include <utility>
+
 #include "ulpgauge/prove/analyser/error_graph.hpp"
 
 namespace ulpgauge::analyser {
@@ -21,22 +23,44 @@ Obstacle kind_of_overflow(Op op, DoubleInterval a, DoubleInterval b) {
 
 } // namespace
 
-// Most of an analysis is spent in the two passes, on operations that cost less than a call.
+/// Gives what has changed since the last pass.
+inline ErrorGraph::Dependence ErrorGraph::move_to(std::span<const DoubleInterval> box,
+                                                  Arithmetic arithmetic) {
+  // A form stands for one computed value, and fusing gives a node several.
+  const bool is_affine = arithmetic == Arithmetic::affine && !context_->options.may_fuse;
+  if (!box_ || box_->size() != box.size() || is_affine != is_affine_) {
+    box_.emplace(box.begin(), box.end());
+    is_affine_ = is_affine;
+    forms_.resize(is_affine_ ? steps_.size() : forms_.size());
+    return on_arithmetic;
+  }
+  Dependence changes = 0;
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    changes |= std::exchange((*box_)[i], box[i]) == box[i] ? 0 : on_input(i);
+  }
+  return changes;
+}
+
+// Most of an analysis is spent in the two passes, on operations that cost less than a call. In
+// position-independent code, only members that are declared inline can be inlined.
 [[gnu::flatten]] void ErrorGraph::enclose(std::span<const DoubleInterval> box,
                                           Arithmetic arithmetic) {
-  // A form stands for one computed value, and fusing gives a node several.
-  is_affine_ = arithmetic == Arithmetic::affine && !context_->options.may_fuse;
-  forms_.resize(is_affine_ ? steps_.size() : forms_.size());
-  for (std::size_t n = 0; n < steps_.size(); ++n) {
+  const Dependence changes = move_to(box, arithmetic);
+  for (std::size_t n = 0, count = changes == 0 ? 0 : steps_.size(); n < count; ++n) {
     const Step& step = steps_[n];
+    if ((step.dependence & changes) == 0) {
+      continue;
+    }
     if (step.op == Op::input) {
       const DoubleInterval value = box[step.index];
       bounds_[n] = {.value = value, .quantum = binades(step).quantum(value), .error_free = true};
       if (step.uncertainty != nullptr) {
         add_input_error(step, bounds_[n]);
       }
+    } else if (step.op == Op::select) {
+      bounds_[n] = choose(step);
     } else if (step.op != Op::constant) {
-      bounds_[n] = step.op == Op::select ? choose(step) : operate(n);
+      operate(n);
     }
     if (is_affine_) {
       finish_form(n);
@@ -44,27 +68,31 @@ Obstacle kind_of_overflow(Op op, DoubleInterval a, DoubleInterval b) {
   }
 }
 
-NodeBounds ErrorGraph::operate(std::size_t node) {
+inline void ErrorGraph::operate(std::size_t node) {
   const Step& step = steps_[node];
+  NodeBounds& bounds = bounds_[node];
   bool exact_operands = true;
   std::uint8_t fusing = 0;
   for (std::size_t k = 0; k < arity(step.op); ++k) {
     if (operand(step, k).obstacle != Obstacle::none) {
-      return blocked(operand(step, k).obstacle);
+      bounds = blocked(operand(step, k).obstacle);
+      return;
     }
     exact_operands = exact_operands && operand(step, k).error_free;
     fusing |= operand(step, k).fusing;
   }
-  NodeBounds bounds = unrounded(step);
+  bounds = unrounded(step);
   if (bounds.obstacle != Obstacle::none) {
-    return bounds;
+    return;
   }
   if (!bounds.value.is_finite()) {
-    return blocked(kind_of_overflow(step.op, operand(step, 0).value, operand(step, 1).value));
+    bounds = blocked(kind_of_overflow(step.op, operand(step, 0).value, operand(step, 1).value));
+    return;
   }
   if (flips_ == Flips::forbidden && (is_discrete(step.op) || step.op == Op::ulp_base) &&
       !exact_operands && !bounds.value.is_point()) {
-    return blocked(Obstacle::flip);
+    bounds = blocked(Obstacle::flip);
+    return;
   }
   if (flips_ != Flips::bounded && is_discrete(step.op)) {
     // Both runs have the same result: by assumption, or as they have one operand or one value.
@@ -76,16 +104,16 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
   }
   bounds.fusing = fusing;
   if (is_affine_) {
-    tighten(node, bounds);
+    tighten(node);
   }
   if (step.op == Op::sqrt && !exact_operands) {
-    bound_norm(node, bounds);
+    bound_norm(node);
   }
   // With flips left out, a range in an arm that is not taken may be false. Intervals give such an
   // arm a weight that contains zero, but a product of affine forms relies on its operands' ranges.
   // And an input that is stable need not be so without its deviations, where the limit holds.
   if (step.is_limited && !((is_affine_ || has_uncertainty_) && flips_ == Flips::left_out)) {
-    narrow(node, bounds);
+    narrow(node);
   }
   if (step.scaled) {
     round_scaled(step, bounds);
@@ -95,11 +123,10 @@ NodeBounds ErrorGraph::operate(std::size_t node) {
     flush(step, bounds);
   }
   bounds.error_free = bounds.local_error == 0 && (exact_operands || bounds.is_total);
-  return bounds;
 }
 
 /// The value and the quantum before rounding.
-NodeBounds ErrorGraph::unrounded(const Step& step) const {
+inline NodeBounds ErrorGraph::unrounded(const Step& step) const {
   const NodeBounds& first = operand(step, 0);
   const NodeBounds& second = operand(step, 1);
   const DoubleInterval a = first.value;
@@ -186,12 +213,12 @@ NodeBounds ErrorGraph::choose(const Step& step) const {
 /// The exact value is within the step's limit, and the result before rounding is within its error
 /// so far of that. Where inputs carry error, that is so without their deviations, and the exact
 /// value with them is as near again to the result. If nothing is left, no input of the box matters.
-void ErrorGraph::narrow(std::size_t node, NodeBounds& bounds) {
+void ErrorGraph::narrow(std::size_t node) {
+  NodeBounds& bounds = bounds_[node];
   const DoubleInterval limit = steps_[node].limit;
   if (hull(limit, bounds.value) == limit) {
     return;
   }
-  bounds_[node] = bounds;
   const double slack = from_units(error_so_far(node)) * (has_uncertainty_ ? 2 : 1);
   const DoubleInterval rest{std::max(bounds.value.lo, add_down(limit.lo, -slack)),
                             std::min(bounds.value.hi, add_up(limit.hi, slack))};

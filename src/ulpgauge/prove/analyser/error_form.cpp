@@ -71,16 +71,18 @@ inline void ErrorGraph::add_weight(Node node, DoubleInterval share) {
   }
 }
 
-void ErrorGraph::pass_back(std::size_t node) {
+inline void ErrorGraph::pass_back(std::size_t node) {
   const Step& step = steps_[node];
   const DoubleInterval weight = weights_[node];
   for (std::size_t k = 0; k < arity(step.op); ++k) {
     if (operand(step, k).error_free) {
       continue;
     }
-    DoubleInterval share = weight;
-    if (step.op != Op::add) {
-      const DoubleInterval factor = slope(step, bounds_[node].value, k);
+    DoubleInterval share = step.op == Op::sub && k == 1 ? -weight : weight;
+    if (!is_sum(step.op)) {
+      // Products are too common for a call.
+      const DoubleInterval factor =
+          step.op == Op::mul ? operand(step, 1 - k).value : slope(step, bounds_[node].value, k);
       share = factor.is_finite() ? weight * factor : DoubleInterval{-infinity, infinity};
     }
     // Each reader may see a twin of its own (fusing.cpp), so the sizes of the shares add up. The

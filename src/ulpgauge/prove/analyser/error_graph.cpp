@@ -109,7 +109,11 @@ void ErrorGraph::mark_shared_steps() {
 }
 
 Node ErrorGraph::append(const Step& step, const NodeBounds& bounds) {
-  steps_.push_back(step);
+  Dependence& dependence = steps_.emplace_back(step).dependence;
+  dependence |= step.op == Op::input ? on_input(step.index) : 0;
+  for (const Node read : std::span(step.operands).first(arity(step.op))) {
+    dependence |= steps_[read].dependence;
+  }
   bounds_.push_back(bounds);
   return static_cast<Node>(steps_.size() - 1);
 }

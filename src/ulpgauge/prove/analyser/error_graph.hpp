@@ -34,6 +34,8 @@ struct Context {
   Format format;
   ProofOptions options;
   Functions functions;
+  /// Whether a search goes on where more cuts gain little.
+  bool persists = false;
   /// The operations spent so far beyond the two passes in intervals.
   std::uint64_t extra_work = 0;
 
@@ -107,7 +109,8 @@ public:
              std::span<const DoubleInterval> limits = {}, Flips flips = Flips::bounded,
              std::span<const Uncertainty> uncertainties = {});
 
-  /// The forward pass. Rounded inputs range over their format's numbers in the box.
+  /// The forward pass. Rounded inputs range over their format's numbers in the box. It repeats only
+  /// the steps that depend on a range which differs from that of the last box.
   void enclose(std::span<const DoubleInterval> box, Arithmetic arithmetic = Arithmetic::intervals);
   [[nodiscard]] const NodeBounds& root(std::size_t k) const { return bounds_[roots_[k]]; }
   /// The node of the tape at which a root's obstacle arises.
@@ -124,7 +127,14 @@ public:
   [[nodiscard]] bool reads(std::size_t input) const;
 
 private:
+  /// What a step's bounds depend on: a bit for the arithmetic, and one for each input. Inputs share
+  /// bits where there are many.
+  using Dependence = std::uint64_t;
+  static constexpr Dependence on_arithmetic = 1;
+  static constexpr Dependence on_input(std::size_t input) { return Dependence{2} << input % 63; }
+
   struct Step : Instruction {
+    Dependence dependence = on_arithmetic;
     bool scaled = false;
     /// Whether it is a rounded instruction whose result may need rounding.
     bool rounds = false;
@@ -158,11 +168,11 @@ private:
   }
   [[nodiscard]] const Binades& binades(const Step& step) const { return binades_[step.format]; }
   static NodeBounds blocked(Obstacle obstacle) { return {.obstacle = obstacle}; }
-  /// In units of u.
+  /// In units of u. Scaling up is exact, or else infinite.
   [[nodiscard]] double in_units(double error) const {
-    return error == 0 ? 0 : mul_up(error, power_of_two_up(format_.precision));
+    return error == 0 ? 0 : error * power_of_two_up(format_.precision);
   }
-  /// The reverse, rounded up too.
+  /// The reverse, rounded up.
   [[nodiscard]] double from_units(double error) const {
     return mul_up(error, power_of_two_up(-format_.precision));
   }
@@ -183,19 +193,20 @@ private:
   // uncertain_inputs.cpp
   void add_input_error(const Step& step, NodeBounds& bounds) const;
   // enclose.cpp
-  [[nodiscard]] NodeBounds operate(std::size_t node);
+  Dependence move_to(std::span<const DoubleInterval> box, Arithmetic arithmetic);
+  void operate(std::size_t node);
   [[nodiscard]] NodeBounds choose(const Step& step) const;
   [[nodiscard]] NodeBounds unrounded(const Step& step) const;
-  void narrow(std::size_t node, NodeBounds& bounds);
+  void narrow(std::size_t node);
   double error_so_far(std::size_t node);
   // norms.cpp
-  void bound_norm(std::size_t node, NodeBounds& bounds);
+  void bound_norm(std::size_t node);
   double error_of_root(Node node, int& visits);
   double error_of_root_of_product(const Step& step, int& visits);
   // affine_pass.cpp
   [[nodiscard]] AffineForm unrounded_form(const Step& step) const;
   [[nodiscard]] AffineForm form_by_table(const Step& step) const;
-  void tighten(std::size_t node, NodeBounds& bounds);
+  void tighten(std::size_t node);
   void finish_form(std::size_t node);
   [[nodiscard]] AffineForm within_rounding(std::size_t node) const;
   [[nodiscard]] AffineForm times_slope(const AffineForm& weight, std::size_t node,
@@ -232,6 +243,8 @@ private:
   std::vector<NodeBounds> bounds_;
   /// For each node, contains the factor by which its error reaches the root.
   std::vector<DoubleInterval> weights_;
+  /// That of the last forward pass, if there was one.
+  std::optional<Box> box_;
   /// Whether the last forward pass was in affine forms. These are then its values and weights.
   bool is_affine_ = false;
   std::vector<AffineForm> forms_;

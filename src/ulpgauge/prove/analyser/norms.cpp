@@ -19,7 +19,8 @@ double hypot_up(double x, double y) { return sqrt_up(add_up(mul_up(x, x), mul_up
 
 /// For a square root before its rounding. An error that is bounded here cannot cancel later, so
 /// that is done only where the slope varies much, and the gain is clear.
-void ErrorGraph::bound_norm(std::size_t node, NodeBounds& bounds) {
+void ErrorGraph::bound_norm(std::size_t node) {
+  NodeBounds& bounds = bounds_[node];
   const Step& step = steps_[node];
   const DoubleInterval radicand = operand(step, 0).value;
   if (step.scaled || 16 * radicand.lo > radicand.hi) {
@@ -27,7 +28,6 @@ void ErrorGraph::bound_norm(std::size_t node, NodeBounds& bounds) {
   }
   int visits = 0;
   const double error = error_of_root(step.operands[0], visits);
-  bounds_[node] = bounds;
   if (error < (bounds.is_total ? bounds.local_error : error_so_far(node) / 2)) {
     bounds.local_error = error;
     bounds.is_total = true;

@@ -20,7 +20,7 @@ bool is_rounded(const NodeBounds& bounds) { return (bounds.fusing & NodeBounds::
 
 /// The operand of a product, or the divisor, that is a power of two, if there is one. The interval
 /// of a scaled operand does not tell its true size.
-const NodeBounds* ErrorGraph::binary_factor(const Step& step) const {
+inline const NodeBounds* ErrorGraph::binary_factor(const Step& step) const {
   if (step.op != Op::mul && step.op != Op::div) {
     return nullptr;
   }
@@ -33,7 +33,7 @@ const NodeBounds* ErrorGraph::binary_factor(const Step& step) const {
 }
 
 /// Of a sum whose operands have the step's format, though fusing may leave them unrounded.
-double ErrorGraph::sum_error(const Step& step, double half_ulp) const {
+inline double ErrorGraph::sum_error(const Step& step, double half_ulp) const {
   const NodeBounds& a = operand(step, 0);
   const NodeBounds& b = operand(step, 1);
   if (is_rounded(a) && is_rounded(b) &&
@@ -46,7 +46,7 @@ double ErrorGraph::sum_error(const Step& step, double half_ulp) const {
 }
 
 /// `bounds.fusing` is still that of the operands.
-double ErrorGraph::rounding_error(const Step& step, const NodeBounds& bounds) const {
+inline double ErrorGraph::rounding_error(const Step& step, const NodeBounds& bounds) const {
   const Binades& format = binades(step);
   if (bounds.value.is_zero() || format.holds(bounds.value, bounds.quantum)) {
     return 0;
@@ -97,7 +97,8 @@ double ErrorGraph::rounding_error(const Step& step, const NodeBounds& bounds) co
     return;
   }
   if (!step.is_approximate) {
-    bounds.local_error = add_up(bounds.local_error, rounding_error(step, bounds));
+    const double error = rounding_error(step, bounds);
+    bounds.local_error = bounds.local_error == 0 ? error : add_up(bounds.local_error, error);
     bounds.value = format.with_roundings(bounds.value);
   }
   if (!bounds.value.is_finite()) {
