@@ -7,7 +7,9 @@
 #include "ulpgauge/io/files.hpp"
 #include "ulpgauge/measure/criterion.hpp"
 #include "ulpgauge/model/input_error.hpp"
+#include "ulpgauge/prove/analyser/error_graph.hpp"
 #include "ulpgauge/study/absolute_bound.hpp"
+#include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/verdict.hpp"
 #include "ulpgauge/subjects/fpcore/core.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -188,6 +190,56 @@ BOOST_AUTO_TEST_CASE(recurrences_keep_bounds_of_the_size_of_their_roundings) {
   BOOST_TEST(ulps(absolute(repeated(167, turn), {-1, 1}, {-1, 1})) < 2 * 167);
   // Near 0.6 a step rounds by 1/4 + 0.4 / 2, and halves the error before it.
   BOOST_TEST(ulps(absolute(repeated(334, logistic), {0.1, 0.9})) < 0.91);
+}
+
+BOOST_AUTO_TEST_CASE(a_graph_keeps_nothing_of_earlier_boxes) {
+  using analyser::Arithmetic;
+  // More inputs than a word has bits. Some ranges hold zero, so obstacles come and go.
+  TapeBuilder builder;
+  const std::vector<Node> in = builder.inputs(70);
+  const auto apply = [&](Op op, Node a, Node b) {
+    return builder.apply(op, Rounding::subject, a, b);
+  };
+  Node root = apply(Op::div, in[0], in[1]);
+  for (std::size_t i = 2; i < in.size(); i += 2) {
+    root = apply(i % 4 == 0 ? Op::add : Op::sub, root, apply(Op::mul, in[i], in[i + 1]));
+  }
+  const Tape tape = builder.finish({&root, 1});
+  analyser::Context context{Format::binary32(), {}};
+  const analyser::Box domain(in.size(), {0, 9});
+  analyser::ErrorGraph used(tape, tape.outputs, context, domain);
+  analyser::Box box(in.size(), {1, 2});
+  for (std::size_t round = 0; round < 5 * in.size(); ++round) {
+    const auto lo = static_cast<double>(round / in.size());
+    box[round % in.size()] = {lo, lo + 3};
+    const Arithmetic arithmetic = round % 23 < 6 ? Arithmetic::affine : Arithmetic::intervals;
+    analyser::ErrorGraph fresh(tape, tape.outputs, context, domain);
+    used.enclose(box, arithmetic);
+    fresh.enclose(box, arithmetic);
+    BOOST_TEST_INFO_SCOPE(round);
+    BOOST_REQUIRE((used.root(0).obstacle == fresh.root(0).obstacle));
+    if (fresh.root(0).obstacle == analyser::Obstacle::none) {
+      BOOST_TEST((used.root(0).value == fresh.root(0).value));
+      BOOST_TEST(used.error() == fresh.error());
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_limit_within_reach_gets_the_whole_budget) {
+  const Kernel& kernel = find_kernel("mrp_to_dcm");
+  const Format format = kernel.default_format;
+  const auto bound = [&](double limit) {
+    const Problem problem{kernel,
+                          format,
+                          default_domain({.kernel = kernel}, format).build(),
+                          {compile_criterion(kernel, {.limit = limit})}};
+    return best_proof(problem, 0).value_or(Proof{infinity}).ulps;
+  };
+  const double early = bound(100);
+  BOOST_TEST((early > 5.5 && early < 6.5), early);
+  BOOST_TEST(bound(5.5) <= 5.5);
+  // Single points have larger bounds.
+  BOOST_TEST(bound(4) == early);
 }
 
 BOOST_AUTO_TEST_CASE(no_bound_comes_with_its_reason) {

@@ -195,7 +195,7 @@ struct Score {
         &kernel,  format, {0},     *compile_criterion(kernel, {.base = base}).plain_base,
         base,     box,    options, stable_branches,
         invariant};
-    const auto [bound, detail, may_flip] = analyse(goal, small_budget);
+    const auto [bound, detail, may_flip, floor] = analyse(goal, small_budget);
     // Each must hold, so the smaller is tried.
     const double least =
         std::min(bound.value_or(infinity),

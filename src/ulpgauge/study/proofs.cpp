@@ -14,7 +14,7 @@ namespace {
 
 /// Claims often differ only in their limit, and an analysis can take a second. One under an
 /// invariant is a claim's second, and has half the budget.
-Analysis analyse_once(const Goal& goal) {
+Analysis analyse_once(const Goal& goal, Stopping stopping) {
   struct Question {
     Tape subject;
     Tape meaning;
@@ -30,6 +30,7 @@ Analysis analyse_once(const Goal& goal) {
     std::vector<Uncertainty> uncertainties;
     /// The detail names them.
     std::vector<std::string> groups;
+    Stopping stopping;
 
     bool operator==(const Question&) const = default;
   };
@@ -48,22 +49,31 @@ Analysis analyse_once(const Goal& goal) {
                     goal.stable_branches,
                     goal.invariant,
                     goal.kernel->uncertainties,
-                    map_vector(goal.kernel->inputs, &Group::name)};
+                    map_vector(goal.kernel->inputs, &Group::name),
+                    stopping};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {
       return answer;
     }
   }
   answers.emplace_front(std::move(question),
-                        analyse(goal, analyser_budget / (goal.invariant ? 2 : 1)));
+                        analyse(goal, analyser_budget / (goal.invariant ? 2 : 1),
+                                AffineForms::where_they_pay, stopping));
   if (answers.size() > remembered) {
     answers.pop_back();
   }
   return answers.front().second;
 }
 
-/// The same for a run, whose subject is known by its address. The copy keeps that from being
-/// reused.
+/// A limit that the bound misses and that more cuts might reach is worth the whole budget.
+Analysis analyse_toward(const Goal& goal, std::optional<double> limit) {
+  const Analysis early = analyse_once(goal, Stopping::early);
+  const bool is_in_reach = limit && early.floor && early.floor <= limit && limit < early.ulps;
+  return is_in_reach ? analyse_once(goal, Stopping::persistent) : early;
+}
+
+/// As `analyse_once` for a run, whose subject is known by its address. The copy keeps that from
+/// being reused.
 RunAnalysis analyse_run_once(const Goal& goal, const Criterion& claim) {
   // A claim that only measures has nothing to decide, and should not wait long for a bound.
   const std::uint64_t budget = claim.text.limit ? run_budget : run_budget / 4;
@@ -112,7 +122,7 @@ std::optional<Goal> goal_of(const Problem& problem, const Criterion& claim) {
 /// The box comes first: a bound on it says more, and Coq can check it. The invariant is assumed
 /// only if that bound does not prove the claim.
 Analysis analyse_claim(const Problem& problem, const Criterion& claim, Goal goal) {
-  Analysis on_box = analyse_once(goal);
+  Analysis on_box = analyse_toward(goal, claim.text.limit);
   if (!problem.domain.invariant) {
     return on_box;
   }
@@ -121,7 +131,7 @@ Analysis analyse_claim(const Problem& problem, const Criterion& claim, Goal goal
     return on_box;
   }
   goal.invariant = problem.domain.invariant;
-  const Analysis on_members = analyse_once(goal);
+  const Analysis on_members = analyse_toward(goal, claim.text.limit);
   Analysis best =
       on_box.ulps && *on_box.ulps <= on_members.ulps.value_or(infinity) ? on_box : on_members;
   best.may_flip = on_box.may_flip.empty() ? "" : on_members.may_flip;
@@ -145,7 +155,7 @@ std::optional<Proof> best_proof(const Problem& problem, std::size_t criterion) {
       (theorem && theorem->ulps <= claim.text.limit.value_or(theorem->ulps))) {
     return theorem;
   }
-  const auto [ulps, detail, may_flip] = analyse_claim(problem, claim, *goal);
+  const auto [ulps, detail, may_flip, floor] = analyse_claim(problem, claim, *goal);
   return ulps && (!theorem || *ulps < theorem->ulps) ? Proof{*ulps, "analyser", detail} : theorem;
 }
 

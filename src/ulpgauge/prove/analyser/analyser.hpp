@@ -21,6 +21,8 @@ struct Analysis {
   std::string detail;
   /// What `possible_flip` says, with or without a bound.
   std::string may_flip;
+  /// Where the search stopped early: a persistent one may lower `ulps`, but not below this.
+  std::optional<double> floor;
 };
 
 /// In interval operations; worth about a second. A goal's `effort` multiplies it.
@@ -29,8 +31,12 @@ constexpr std::uint64_t analyser_budget = 32'000'000;
 /// Where values and slopes are affine forms. Tests of their rules want them everywhere.
 enum class AffineForms : std::uint8_t { where_they_pay, everywhere };
 
+/// Whether a search at effort 1 stops where more cuts gain little. At a higher effort none does.
+enum class Stopping : std::uint8_t { early, persistent };
+
 Analysis analyse(const Goal& goal, std::uint64_t budget = analyser_budget,
-                 AffineForms forms = AffineForms::where_they_pay);
+                 AffineForms forms = AffineForms::where_they_pay,
+                 Stopping stopping = Stopping::early);
 
 /// What a bound on the goal allows for, as clauses that each start with "; ".
 std::string allowances(const Goal& goal);

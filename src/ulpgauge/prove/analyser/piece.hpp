@@ -87,8 +87,9 @@ struct UsualSensitivity {
 
 /// How sensitivities are measured: by the bounds with a side shrunk to each of two probes.
 struct CutRule {
-  /// Whether the probes are the side's ends, or else the middles of its halves.
-  bool probes_ends;
+  enum class Probes : std::uint8_t { ends, middles_of_halves, middle };
+
+  Probes places;
   /// The fall to the higher probe is what cutting can gain. The fall to the lower one only tells
   /// that a half may be dropped, and has this weight.
   double weight_of_lower;
@@ -100,8 +101,11 @@ struct CutRule {
 
   [[nodiscard]] std::array<double, 2> probes(DoubleInterval range) const {
     const double cut = cut_point(range);
-    return probes_ends ? std::array{range.lo, range.hi}
-                       : std::array{range.lo / 2 + cut / 2, cut / 2 + range.hi / 2};
+    switch (places) {
+    case Probes::ends: return {range.lo, range.hi};
+    case Probes::middle: return {cut, cut};
+    default: return {range.lo / 2 + cut / 2, cut / 2 + range.hi / 2};
+    }
   }
 
   void update(Side& side, UsualSensitivity& usual, double bound, std::array<double, 2> at) const {
@@ -123,7 +127,9 @@ struct CutRule {
 };
 
 /// For an error that is near its largest in much of the box, and for one that peaks in a corner.
-constexpr CutRule broad_cuts{false, 1, 0.5, 10};
-constexpr CutRule peak_cuts{true, 0.03, 0, 1};
+constexpr CutRule broad_cuts{CutRule::Probes::middles_of_halves, 1, 0.5, 10};
+constexpr CutRule peak_cuts{CutRule::Probes::ends, 0.03, 0, 1};
+/// For an error that falls most toward the middle of a range, as around zero.
+constexpr CutRule central_cuts{CutRule::Probes::middle, 1, 0.5, 10};
 
 } // namespace ulpgauge::analyser

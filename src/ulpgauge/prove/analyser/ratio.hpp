@@ -102,6 +102,8 @@ struct Maximum {
   std::uint64_t boxes = 0;
   /// The largest bound met at a single point. No number of cuts could bring the bound below it.
   double floor = 0;
+  /// Whether it stopped because more cuts did not pay, where one that `persists` would go on.
+  bool stopped_early = false;
 };
 
 /// Bounds the largest of the ratios, in about `budget` operations at most. The search starts in
