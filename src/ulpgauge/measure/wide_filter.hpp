@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <span>
+
 #include "ulpgauge/measure/fast_filter.hpp"
 
 namespace ulpgauge {
