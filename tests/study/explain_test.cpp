@@ -248,6 +248,18 @@ BOOST_AUTO_TEST_CASE(a_run_explains_its_witness_alike_on_every_tier) {
   folder.expect("ulpgauge explain e.toml --claim c --at y=1.5 --threads 1", 0, "--at y=1.5,x=");
 }
 
+BOOST_AUTO_TEST_CASE(a_given_input_carries_its_declared_error) {
+  const Sources folder;
+  folder.write("f.fpcore", "(FPCore (x) (* 2 x))");
+  const std::string flags = "f.fpcore --input-error x=abs:0.25 --at x=1";
+  // 2 against 2.5, and at worst against 1.5.
+  const auto relative = [&](const std::string& more) {
+    return json_of(folder, flags + more)["error"]["lo"].get<double>() * 0x1p-52;
+  };
+  BOOST_TEST(std::abs(relative(",x_deviation=1") - 0.2) < 1e-6);
+  BOOST_TEST(std::abs(relative("") - 1.0 / 3) < 1e-3);
+}
+
 BOOST_AUTO_TEST_CASE(bad_input_is_refused_with_its_cause) {
   const Sources folder;
   folder.write("f.fpcore", "(FPCore (x y) (/ (sqrt x) y))");

@@ -13,6 +13,7 @@
 #include "ulpgauge/measure/search.hpp"
 #include "ulpgauge/measure/sweep.hpp"
 #include "ulpgauge/model/column_formats.hpp"
+#include "ulpgauge/model/input_error.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/report/explanation.hpp"
 #include "ulpgauge/report/numbers.hpp"
@@ -91,7 +92,10 @@ Sample given_sample(const Arguments& arguments) {
   Fields fixed = fixed_values(arguments);
   ResolvedKernel resolved = resolve_with_integers(text, kernel_request(arguments), fixed);
   refuse_reserved_names(resolved);
-  Kernel& kernel = resolved.kernel;
+  Kernel kernel = at_place("--input-error", [&] {
+    return with_input_error(resolved.kernel,
+                            map_vector(arguments.list("--input-error"), DeclaredError::parse));
+  });
   const Format format = arguments.format(kernel.default_format);
   if (!kernel.subject.runs_in(format)) {
     throw InputError("--format", "a compiled function runs only in its own format");
@@ -107,6 +111,13 @@ Sample given_sample(const Arguments& arguments) {
   trial.quote_source = source_quoter("");
   trial.build = resolved.build;
   return sample;
+}
+
+/// Whether --at leaves it to a search how far off the inputs that carry error are.
+bool leaves_deviations_open(const Arguments& arguments) {
+  return arguments.has("--input-error") &&
+         std::ranges::none_of(fixed_values(arguments),
+                              [](const auto& each) { return each.first.ends_with("_deviation"); });
 }
 
 /// Leaves the claim that --claim names, or the first.
@@ -193,7 +204,8 @@ int run(const Arguments& arguments) {
   if (arguments.has("--claim") && !is_experiment) {
     throw InputError("--claim", "only an experiment has claims");
   }
-  const bool is_given = arguments.has("--at") && !arguments.has("--input") && !is_experiment;
+  const bool is_given = arguments.has("--at") && !arguments.has("--input") && !is_experiment &&
+                        !leaves_deviations_open(arguments);
   const Sample sample = is_given ? given_sample(arguments) : worst_sample(arguments);
   const Trial& trial = sample.trial;
   if (trial.build) {

@@ -12,6 +12,7 @@
 #include "ulpgauge/study/explain/entries.hpp"
 #include "ulpgauge/study/explain/profile.hpp"
 #include "ulpgauge/study/explain/widening.hpp"
+#include "ulpgauge/study/witness.hpp"
 #include "ulpgauge/support/map_vector.hpp"
 
 namespace ulpgauge {
@@ -154,14 +155,6 @@ std::optional<Explanation> explain_sample(const Trial& trial, std::size_t criter
   return result;
 }
 
-std::vector<Real> inputs_of(const Problem& problem, const Witness& witness) {
-  // A count may be no number of the format.
-  const Format widest = widest_format(
-      std::array{widest_format(problem.kernel.inputs, problem.format), Format::binary64()});
-  return map_vector(witness.inputs,
-                    [&](const auto& field) { return parse_number(field.second, widest).value(); });
-}
-
 void explain_witnesses(const Experiment& experiment, Results& results) {
   // The results have the trials' claims in order.
   std::vector<std::pair<const Trial*, std::size_t>> sources;
@@ -180,7 +173,7 @@ void explain_witnesses(const Experiment& experiment, Results& results) {
       // A build that has crashed or hung is not called again.
       if (shown->worst && shown->note.find(failure_heading) == std::string::npos) {
         results.claims[index].explanation =
-            explain_sample(*trial, criterion, inputs_of(trial->problem, *shown->worst), effort);
+            explain_sample(*trial, criterion, inputs_of(*shown->worst, trial->problem), effort);
       }
       effort.has_profile = false;
     }

@@ -31,9 +31,6 @@ std::optional<Explanation> explain_sample(const Trial& trial, std::size_t criter
                                           std::span<const Real> inputs,
                                           const ExplainEffort& effort);
 
-/// The inputs of a witness, as numbers again.
-std::vector<Real> inputs_of(const Problem& problem, const Witness& witness);
-
 /// Explains the witness of each claim. Of a study, it takes the cases that a report shows in full,
 /// and gives only the leading one a profile.
 void explain_witnesses(const Experiment& experiment, Results& results);
