@@ -75,6 +75,8 @@ struct Cores : Sources {
       (FPCore (x y) :name "near" :precision binary32 (- (* x x) (* 1.00000001 (* y y))))
       (FPCore (x y) :name "root" :precision binary32 :pre (< x 2.5)
         (* (sqrt (+ x y)) (* (sqrt (+ x y)) (- x y))))
+      (FPCore (x y) :name "rarely" :precision binary32
+        (if (< x 2.9999) (- (* x x) (* y y)) (* x x)))
       (FPCore (x) :name "one" x))");
   }
 
@@ -204,6 +206,7 @@ BOOST_FIXTURE_TEST_CASE(limits_preconditions_and_overflow, Cores) {
 BOOST_FIXTURE_TEST_CASE(kernels_that_do_not_go_together, Cores) {
   expect(command("squares", "sum", apart), 2, "do not compute the same function: at x=2.");
   expect(command("squares", "near", apart), 0, "not quite one function");
+  expect(command("squares", "rarely", apart), 0, "not quite one function");
   expect(command("one", "sum", ""), 2, "but the second kernel 'sum' has 2 (x y)");
   expect(command("one", "one", "--allow-growth 1"), 2, "--allow-growth: is for results");
   expect("ulpgauge compare quat_exp quat_ex", 2, "did you mean 'quat_exp'");

@@ -90,8 +90,8 @@ std::optional<Proof> proof_of(const Sides& sides, Problem difference, bool assum
   if (sum >= (direct ? direct->ulps : infinity)) {
     return direct;
   }
-  return Proof{sum, first->by == second->by ? first->by : "analyser",
-               "the sum of a bound on the error of each kernel"};
+  // Coq may have checked both bounds, but not their sum.
+  return Proof{sum, "analyser", "the sum of a bound on the error of each kernel"};
 }
 
 } // namespace

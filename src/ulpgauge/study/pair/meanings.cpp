@@ -10,6 +10,7 @@
 #include "ulpgauge/measure/sampler.hpp"
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/sample/draw.hpp"
+#include "ulpgauge/study/witness.hpp"
 
 namespace ulpgauge::pair {
 namespace {
@@ -67,14 +68,44 @@ Difference difference_at(const Problem& problem, std::span<const Real> inputs,
   return found;
 }
 
+class TwoMeanings {
+public:
+  TwoMeanings(const Problem& problem, const Kernel& other)
+      : problem_(&problem), kernels_{meaning_alone(problem.kernel), meaning_alone(other)},
+        first_(kernels_[0], problem.format, problem.criteria),
+        second_(kernels_[1], problem.format, {}) {}
+
+  /// Nothing where either has no value.
+  std::optional<Difference> at(std::span<const Real> inputs) {
+    const PrecisionScope precision(2 * problem_->format.precision + 128);
+    first_.load(inputs);
+    second_.load(inputs);
+    // A unit has a value only where the preconditions hold.
+    if (first_.climb() && second_.climb() && first_.unit(0, 0).is_bounded()) {
+      return difference_at(*problem_, inputs, first_.exact(), second_.exact());
+    }
+    return std::nullopt;
+  }
+
+private:
+  const Problem* problem_;
+  std::array<Kernel, 2> kernels_;
+  ErrorEvaluator first_;
+  ErrorEvaluator second_;
+};
+
+/// Where inputs carry error, the first meaning is taken at other inputs than the second.
+bool are_worth_comparing(const Kernel& kernel, const Kernel& other) {
+  const bool is_same = kernel.reference.has_tape() && other.reference.has_tape() &&
+                       kernel.reference.tape() == other.reference.tape();
+  return !is_same && kernel.uncertainties.empty();
+}
+
 std::vector<Difference> differences(const Trial& trial, const Kernel& other) {
   const Problem& problem = trial.problem;
-  const std::array kernels{meaning_alone(problem.kernel), meaning_alone(other)};
-  ErrorEvaluator first(kernels[0], problem.format, problem.criteria);
-  ErrorEvaluator second(kernels[1], problem.format, {});
+  TwoMeanings meanings(problem, other);
   const bool is_slow = !problem.kernel.reference.has_tape() || !other.reference.has_tape();
   const std::uint64_t count = std::min(trial.samples, is_slow ? most_slow_samples : most_samples);
-  const PrecisionScope precision(2 * problem.format.precision + 128);
   Sampler sampler(problem);
   Block points(problem.domain.coordinates.size(), Format::binary64());
   std::vector<Real> inputs;
@@ -85,11 +116,8 @@ std::vector<Difference> differences(const Trial& trial, const Kernel& other) {
     const Block& block = sampler.inputs(points);
     for (std::size_t lane = 0; lane < points.size(); ++lane) {
       block.get(lane, inputs);
-      first.load(inputs);
-      second.load(inputs);
-      // A unit has a value only where the preconditions hold.
-      if (first.climb() && second.climb() && first.unit(0, 0).is_bounded()) {
-        found.push_back(difference_at(problem, inputs, first.exact(), second.exact()));
+      if (std::optional<Difference> difference = meanings.at(inputs)) {
+        found.push_back(*std::move(difference));
       }
     }
   }
@@ -99,11 +127,7 @@ std::vector<Difference> differences(const Trial& trial, const Kernel& other) {
 } // namespace
 
 std::string compare_meanings(const Trial& trial, const Kernel& other) {
-  const Kernel& kernel = trial.problem.kernel;
-  const bool is_same = kernel.reference.has_tape() && other.reference.has_tape() &&
-                       kernel.reference.tape() == other.reference.tape();
-  // Where inputs carry error, the first meaning is taken at other inputs than the second.
-  if (is_same || !kernel.uncertainties.empty()) {
+  if (!are_worth_comparing(trial.problem.kernel, other)) {
     return "";
   }
   std::vector<Difference> found = differences(trial, other);
@@ -126,6 +150,14 @@ std::string compare_meanings(const Trial& trial, const Kernel& other) {
         largest.words));
   }
   return largest.words;
+}
+
+std::string compare_meanings_at(const Problem& problem, const Kernel& other,
+                                const Witness& witness) {
+  if (!are_worth_comparing(problem.kernel, other)) {
+    return "";
+  }
+  return TwoMeanings(problem, other).at(inputs_of(witness, problem)).value_or(Difference()).words;
 }
 
 } // namespace ulpgauge::pair

@@ -12,4 +12,10 @@ namespace ulpgauge::pair {
 /// which does not prove them equal.
 std::string compare_meanings(const Trial& trial, const Kernel& other);
 
+/// The same at a witness, which may lie where the samples missed a difference. Gives a clause on
+/// a difference of any size, and refuses none: two roundings of one threshold make a large one, in
+/// the sliver between them.
+std::string compare_meanings_at(const Problem& problem, const Kernel& other,
+                                const Witness& witness);
+
 } // namespace ulpgauge::pair

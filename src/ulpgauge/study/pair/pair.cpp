@@ -142,6 +142,11 @@ Result compare(Request request, Executor& executor) {
   result.head_to_head = head_to_head(sides, executor);
 
   measure_errors(sides, executor, result);
+  for (const std::optional<Witness>& worst : {gaps.back().claim().worst, result.errors[1].worst}) {
+    if (worst && result.difference.empty()) {
+      result.difference = compare_meanings_at(sides[0].problem, request.second, *worst);
+    }
+  }
   for (GapStudy& gap : gaps) {
     result.gaps.push_back(gap.finish(result.errors, result.difference.empty()));
   }

@@ -47,7 +47,7 @@ struct Result {
   Advice advice;
   /// The first kernel, with the names that the advice's base uses.
   Kernel kernel;
-  /// An input at which the meanings differ, though only a little; or empty.
+  /// An input at which the meanings differ, though only a little or only rarely; or empty.
   std::string difference;
 };
 
