@@ -246,9 +246,11 @@ std::vector<Case> make_cases() {
       cases.push_back(held_case(name, "", format, 40));
     }
   }
-  for (const char* const base : {"2 + sin(bx) * cos(by) + abs(atan2(bx, bz))",
-                                 "sqrt(sum(abs(i[0] - b))) + max(bx, i[2, 0], b[1])^2 - min(-b)",
-                                 "abs(bx) / (2 * 3) - (1 - 0x1p3) + norm(i[1, 1:3])"}) {
+  for (const char* const base :
+       {"2 + sin(bx) * cos(by) + abs(atan2(bx, bz))",
+        "sqrt(sum(abs(i[0] - b))) + max(bx, i[2, 0], b[1])^2 - min(-b)",
+        "norm([bx, by, bz]) * max(abs([bx, by])) + sum(abs([by, bz]))", "abs(b) / abs(bx)",
+        "abs(bx) / (2 * 3) - (1 - 0x1p3) + norm(i[1, 1:3])"}) {
     cases.push_back(held_case("inertia_solve", base, twice, 0));
   }
   // The determinant of this tensor underflows, or overflows, where its condition number is small.

@@ -182,6 +182,9 @@ std::string assumptions_of(const ClaimResult& claim, const Translation& code) {
                                  [](const auto& taken) { return taken.first == "base"; })) {
     text += ", and that your base is right to 0.05%";
   }
+  if (code.may_have_pole) {
+    text += ". Where the base has no value, the tolerance is infinite and checks nothing";
+  }
   return text;
 }
 
@@ -192,7 +195,9 @@ Code assertion_of(const ClaimResult& claim, const Translation& code, const Kerne
   }
   const std::size_t size = columns_of(kernel->outputs).size();
   const char* const kinds = size == 1 ? "ss" : code.shape.size() == 1 ? "ms" : "mm";
-  return render(std::string("assert ") + kinds, {}, {}, {size});
+  const Code within = render(std::string("assert ") + kinds, {}, {}, {size});
+  const char* const finite = code.shape.size() == 1 ? "assert finite s" : "assert finite m";
+  return code.may_have_pole ? render("lines", render(finite, {}, {}, {size}), within) : within;
 }
 
 } // namespace

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/support/error.hpp"
+#include "ulpgauge/support/map_vector.hpp"
 #include "ulpgauge/tape/expression_syntax.hpp"
 #include "ulpgauge/tape/tensor_algebra.hpp"
 #include "ulpgauge/tape/tracer.hpp"
@@ -23,6 +25,8 @@ struct Value {
   bool may_underflow = false;
   /// The value of a number, or of a product or quotient of numbers; else NaN.
   double constant = NAN;
+  /// Of a list of scalars.
+  std::vector<Code> entries;
 };
 
 bool is_among(std::string_view function, std::initializer_list<std::string_view> functions) {
@@ -82,7 +86,34 @@ Code listed(std::span<const Value> items, std::size_t size) {
   return render(all_scalars ? "list of scalars" : "list of parts", list, {}, {size});
 }
 
+/// A list of scalars that is only reduced needs no array, and so no library in C++.
+std::optional<Value> call_on_list(const std::string& function, const Value& list) {
+  if (function == "abs") {
+    std::vector<Value> items;
+    for (const Code& entry : list.entries) {
+      items.push_back({{}, render("abs s", entry)});
+    }
+    return Value{.shape = list.shape,
+                 .code = listed(items, items.size()),
+                 .entries = map_vector(items, &Value::code)};
+  }
+  if (!is_among(function, {"norm", "sum", "min", "max"})) {
+    return std::nullopt;
+  }
+  const std::string step = function == "norm" ? "hypot" : function == "sum" ? "+" : function;
+  Code code = list.entries.front();
+  for (const Code& entry : std::span(list.entries).subspan(1)) {
+    code = render(step + " ss", code, entry);
+  }
+  return Value{{}, code};
+}
+
 Value call(const std::string& function, std::span<const Value> operands) {
+  if (operands.size() == 1 && operands.front().entries.size() > 1) {
+    if (std::optional<Value> value = call_on_list(function, operands.front())) {
+      return *std::move(value);
+    }
+  }
   std::vector<Tensor> tensors;
   std::string key = function + " ";
   for (const Value& operand : operands) {
@@ -91,7 +122,10 @@ Value call(const std::string& function, std::span<const Value> operands) {
   }
   const Shape shape = expression::call(function, tensors).shape;
   if (function == "[]") {
-    return {shape, listed(operands, shape.size())};
+    return {.shape = shape,
+            .code = listed(operands, shape.size()),
+            .entries = operands.size() == shape.size() ? map_vector(operands, &Value::code)
+                                                       : std::vector<Code>()};
   }
   if (function == "inv" && shape.rows != 3) {
     throw InputError("only a 3x3 inverse has a translation");
@@ -117,6 +151,10 @@ public:
 
   Translation run() {
     result_.shape = look_up(name_).shape;
+    for (const Code& statement : result_.statements) {
+      result_.uses_arrays =
+          result_.uses_arrays || statement.front().find("Eigen::") != std::string::npos;
+    }
     return std::move(result_);
   }
 
@@ -137,7 +175,6 @@ private:
         used = step.operands;
         value = apply(step.text, std::span(stack).last(used), adds_tiny);
       }
-      result_.uses_arrays = result_.uses_arrays || value.shape.size() > 1;
       stack.resize(stack.size() - used);
       stack.push_back(std::move(value));
     }
@@ -156,6 +193,7 @@ private:
 
   Value power(const Value& base, long exponent) {
     result_.is_fragile = result_.is_fragile || exponent < 0 || !base.is_nonnegative;
+    result_.may_have_pole = result_.may_have_pole || exponent < 0;
     const Code code =
         render("^ " + kind_of(base.shape), (exponent < 0 ? base : with_tiny(base)).code,
                everywhere(std::to_string(exponent)));
@@ -180,6 +218,7 @@ private:
     value.is_nonnegative = is_monotone || is_among(function, {"abs", "norm", "cond", "sqrt", "=="});
     result_.is_fragile =
         result_.is_fragile || !(is_monotone || is_among(function, {"abs", "norm"}));
+    result_.may_have_pole = result_.may_have_pole || (function == "/" && std::isnan(last));
     if (is_product) {
       value.constant = function == "/" ? first / last : first * last;
       value.may_underflow = !std::isnormal(value.constant);
@@ -212,7 +251,7 @@ private:
       take(name, shape);
     }
     result_.statements.push_back(function.definition);
-    result_.is_fragile = true;
+    result_.is_fragile = result_.may_have_pole = true;
     return {function.shape, everywhere(function.call), true};
   }
 
@@ -244,6 +283,7 @@ private:
     result_.statements.push_back(render("let " + kind_of(value.shape), value.code, everywhere(name),
                                         {value.shape.rows, value.shape.columns}));
     value.code = everywhere(name);
+    value.entries.clear();
     return value;
   }
 

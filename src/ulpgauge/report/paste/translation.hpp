@@ -35,6 +35,8 @@ struct Translation {
   bool uses_arrays = false;
   /// Whether it may cancel, divides by a variable, inverts a matrix or calls libm.
   bool is_fragile = false;
+  /// Whether it can come out infinite for want of a value, as a quotient does.
+  bool may_have_pole = false;
 };
 
 /// Defines `name`, to whose own expression no `tiny` is added. Throws InputError if that needs a
