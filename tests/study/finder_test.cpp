@@ -129,6 +129,43 @@ BOOST_FIXTURE_TEST_CASE(a_base_holds_far_from_the_sampled_magnitudes, Finder) {
   retried(found, in_binades({"a", "b", "c", "d"}, "1e-200,1e100", false));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_base_that_claims_any_scale_holds_where_a_small_term_leads, Finder) {
+  // In the first, rounding matters only where it outgrows the input's error, far from the domain.
+  // The second underflows in a narrower format, for which no short base has a term.
+  for (const auto& [core, flags, table] : std::vector<std::array<std::string, 3>>{
+           {"(FPCore (a b c) (+ a (* c (- b a))))", "--input-error a=abs:1e-9",
+            "[input_error]\na = { abs = 1e-9 }"},
+           {"(FPCore (a b c) (+ (! :precision binary32 (cast a)) (* b c)))", "", ""}}) {
+    const json found = find_for(core, flags);
+    BOOST_TEST_CONTEXT(found.at("base")) {
+      retried(found, in_binades({"a", "b", "c"}, "1e-20,1e20", false) + table);
+    }
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(few_inputs_give_no_verdict_without_a_proof, Finder) {
+  const Finished thin = shell("ulpgauge tolerance propagate --samples 60 --search 60");
+  BOOST_TEST(thin.code == 3);
+  BOOST_TEST(contains(thin.out, "Too few inputs were tried"));
+  write("f.fpcore", determinant);
+  const Finished proved = shell("ulpgauge tolerance f.fpcore --samples 60 --search 60 --json");
+  BOOST_TEST(json::parse(proved.out).at("verdict") == "proved");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_pasted_assertion_fails_where_its_base_has_no_value, Finder,
+                        *needs_program("c++")) {
+  write("f.fpcore", "(FPCore (x y) (sqrt (fabs (- (* x x) y))))");
+  const Finished found = shell("ulpgauge tolerance f.fpcore" + quick);
+  const std::size_t start = found.out.find("  C++ ") + std::size("  C++");
+  write("t.cpp", "#include <algorithm>\n#include <cassert>\n#include <cmath>\n"
+                 "int main(int count, char**) {\n"
+                 "const double x = 0.5, y = 0.25, exact = 0, computed = count - 1;\n" +
+                     found.out.substr(start, found.out.find("  NumPy") - start) + "}");
+  const Finished right = shell("c++ -std=c++17 t.cpp && ./a.out");
+  BOOST_TEST(right.code == 0, right.err);
+  BOOST_TEST(contains(shell("./a.out wrong || exit 9").err, "isfinite(tolerance)"));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_base_has_the_underflow_term_that_it_needs, Finder) {
   for (const auto& [core, range] : Fields{{"(FPCore (a b c) (* (* a b) c))", "-1e9,1e9"},
                                           {"(FPCore (a b c) (sqrt (+ (* a a) (* b c))))", "0,1"}}) {
@@ -174,7 +211,7 @@ BOOST_FIXTURE_TEST_CASE(a_saved_experiment_runs_from_its_own_folder, Finder,
 BOOST_FIXTURE_TEST_CASE(an_iteration_gets_a_base_of_its_steps_degree, Finder, *needs_lifter()) {
   write("f.c", "void f(double s[2], double dt) { s[1] -= dt * s[0]; s[0] += dt * s[1]; }\n");
   const Finished found =
-      shell("ulpgauge tolerance f.c --iterate 20 --samples 200 --search 200 --save f.toml"
+      shell("ulpgauge tolerance f.c --iterate 20 --samples 2500 --search 2500 --save f.toml"
             " && sed -i 's/^s = .*/s = [-1e9, 1e9]/' f.toml && ulpgauge run f.toml");
   BOOST_TEST(found.code == 0, found.out + found.err);
   BOOST_TEST(contains(read("f.toml"), "1e9"));

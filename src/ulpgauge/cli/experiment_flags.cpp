@@ -1,6 +1,7 @@
 #include "ulpgauge/cli/experiment_flags.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include "ulpgauge/cli/kernel_flags.hpp"
 #include "ulpgauge/cli/proof_flags.hpp"
 #include "ulpgauge/model/input_error.hpp"
+#include "ulpgauge/model/iteration.hpp"
 #include "ulpgauge/number/rational.hpp"
 #include "ulpgauge/run/parallel_executor.hpp"
 #include "ulpgauge/subjects/registry.hpp"
@@ -140,16 +142,35 @@ Fields assume_inputs(const std::string& kernel, const KernelRequest& request, Fi
   return assumed_inputs(named, request.format.value_or(named.kernel.default_format), given);
 }
 
-/// A sample of an iteration costs all its steps, so a long run gets fewer.
-std::string usual_effort(std::uint64_t effort, const ExperimentDraft& draft,
-                         const KernelRequest& request) {
-  constexpr std::uint64_t steps_at_full_effort = 10;
-  std::uint64_t steps = 1;
-  for (const ExperimentDraft::Entry& entry : draft.entries("")) {
-    steps = entry.key == "iterate" ? parse_count(entry.value).value_or(1) : steps;
+/// The most that one sample takes: those of an iteration, or of a trajectory.
+double steps_of(const Problem& problem) {
+  const Iteration* const iteration = problem.kernel.subject.as_iteration();
+  double steps = iteration != nullptr ? static_cast<double>(iteration->count) : 1;
+  for (const auto& [group, first] : slots_of(problem.kernel.inputs)) {
+    if (group->role == Role::count && group->name == "steps") {
+      steps = std::max(steps, problem.domain.box[first].hi);
+    }
   }
-  steps = std::max(request.iteration ? request.iteration->count : steps, steps_at_full_effort);
-  return std::to_string((effort * steps_at_full_effort + steps - 1) / steps);
+  return steps;
+}
+
+/// Fills in what neither a flag nor the file says. A sample of a run costs all its steps, so a long
+/// run gets fewer.
+void set_effort(ExperimentDraft& draft, const DefaultEffort& effort, double steps) {
+  constexpr double steps_at_full_effort = 10;
+  const auto usual = [&](std::uint64_t count) {
+    const double scaled =
+        static_cast<double>(count) * steps_at_full_effort / std::max(steps, steps_at_full_effort);
+    return fmt::format("{:.0f}", std::ceil(scaled));
+  };
+  // A table's rows, or a model's poses, are the samples.
+  if (!draft.has("", "samples") && !draft.has("inputs", "table") && !draft.has("", "models") &&
+      !draft.has("inputs", "models")) {
+    draft.set("", {"samples", usual(effort.samples)});
+  }
+  if (!draft.has("search", "evaluations")) {
+    draft.set("search", {"evaluations", usual(effort.search_evaluations)});
+  }
 }
 
 } // namespace
@@ -211,17 +232,17 @@ FlaggedExperiment experiment_of(const Arguments& arguments, const std::string& k
     draft.set("inputs", input_entry(name, value));
     assumed.push_back(printable("--input " + shell_word(name + '=' + value)));
   }
-  // A table's rows, or a model's poses, are the samples.
-  if (!draft.has("", "samples") && !draft.has("inputs", "table") && !draft.has("", "models") &&
-      !draft.has("inputs", "models")) {
-    draft.set("", {"samples", usual_effort(effort.samples, draft, request)});
-  }
-  if (!draft.has("search", "evaluations")) {
-    draft.set("search", {"evaluations", usual_effort(effort.search_evaluations, draft, request)});
-  }
   set_keys(draft, arguments, request);
 
+  // Only the problem tells how long its runs are.
+  const ExperimentDraft without_effort = draft;
+  set_effort(draft, effort, 1);
   flagged.experiment = draft.load(read_named_problem);
+  if (const double steps = steps_of(flagged.trial().problem); steps > 1) {
+    draft = without_effort;
+    set_effort(draft, effort, steps);
+    flagged.experiment = draft.load(read_named_problem);
+  }
   if (!assumed.empty()) {
     fmt::print(stderr, "note: some inputs have no range, so this is assumed: {}\n",
                join(assumed, " "));

@@ -88,13 +88,13 @@ std::string remarks_on(const JudgedBase& best, const Problem& problem) {
   for (const auto& [outputs, base] : best.proposal.parts) {
     lines.push_back(fmt::format("The base of {} is {}.", one_line(outputs), one_line(base)));
   }
-  lines.emplace_back(
-      best.proposal.reach == Reach::any_scale
-          ? "The base follows the error at any scale of the inputs, by a first-order estimate."
-      : best.proposal.reach == Reach::any_units
-          ? "The base scales as the outputs do under a change of units, but is "
-            "fitted to these ranges."
-          : "The base is fitted to these ranges, and may not suit others.");
+  lines.emplace_back(best.proposal.reach == Reach::any_scale
+                         ? "By a first-order estimate, the base follows the error at any scale of "
+                           "the inputs, short of overflow and underflow."
+                     : best.proposal.reach == Reach::any_units
+                         ? "The base scales as the outputs do under a change of units, but is "
+                           "fitted to these ranges."
+                         : "The base is fitted to these ranges, and may not suit others.");
   if (claim.verdict == Verdict::proved && *best.advice.constant > *claim.proved_ulps) {
     lines.push_back(
         fmt::format("{} ulps are proved for these ranges. The constant is raised to what "
@@ -113,6 +113,11 @@ std::string remarks_on(const JudgedBase& best, const Problem& problem) {
   if (best.is_growing) {
     lines.emplace_back("A second search found far more error than the first, so there may be no "
                        "bound. Try a longer --search, or narrower ranges.");
+  } else if (best.lacks_evidence()) {
+    lines.push_back(
+        fmt::format("Too few inputs were tried to trust it: more may find many times the error. A "
+                    "verdict takes {0}, as with --samples {1} --search {1}.",
+                    grouped(finder::enough_inputs), finder::enough_inputs / 2));
   } else if (claim.verdict == Verdict::undecided) {
     lines.push_back(complaint_of(claim));
   }

@@ -17,6 +17,7 @@ constexpr std::size_t draws_per_sample = 8;
 /// How far, in bits, inputs are pushed towards zero or each other, and scaled out of the domain.
 constexpr double deepest_push = 24;
 constexpr double widest_scale = 16;
+constexpr double farthest_scale = 80;
 
 std::vector<std::size_t> coordinates_of(const Domain& domain, const Family& family) {
   const Tape& recipe = domain.recipe;
@@ -316,6 +317,29 @@ Sample Explorer::climb(Sample start, const Base& base, Reach reach) {
     }
   }
   return start;
+}
+
+std::optional<Sample> Explorer::worst_far_away(std::span<const Sample> samples, const Base& base) {
+  Random random(seed_ + 3, samples.size());
+  std::optional<Sample> worst;
+  double most = 0;
+  for (std::size_t n = 0; n < 2 * effort_ && !directions_.empty(); ++n) {
+    const Sample& from = samples[random.below(samples.size())];
+    Sample sample{from.point, std::vector<double>(directions_[0].size()), {}, from.output};
+    for (std::uint32_t moves = 1 + random.below(2); moves > 0; --moves) {
+      const std::vector<double>& direction = directions_[random.below(directions_.size())];
+      const double length = farthest_scale * (2 * random.fraction() - 1);
+      for (std::size_t c = 0; c < direction.size(); ++c) {
+        sample.scales[c] += length * direction[c];
+      }
+    }
+    const double size = !from.point.empty() && evaluate(sample) ? base(sample) : 0;
+    if (std::isnormal(size) && sample.error / size > most) {
+      most = sample.error / size;
+      worst = std::move(sample);
+    }
+  }
+  return worst ? std::optional(climb(*std::move(worst), base, Reach::domain)) : std::nullopt;
 }
 
 } // namespace ulpgauge::finder

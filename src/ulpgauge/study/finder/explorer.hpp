@@ -70,6 +70,9 @@ public:
   std::vector<Sample> survey_underflow(Outputs outputs);
   /// A sample near `start` at which the error is larger against `base`, if any is found.
   Sample climb(Sample start, const Base& base, Reach reach);
+  /// Scales some of `samples` much further than a survey does, and climbs from the one at which the
+  /// error is largest against `base`. A term with a small coefficient shows only there.
+  std::optional<Sample> worst_far_away(std::span<const Sample> samples, const Base& base);
 
 private:
   using Random = searching::SplitMix64;

@@ -8,6 +8,7 @@
 #include "ulpgauge/study/finder/underflow.hpp"
 #include "ulpgauge/study/proofs.hpp"
 #include "ulpgauge/study/run_trial.hpp"
+#include "ulpgauge/support/text.hpp"
 
 namespace ulpgauge::finder {
 namespace {
@@ -33,6 +34,28 @@ double worst_of(const ClaimResult& claim) { return claim.worst ? claim.worst->er
 /// At a typical input, over eps.
 double bits_of_tolerance(const JudgedBase& candidate) {
   return bits_of(candidate.advice.constant.value_or(HUGE_VAL)) + candidate.proposal.typical_bits;
+}
+
+/// Whether the constant may be expected to serve at other scales too. It does not if it was capped
+/// below their estimate, or if it shows that the error is not that of first order.
+bool serves_other_scales(const JudgedBase& candidate) {
+  const auto& [proposal, advice, is_growing] = candidate;
+  constexpr double noise = 1.001;
+  constexpr double first_order_ulps = 1;
+  return proposal.base == running_error_name
+             ? worst_of(advice.claim) <= first_order_ulps
+             : proposal.estimate.value_or(0) <= noise * advice.constant.value_or(HUGE_VAL);
+}
+
+/// Whether a short base is tight and scales, or there is no error to follow.
+bool has_good_base(const FoundTolerance& found) {
+  const auto is_tight = [](const JudgedBase& each) {
+    return each.slack().value_or(0) <= tight_slack;
+  };
+  return found.best() != nullptr && is_tight(*found.best()) &&
+         std::ranges::any_of(found.candidates, [&](const JudgedBase& each) {
+           return is_tight(each) && (each.proposal.reach != Reach::domain || !each.slack());
+         });
 }
 
 class Finder {
@@ -63,8 +86,7 @@ public:
         return stopped();
       }
     }
-    const JudgedBase* const best = found_.best();
-    if (best == nullptr || best->slack().value_or(0) > tight_slack) {
+    if (!has_good_base(found_)) {
       if (auto running = proposer_.describe(std::string(running_error_name))) {
         running->reach = Reach::any_scale;
         proposals.push_back(*running);
@@ -163,7 +185,10 @@ private:
       JudgedBase& judged = found_.candidates.emplace_back(
           JudgedBase{proposal, advise_with_margin(attack.claim, estimate), attack.is_growing});
       ClaimResult& claim = judged.advice.claim;
-      if (claim.verdict == Verdict::held && attack.is_growing) {
+      if (judged.proposal.reach == Reach::any_scale && !serves_other_scales(judged)) {
+        judged.proposal.reach = Reach::domain;
+      }
+      if (claim.verdict == Verdict::held && (attack.is_growing || judged.lacks_evidence())) {
         claim.verdict = Verdict::undecided;
       } else if (claim.verdict == Verdict::held && !is_stable_) {
         claim.may_flip = open_flip(trial_.problem, 0);
@@ -187,7 +212,8 @@ private:
       return false;
     }
     found_.obstacle = {Obstacle::Kind::flipped_branch,
-                       "rounding decides the " + flip + " otherwise than real arithmetic does",
+                       "rounding flips " + quote(flip) +
+                           ", which real arithmetic decides the other way",
                        *claim.worst};
     // The comparisons of machine code cannot be read, so its flips cannot be left out.
     is_stable_ = trial_.problem.kernel.subject.has_tape();
@@ -277,6 +303,12 @@ private:
 };
 
 } // namespace
+
+bool JudgedBase::lacks_evidence() const {
+  const ClaimResult& claim = advice.claim;
+  return claim.verdict != Verdict::proved &&
+         claim.samples + claim.search_evaluations < enough_inputs;
+}
 
 std::optional<double> JudgedBase::slack(double fraction) const {
   const std::vector<Quantile>& quantiles = advice.claim.quantiles;

@@ -19,6 +19,8 @@ constexpr int highest_power = 6;
 constexpr std::size_t most_terms_for_noise = 3;
 /// A climb that gains less than this, in bits, has not broken a sum.
 constexpr double unbroken = 0.6;
+/// A sum does not hold at any scale if a far one needs this many times its constant.
+constexpr double broken_far_away = 1.25;
 /// Holding at any scale is worth this many bits of looseness.
 constexpr double worth_of_any_scale = 2;
 /// The roundings' binades alone make a base about this loose.
@@ -180,15 +182,22 @@ private:
                   .looseness = fit_.score(sum).looseness,
                   .length = fit_.score(sum).length,
                   .reach = reach_};
-    if (reach_ == Reach::any_scale && !fit_.is_borne_out(sum, unclimbed_)) {
-      part.reach = reach_by_symmetry(*task_);
-      part.looseness += 2 * worth_of_any_scale;
-    }
     const Explorer::Base base = function_of(part.sum);
     for (const Sample& sample : samples_) {
       part.constant = std::max(part.constant, sample.error / base(sample));
     }
+    if (reach_ == Reach::any_scale &&
+        !(fit_.is_borne_out(sum, unclimbed_) && holds_far_away(base, part.constant))) {
+      part.reach = reach_by_symmetry(*task_);
+      part.looseness += 2 * worth_of_any_scale;
+    }
     return part;
+  }
+
+  /// What it finds is kept from the fit, which would only patch the sum at that one sample.
+  bool holds_far_away(const Explorer::Base& base, double constant) {
+    const std::optional<Sample> far = task_->explorer->worst_far_away(samples_, base);
+    return !far || far->error <= broken_far_away * constant * base(*far);
   }
 
   const PartTask* task_;
