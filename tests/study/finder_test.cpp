@@ -226,6 +226,10 @@ BOOST_FIXTURE_TEST_CASE(the_running_error_is_offered_where_no_short_base_is_tigh
   const json found = find_for(fmt::format("(FPCore (x) {})", core), "--input x=0.1,0.9");
   BOOST_TEST(found.at("candidates").back().at("base") == "running_error");
   BOOST_TEST(find_for(determinant, "").dump().find("running_error") == std::string::npos);
+  // It would be wrong at x = 1e-39, which is flushed.
+  const json flushed = find_for("(FPCore (x y) (+ (! :precision binary32 (cast x)) (* y y)))",
+                                "--format binary64-ftz");
+  BOOST_TEST(!contains(flushed.dump(), "running_error"));
 }
 
 BOOST_FIXTURE_TEST_CASE(an_obstacle_is_named_with_its_input, Finder) {

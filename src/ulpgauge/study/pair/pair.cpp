@@ -64,7 +64,9 @@ double worst_of(const ClaimResult& claim) { return claim.worst ? claim.worst->er
 /// Nothing if there is no running error, or if it does no better than the base that was tried.
 std::optional<GapStudy> gap_on_running_error(const Request& request, const ClaimResult& tried,
                                              Executor& executor) {
-  if (!request.may_change_base || worst_of(tried) < loose_ratio) {
+  // It knows nothing of flushing, and a search can miss where that matters.
+  if (!request.may_change_base || worst_of(tried) < loose_ratio ||
+      request.first.problem.format.flushes) {
     return std::nullopt;
   }
   std::optional<Sides> sides;
