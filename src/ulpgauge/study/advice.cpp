@@ -18,7 +18,8 @@ constexpr std::uint64_t fewest_inputs = 20;
 
 /// An estimate raises a margin to no more than this. Beside a singularity it can be far too large.
 constexpr double widest_margin = 8;
-/// The worst of fewer inputs than this gets twice the usual margin.
+/// The worst of fewer inputs than this gets twice the usual margin, as does one with no estimate
+/// behind it.
 constexpr std::uint64_t few_inputs = 5000;
 /// A proved constant is preferred to a held one up to this many times smaller.
 constexpr double worth_of_proof = 2;
@@ -108,7 +109,7 @@ Advice advise_with_margin(ClaimResult claim, const ConstantEstimate& estimate) {
   const double worst = claim.worst->error.hi;
   const double estimated = std::min(estimate.ulps, widest_margin * worst);
   const bool is_thin = claim.samples + claim.search_evaluations < few_inputs;
-  const double margin = is_thin ? 2 * advice_margin : advice_margin;
+  const double margin = is_thin || estimate.ulps == 0 ? 2 * advice_margin : advice_margin;
   const double held = rounded_up(std::max(margin * worst, estimated), 2);
   const bool takes_proof =
       claim.proved_ulps && std::isfinite(*claim.proved_ulps) &&
