@@ -186,12 +186,16 @@ foreach name : ['install', 'dist']
     name,
     find_program('project' / name + '.sh'),
     args: [meson.project_source_root(), meson.project_build_root()],
-    suite: 'packaging',
+    suite: ['packaging', name],
     depends: [program, libulpgauge],
     priority: 2,
     timeout: 1800,
   )
 endforeach
+
+# The test of the tarball builds the whole project again, so it runs only under --setup everything.
+add_test_setup('usual', exclude_suites: ['dist'], is_default: true)
+add_test_setup('everything')
 
 if get_option('fuzz')
   executable(

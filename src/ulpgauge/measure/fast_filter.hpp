@@ -31,7 +31,7 @@ public:
 using FastFilterFactory = std::function<std::unique_ptr<FastFilter>(const Kernel&, const Format&,
                                                                     std::span<const Criterion>)>;
 
-/// The vector ball tier, for binary32 and binary64 kernels whose subject and reference are tapes.
+/// The vector tier, for a format that lanes serve and a reference that is a tape or an iteration.
 std::unique_ptr<FastFilter> make_ball_filter(const Kernel& kernel, const Format& format,
                                              std::span<const Criterion> criteria);
 

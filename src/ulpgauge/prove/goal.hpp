@@ -20,7 +20,8 @@ struct Goal {
   /// Indices into the kernel's output columns.
   std::vector<std::size_t> outputs;
   /// From the kernel's inputs to the base of each output listed. Where the base names `out`, the
-  /// meaning is part of this tape. Empty for a kernel with a loop.
+  /// meaning is part of this tape. For an iteration, the exact outputs follow as further inputs.
+  /// Empty for any other kernel that is not on tapes.
   Tape base;
   /// As the user wrote it.
   std::string base_text;

@@ -28,8 +28,10 @@ Analysis analyse_once(const Goal& goal, Stopping stopping) {
     bool stable_branches;
     std::optional<Tape> invariant;
     std::vector<Uncertainty> uncertainties;
-    /// The detail names them.
+    /// The detail names these three.
     std::vector<std::string> groups;
+    std::vector<std::string> files;
+    std::vector<Origin> origins;
     Stopping stopping;
 
     bool operator==(const Question&) const = default;
@@ -50,6 +52,8 @@ Analysis analyse_once(const Goal& goal, Stopping stopping) {
                     goal.invariant,
                     goal.kernel->uncertainties,
                     map_vector(goal.kernel->inputs, &Group::name),
+                    goal.kernel->subject.tape().files,
+                    goal.kernel->subject.tape().origins,
                     stopping};
   for (const auto& [asked, answer] : answers) {
     if (asked == question) {

@@ -50,7 +50,11 @@ struct Tape {
   /// "FILE:LINE"; empty if it is not known.
   [[nodiscard]] std::string place_of(Node node) const;
 
-  friend bool operator==(const Tape&, const Tape&) = default;
+  /// Whether they compute alike, wherever they were written.
+  friend bool operator==(const Tape& a, const Tape& b) {
+    return a.input_count == b.input_count && a.code == b.code && a.literals == b.literals &&
+           a.outputs == b.outputs;
+  }
 };
 
 namespace detail {
