@@ -1,4 +1,4 @@
-// Scaled and split programs: every pass that runs one is held to the MPFR tier.
+// Scaled and split programs, and recipes in two limbs: each is held to the MPFR tier.
 #include <bit>
 #include <cmath>
 
@@ -8,7 +8,9 @@
 #include "ulpgauge/measure/lane_pass.hpp"
 #include "ulpgauge/measure/scaled_program.hpp"
 #include "ulpgauge/measure/wide_filter.hpp"
+#include "ulpgauge/number/numeral.hpp"
 #include "ulpgauge/number/rounded.hpp"
+#include "ulpgauge/tape/two_limb_machine.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -155,6 +157,43 @@ BOOST_AUTO_TEST_CASE(the_wide_filter_bounds_the_error_in_formats_of_25_to_128_bi
   }
   BOOST_TEST(ordinary.share() > 0.75);
   BOOST_TEST(awkward.share() > 0.25);
+}
+
+BOOST_AUTO_TEST_CASE(two_limbs_give_the_bits_that_mpfr_does) {
+  constexpr std::array known{Op::add, Op::sub, Op::mul, Op::add, Op::sub,  Op::mul,
+                             Op::min, Op::max, Op::neg, Op::abs, Op::less, Op::select};
+  Random random(124);
+  std::size_t compared = 0;
+  for (std::size_t trial = 0; trial < 480; ++trial) {
+    const Format format = Format::mpfr(std::array{53, 54, 64, 65, 113, 124}[random() % 6]);
+    const Tape tape = lanes::random_tape(known, Rounding::subject, true, random);
+    Block block = lanes::block_of(lanes::all_inputs[trial % 7], 4, Format::binary64(), random);
+    for (std::size_t k = 0; trial % 2 == 0 && k < 4 * block_lanes; ++k) {
+      // Powers of two make ties, carries and long borrows.
+      const int shift = std::array{0, 1, 53, format.precision, 127}[random() % 5];
+      block.column(k % 4)[k / 4] = std::ldexp(std::array{1.0, -1.0, 3.0}[random() % 3],
+                                              static_cast<int>(random() % 3) - 1 - shift);
+    }
+    RoundedMachine slow(tape, format);
+    auto quick = TwoLimbMachine::like(slow, tape);
+    std::vector<Real> sample;
+    for (std::size_t lane = 0; quick && lane < block_lanes; ++lane) {
+      if (!quick->run(block, lane)) {
+        continue;
+      }
+      ++compared;
+      block.get(lane, sample);
+      slow.run(sample);
+      for (const Node node : tape.outputs) {
+        const Real& x = quick->value(node);
+        if (x != slow.value(node) ||
+            mpfr_signbit(x.get()) != mpfr_signbit(slow.value(node).get())) {
+          BOOST_FAIL("trial " << trial << ": " << to_hex(x) << " for " << to_hex(slow.value(node)));
+        }
+      }
+    }
+  }
+  BOOST_TEST(compared > 10'000U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

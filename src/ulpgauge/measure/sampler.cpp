@@ -4,6 +4,7 @@
 
 #include "ulpgauge/model/column_formats.hpp"
 #include "ulpgauge/tape/builder.hpp"
+#include "ulpgauge/tape/two_limb_machine.hpp"
 
 namespace ulpgauge {
 namespace {
@@ -120,13 +121,27 @@ bool Sampler::run_in_lanes(const Block& points) {
   return true;
 }
 
-/// As `inputs` on each point, but in storage that lasts the block. MPFR is quickest on numbers of
-/// one precision, so the coordinates take the recipe's.
+/// As `inputs` on each point, but in two limbs if that will do, and otherwise in storage that lasts
+/// the block. MPFR is quickest on numbers of one precision, so the coordinates take the recipe's.
 void Sampler::run_one_by_one(const Block& points) {
   const Tape& recipe = domain_->recipe;
   const int bits = std::max(widest_format(formats_).precision, Format::binary64().precision);
   std::vector<Real> arguments(recipe.input_count, Real::with_precision(bits));
+  auto quick = domain_->table ? std::nullopt : TwoLimbMachine::like(machine_, recipe);
+  const auto set = [&](std::size_t c, std::size_t lane, const Real& value) {
+    const Format& format = formats_[c];
+    const bool is_rounded = value.precision() == format.precision &&
+                            mpfr_regular_p(value.get()) != 0 && value.binade() >= format.emin &&
+                            value.binade() <= format.emax;
+    is_rounded ? inputs_.set(c, lane, value) : inputs_.set(c, lane, round_to(value, format));
+  };
   for (std::size_t lane = 0; lane < points.size(); ++lane) {
+    if (quick && quick->run(points, lane)) {
+      for (std::size_t c = 0; c < formats_.size(); ++c) {
+        set(c, lane, quick->value(recipe.outputs[c]));
+      }
+      continue;
+    }
     for (std::size_t c = 0; c < points.columns(); ++c) {
       mpfr_set_d(arguments[c].get(), points.column(c)[lane], MPFR_RNDN);
     }
@@ -136,7 +151,7 @@ void Sampler::run_one_by_one(const Block& points) {
     }
     machine_.run(arguments);
     for (std::size_t c = 0; c < formats_.size(); ++c) {
-      inputs_.set(c, lane, round_to(machine_.value(recipe.outputs[c]), formats_[c]));
+      set(c, lane, machine_.value(recipe.outputs[c]));
     }
   }
 }
