@@ -50,6 +50,9 @@ BOOST_FIXTURE_TEST_CASE(paths_start_from_the_experiment_and_its_witness_replays,
   const Results results = read_results(*this, "out/e.json");
   BOOST_TEST(results.experiment.input_files.at(1).first == "inc/scale.h");
   BOOST_TEST(results.experiment.compiled.at(1).first == "IR of f.c");
+  const Explanation::Entry largest = results.claims.at(0).explanation.value().roundings.at(0);
+  BOOST_TEST(largest.file == "f.c");
+  BOOST_TEST(contains(largest.source, "s += SCALE * x[i];"));
   const Witness& worst = results.claims.at(0).worst.value();
   const std::string again = expect("cd 'my code' && " + worst.replay + " --json", 1);
   const Results replayed = results_from_json(

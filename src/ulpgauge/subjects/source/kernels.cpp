@@ -146,6 +146,7 @@ Module shared_module(const std::string& file, const std::string& name,
     }
   }
   Module module = compile_module(request.folder / file, request.cflags, name, request.folder);
+  module.name = file;
   // For a local function it may hold more, and its hash must not depend on the order of the cases.
   if (exports(module)) {
     modules[key] = {module, times_of(module)};

@@ -42,6 +42,9 @@ struct SourceFunction {
 /// A source file as LLVM IR.
 struct Module {
   std::filesystem::path source;
+  /// The source as a tape's origins name it. Results hold those, so it should start from the
+  /// experiment's folder and not from the current one.
+  std::filesystem::path name = source;
   /// Bitcode in the cache, not yet optimised, in which each of `functions` is an external symbol.
   /// Optimising it without fast-math, contraction or built-in libm functions changes no result.
   std::filesystem::path ir;

@@ -101,7 +101,7 @@ Lifted read_answer(const json& answer, const Module& module, const SourceFunctio
     nodes.emplace(number, inputs[nodes.size()]);
   }
   const auto files = map_vector(answer["files"], [&](const json& name) {
-    return users_path(name.get<std::string>(), module.source);
+    return users_path(name.get<std::string>(), module.name);
   });
   bool leaves_unwritten = false;
   for (const json& each : answer["nodes"]) {
