@@ -14,9 +14,11 @@ if [[ ! -e $root/complete ]]; then
     -o Dir::State::Lists="$out/apt/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$out/apt")
   "${apt[@]}" update
   "${apt[@]}" install --download-only --no-install-recommends -y \
-    libc6-dev libstdc++6 libboost-test-dev libmpfr-dev libgmp-dev libhwy-dev librandom123-dev \
+    libstdc++6 libboost-test-dev libmpfr-dev libgmp-dev libhwy-dev librandom123-dev \
     libfmt-dev nettle-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libcsv-dev \
     tao-pegtl-dev libtinygltf-dev libkainjow-mustache-dev
+  # The cross compiler brings the C library's headers, and those of another version do not mix.
+  rm -f "$out"/apt/archives/libc6-dev_*.deb
   for package in "$out"/apt/archives/*.deb; do
     dpkg-deb --extract "$package" "$root"
   done
