@@ -112,13 +112,15 @@ int run_check(const Arguments& arguments) {
   const KernelRequest about_kernel = kernel_request(arguments);
   ResolvedKernel named = resolve_kernel(arguments.text("KERNEL"), about_kernel);
   const std::vector<std::string> errors = arguments.list("--input-error");
+  std::vector<std::string> options = about_kernel.options();
+  for (const std::string& error : errors) {
+    options.push_back("--input-error=" + error);
+  }
   named.kernel = at_place("--input-error", [&] {
     return with_input_error(named.kernel, map_vector(errors, DeclaredError::parse));
   });
   Request request = request_of(arguments, named);
-  request.catalog = named.is_built_in() && about_kernel.options().empty() && errors.empty()
-                        ? all_kernels()
-                        : Catalog();
+  request.catalog = named.is_built_in() && options.empty() ? all_kernels() : Catalog();
   const bool is_one_row = arguments.has("--at");
   if (is_one_row == arguments.has("TABLE")) {
     throw InputError("check needs either a TABLE or --at");
@@ -128,10 +130,7 @@ int run_check(const Arguments& arguments) {
       is_one_row ? check_one_row(request, arguments.text("--at")) : check_files(request, arguments);
   fmt::print(stderr, "{}{}", named.notes, result.table_notes);
   if (result.claim.worst) {
-    result.claim.worst->replay += shell_words(about_kernel.options());
-    for (const std::string& error : errors) {
-      result.claim.worst->replay += shell_words({"--input-error=" + error});
-    }
+    result.claim.worst->replay += shell_words(options);
   }
   if (named.build && request.own_outputs) {
     fmt::print(stderr, "{}\n", named.build->description());
