@@ -53,9 +53,7 @@ public:
       const Plane operand = flushed(instruction.operands[0], floats);
       planes_[node][floats ? 1 : 0] =
           needs_rounding(instruction) ? append_rounding(instruction, {operand}, operand) : operand;
-    } else if (instruction.op == Op::is_finite) {
-      planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
-    } else if (is_exponent(instruction)) {
+    } else if (instruction.op == Op::is_finite || is_exponent(instruction)) {
       planes_[node][0] = append(instruction, false, {in_doubles(instruction.operands[0])});
     } else if (ball_function(instruction.op) != nullptr) {
       planes_[node][0] = append_function(instruction);
