@@ -210,7 +210,8 @@ BOOST_AUTO_TEST_CASE(a_graph_keeps_nothing_of_earlier_boxes) {
   analyser::ErrorGraph used(tape, tape.outputs, context, domain);
   analyser::Box box(in.size(), {1, 2});
   for (std::size_t round = 0; round < 5 * in.size(); ++round) {
-    const auto lo = static_cast<double>(round / in.size());
+    const std::size_t pass = round / in.size();
+    const auto lo = static_cast<double>(pass);
     box[round % in.size()] = {lo, lo + 3};
     const Arithmetic arithmetic = round % 23 < 6 ? Arithmetic::affine : Arithmetic::intervals;
     analyser::ErrorGraph fresh(tape, tape.outputs, context, domain);
