@@ -29,6 +29,13 @@ double number(const nlohmann::json& value) {
                            : value.get<double>();
 }
 
+/// A stated value has 25 digits, which a long double wider than x86's tells from the true one.
+long double to_64_bits(long double x) {
+  int exponent = 0;
+  const long double significand = std::nearbyint(std::ldexp(std::frexp(x, &exponent), 64));
+  return std::ldexp(significand, exponent - 64);
+}
+
 } // namespace
 
 BOOST_FIXTURE_TEST_SUITE(bound_verb, Formula)
@@ -126,7 +133,7 @@ BOOST_AUTO_TEST_CASE(each_stored_formula_gives_its_error_at_its_point) {
         std::regex_replace(stated.str(1), std::regex(R"( \(.*?\)| |no arguments)"), "");
     const auto worst = json(core, at.empty() ? "" : "--at " + at).at("worst");
     const long double computed = std::stold(stated.str(2));
-    const long double right = std::stold(stated.str(3));
+    const long double right = to_64_bits(std::stold(stated.str(3)));
     BOOST_TEST(number(worst.at("computed")) == computed);
     BOOST_TEST((number(worst.at("exact").at("lo")) <= right &&
                 right <= number(worst.at("exact").at("hi"))));
