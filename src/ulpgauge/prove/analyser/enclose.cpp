@@ -5,12 +5,11 @@
 // monotone.
 #include <utility>
 
+#include "ulpgauge/prove/analyser/comparison.hpp"
 #include "ulpgauge/prove/analyser/error_graph.hpp"
 
 namespace ulpgauge::analyser {
 namespace {
-
-DoubleInterval truth(bool always, bool never) { return {always ? 1.0 : 0.0, never ? 0.0 : 1.0}; }
 
 bool has_twins(const NodeBounds& bounds) { return (bounds.fusing & NodeBounds::has_twins) != 0; }
 
@@ -170,9 +169,9 @@ inline NodeBounds ErrorGraph::unrounded(const Step& step) const {
             .is_total = true};
   }
   case Op::is_finite: return condition({1, 1});
-  case Op::less: return condition(truth(a.hi < b.lo, a.lo >= b.hi));
-  case Op::less_equal: return condition(truth(a.hi <= b.lo, a.lo > b.hi));
-  case Op::equal: return condition(truth(a.hi == b.lo && a.lo == b.hi, a.hi < b.lo || b.hi < a.lo));
+  case Op::less:
+  case Op::less_equal:
+  case Op::equal: return condition(comparison(step.op, a, b));
   default: return by_table(step);
   }
 }

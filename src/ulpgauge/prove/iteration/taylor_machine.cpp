@@ -1,6 +1,7 @@
 #include "ulpgauge/prove/iteration/taylor_machine.hpp"
 
 #include "ulpgauge/number/round_outward.hpp"
+#include "ulpgauge/prove/analyser/comparison.hpp"
 #include "ulpgauge/prove/coq/node_ranges.hpp"
 #include "ulpgauge/tape/operations.hpp"
 
@@ -13,8 +14,6 @@ constexpr DoubleInterval unknown = DoubleInterval::whole();
 std::uint64_t cost_of(Op op, const TaylorModel& model) {
   return (4 + model.terms().size() / 12) * (op == Op::div || op == Op::sqrt ? 10 : 1);
 }
-
-DoubleInterval truth(bool always, bool never) { return {always ? 1.0 : 0.0, never ? 0.0 : 1.0}; }
 
 /// min(a, b) = (a + b - |a - b|) / 2
 TaylorModel min(const TaylorModel& a, const TaylorModel& b) {
@@ -119,9 +118,9 @@ DoubleInterval TaylorMachine::range_of(const Instruction& instruction) const {
   case Op::sqrt: return a.lo < 0 ? unknown : sqrt(a);
   case Op::min: return min(a, b);
   case Op::max: return max(a, b);
-  case Op::less: return truth(a.hi < b.lo, a.lo >= b.hi);
-  case Op::less_equal: return truth(a.hi <= b.lo, a.lo > b.hi);
-  case Op::equal: return truth(a.hi == b.lo && a.lo == b.hi, a.hi < b.lo || b.hi < a.lo);
+  case Op::less:
+  case Op::less_equal:
+  case Op::equal: return analyser::comparison(instruction.op, a, b);
   case Op::is_finite: return {1, 1};
   // `p and q` is select(p, q, p), whose last arm is zero wherever it is taken.
   case Op::select: return hull(b, third == first ? DoubleInterval{} : c);
